@@ -17,7 +17,7 @@ import rocvet.host.Permission;
 /**
  * The repairs of one environment: a folder with a file for each, and the files that they replaced.
  * An entry is written before its changes and removed after they are undone, so whenever rocvet is
- * killed, each path is as its entry's "before" or as its "after". docs/repair.md has the format.
+ * killed, each path is as its entry's "before" or as its "after". docs/formats.md has the format.
  */
 public final class Journal {
   private static final int PRIVATE = 0600;

@@ -17,8 +17,8 @@ import rocvet.facts.Version;
 import rocvet.host.Resources;
 
 /**
- * The start-up hook's format, which docs/repair.md describes. Its settings are in one .pth file, so
- * that they change in one step. So is its code, except for a Python that has .start files.
+ * The start-up hook's format, which docs/formats.md describes. Its settings are in one .pth file,
+ * so that they change in one step. So is its code, except for a Python that has .start files.
  */
 public final class HookFile {
   public static final String NAME = "rocvet-hook.pth";

@@ -52,7 +52,7 @@ class RoundTripTest {
 
   @Test
   void everyKeyIsDocumented() throws IOException, ReflectiveOperationException {
-    var manual = Files.readString(Path.of("docs/snapshot-format.md"));
+    var manual = Files.readString(Path.of("docs/formats.md"));
     var keys =
         Pattern.compile("\"([a-z_]+)\":")
             .matcher(Snapshots.line(sample()))
