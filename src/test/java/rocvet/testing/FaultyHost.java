@@ -25,6 +25,7 @@ final class FaultyHost extends Host {
     Ownership devices = new Ownership(0, Machine.RENDER_GID, 0660);
     long sharedMemory = 16L << 30;
     String architecture = "x86_64";
+    Path installation;
   }
 
   FaultyHost(Path root, Map<String, String> variables, Path directory, Faults faults) {
@@ -86,6 +87,11 @@ final class FaultyHost extends Host {
   @Override
   public String architecture() {
     return faults.architecture;
+  }
+
+  @Override
+  public Path installation() {
+    return faults.installation == null ? super.installation() : faults.installation;
   }
 
   private void refuse(Path path) throws IOException {

@@ -197,6 +197,12 @@ public final class Machine {
     return this;
   }
 
+  /** Has rocvet run from a folder of this machine, and not from the tests' JDK. */
+  public Machine rocvetIn(String folder) {
+    faults.installation = files.at(folder);
+    return this;
+  }
+
   public String site() {
     return site;
   }
