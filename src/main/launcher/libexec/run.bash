@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The launcher's half of `rocvet run`. An exec from the JVM would leak its files, signal mask and limits, and
-# corrupt arguments that are not UTF-8. So the JVM prints a plan (rocvet.launch.Plan), and this shell becomes
+# corrupt arguments that are not UTF-8. So the JVM prints a plan (rocvet.commands.run.LaunchPlan), and this shell becomes
 # the command.
 
 # Opens each KFD node's gpu_id. The JVM inherits the descriptors and locks those of the GPUs that it picks. Such a

@@ -9,7 +9,7 @@ import rocvet.causes.kernels.KernelCauses;
 import rocvet.causes.loading.LoadingCauses;
 import rocvet.causes.wheel.WheelCauses;
 import rocvet.causes.workload.WorkloadCauses;
-import rocvet.facts.BadInputException;
+import rocvet.text.BadInputException;
 
 /** Every cause, those nearest the root first. Each layer keeps its own explicit list. */
 public final class Catalog {

@@ -6,7 +6,7 @@ import rocvet.findings.Severity;
 /** One way in which PyTorch fails on an AMD GPU: a pure function of the facts. */
 public interface Cause {
 
-  Outcome judge(Situation situation);
+  Outcome judge(CauseContext context);
 
   /** The class's name in lower case with hyphens. It is public and permanent. */
   default String id() {

@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import rocvet.facts.Gpu;
-import rocvet.facts.Words;
 import rocvet.findings.Evidence;
 import rocvet.runtime.Device;
+import rocvet.text.Words;
 
 /** GPUs that share one finding, so that eight alike do not give eight. */
 public record GpuGroup(List<Device> devices) {

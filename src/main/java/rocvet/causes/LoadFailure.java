@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import rocvet.facts.Facts;
 import rocvet.facts.NativeModule;
 import rocvet.facts.PythonSetup;
-import rocvet.facts.Unresolved;
+import rocvet.facts.TracedSymbol;
 import rocvet.tables.LibraryNames;
 
 /** The one classifier of loader failures: each module that does not load gets exactly one. */
@@ -47,7 +47,7 @@ public enum LoadFailure {
         lacks(
                 module,
                 name -> LibraryNames.isCuda(name) && (!cudaExpected || LibraryNames.isTorch(name)))
-            || (!cudaExpected && has(module, Unresolved.Reason.CUDA));
+            || (!cudaExpected && has(module, TracedSymbol.Reason.CUDA));
     if (module.noexec() != null) {
       return Optional.of(NOEXEC_MOUNT);
     } else if (addOn && forCuda) {
@@ -60,9 +60,9 @@ public enum LoadFailure {
       return Optional.of(GLIBC_TOO_OLD);
     } else if (module.outdated().stream().anyMatch(LoadFailure::isLibstdcxx)) {
       return Optional.of(OLD_LIBSTDCXX);
-    } else if (has(module, Unresolved.Reason.OTHER_ABI)) {
+    } else if (has(module, TracedSymbol.Reason.OTHER_ABI)) {
       return Optional.of(CXX11_ABI_MISMATCH);
-    } else if (addOn && has(module, Unresolved.Reason.OTHER_TORCH)) {
+    } else if (addOn && has(module, TracedSymbol.Reason.OTHER_TORCH)) {
       return Optional.of(
           pkg != null && PythonSetup.COMPANIONS.contains(pkg)
               ? TORCH_COMPANION_MISMATCH
@@ -80,10 +80,10 @@ public enum LoadFailure {
   }
 
   /** Each package with a module that fails in this way. */
-  public List<Failing> in(Facts facts) {
+  public List<FailingPackage> in(Facts facts) {
     boolean cudaExpected =
         facts.hardware().nvidia() && facts.stack().isEmpty() && facts.assumed().isEmpty();
-    return Failing.where(
+    return FailingPackage.where(
         facts, (found, module) -> of(module, found.name(), cudaExpected).equals(Optional.of(this)));
   }
 
@@ -91,7 +91,7 @@ public enum LoadFailure {
     return module.missing().stream().anyMatch(absent -> library.test(absent.lookup().name()));
   }
 
-  private static boolean has(NativeModule module, Unresolved.Reason reason) {
+  private static boolean has(NativeModule module, TracedSymbol.Reason reason) {
     return module.undefined().stream().anyMatch(symbol -> symbol.reason() == reason);
   }
 }

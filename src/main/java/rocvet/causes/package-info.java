@@ -1,2 +1,2 @@
-/** The catalog of causes, and what they share. */
+/** What a cause is, and what all causes share. The causes lie in the folders below, by layer. */
 package rocvet.causes;

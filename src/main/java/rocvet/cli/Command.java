@@ -4,7 +4,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
 /** One of rocvet's commands. */
-interface Command {
+public interface Command {
   int OK = 0;
   int FAULT = 1;
   int CANNOT = 2;

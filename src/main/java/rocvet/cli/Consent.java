@@ -3,26 +3,27 @@ package rocvet.cli;
 import java.io.IOException;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
-import rocvet.facts.BadInputException;
-import rocvet.render.Screen;
+import rocvet.output.Screen;
+import rocvet.text.BadInputException;
 
 /** Asking before anything is changed. */
-final class Consent {
+public final class Consent {
   private Consent() {}
 
-  static void declare(CommandSpec spec) {
+  public static void declare(CommandSpec spec) {
     spec.addOption(Options.flag("Do not ask.", "-y", "--yes"));
     spec.addOption(Options.flag("Show the plan, and change nothing.", "--dry-run"));
   }
 
-  static boolean willAsk(ParseResult arguments, Terminal terminal) {
+  public static boolean willAsk(ParseResult arguments, Terminal terminal) {
     return !arguments.hasMatchedOption("--yes")
         && !arguments.hasMatchedOption("--dry-run")
         && Terminal.isTerminal(terminal.host(), 0);
   }
 
   /** The screen has shown the plan. Fails where there is nobody to ask. */
-  static boolean isGiven(ParseResult arguments, Terminal terminal, Screen screen, String question) {
+  public static boolean isGiven(
+      ParseResult arguments, Terminal terminal, Screen screen, String question) {
     screen.end();
     terminal.out().flush();
     if (arguments.hasMatchedOption("--yes")) {

@@ -7,28 +7,28 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParseResult;
-import rocvet.diagnosis.Ignored;
-import rocvet.facts.BadInputException;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
 import rocvet.facts.TargetId;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
 import rocvet.survey.Survey;
+import rocvet.text.BadInputException;
 
 /** The options that several commands share, and what they mean. */
-final class Options {
+public final class Options {
   /** Any chip of a family that exists, or of one of the next generations. */
   private static final String POSSIBLE_TARGET =
       "gfx([67]0|8[01]|9[0-6]|10[0-3]|1[1-9][0-9])[0-9a-f]";
 
   private Options() {}
 
-  static OptionSpec flag(String description, String... names) {
+  public static OptionSpec flag(String description, String... names) {
     return OptionSpec.builder(names).type(boolean.class).description(description).build();
   }
 
-  static OptionSpec valued(String name, String label, String description) {
+  public static OptionSpec valued(String name, String label, String description) {
     return OptionSpec.builder(name)
         .type(String.class)
         .paramLabel(label)
@@ -37,7 +37,7 @@ final class Options {
   }
 
   /** An option that may be repeated, or given a list with commas. */
-  static OptionSpec listed(String name, String label, String description) {
+  public static OptionSpec listed(String name, String label, String description) {
     return OptionSpec.builder(name)
         .type(String[].class)
         .splitRegex(",")
@@ -47,7 +47,7 @@ final class Options {
         .build();
   }
 
-  static PositionalParamSpec parameters(String label, String arity, String description) {
+  public static PositionalParamSpec parameters(String label, String arity, String description) {
     return PositionalParamSpec.builder()
         .type(String[].class)
         .arity(arity)
@@ -56,7 +56,7 @@ final class Options {
         .build();
   }
 
-  static Optional<String> value(ParseResult arguments, String name) {
+  public static Optional<String> value(ParseResult arguments, String name) {
     return arguments.hasMatchedOption(name)
         ? Optional.of(arguments.matchedOption(name).<String>getValue())
         : Optional.empty();
@@ -66,45 +66,45 @@ final class Options {
     return List.of(arguments.matchedOptionValue(name, new String[0]));
   }
 
-  static List<String> parameters(ParseResult arguments) {
+  public static List<String> parameters(ParseResult arguments) {
     return List.of(arguments.matchedPositionalValue(0, new String[0]));
   }
 
-  static void addPython(CommandSpec spec) {
+  public static void addPython(CommandSpec spec) {
     spec.addOption(valued("--python", "PATH", "The interpreter or environment folder to examine."));
   }
 
   /** --python, --pid and --gfx. */
-  static void addSubject(CommandSpec spec) {
+  public static void addSubject(CommandSpec spec) {
     addPython(spec);
     spec.addOption(
         valued("--pid", "PID", "Take the interpreter and variables of a running program."));
     addGfx(spec);
   }
 
-  static void addGfx(CommandSpec spec) {
+  public static void addGfx(CommandSpec spec) {
     spec.addOption(
         listed(
             "--gfx", "TARGET", "Assume this GPU, such as gfx90a, in place of the machine's own."));
   }
 
-  static void addBuild(CommandSpec spec, String description) {
+  public static void addBuild(CommandSpec spec, String description) {
     spec.addOption(flag(description, "--build"));
   }
 
-  static void addJson(CommandSpec spec) {
+  public static void addJson(CommandSpec spec) {
     spec.addOption(flag("Print one JSON object.", "--json"));
   }
 
   /** --json, --strict, --ignore and -v. */
-  static void addReporting(CommandSpec spec) {
+  public static void addReporting(CommandSpec spec) {
     addJson(spec);
     spec.addOption(flag("Exit 1 on a warning too.", "--strict"));
     spec.addOption(listed("--ignore", "ID[:PACKAGE]", "Silence a cause."));
     spec.addOption(flag("Show notes and all the facts.", "-v", "--verbose"));
   }
 
-  static Survey.Request request(ParseResult arguments) {
+  public static Survey.Request request(ParseResult arguments) {
     return new Survey.Request(
         value(arguments, "--python").orElse(null),
         value(arguments, "--pid").map(Options::pid).orElse(null),
@@ -114,11 +114,11 @@ final class Options {
   }
 
   /** Reads the machine that the options describe. */
-  static Facts survey(ParseResult arguments, Terminal terminal) {
+  public static Facts survey(ParseResult arguments, Terminal terminal) {
     return survey(arguments, terminal, request(arguments));
   }
 
-  static Facts survey(ParseResult arguments, Terminal terminal, Survey.Request request) {
+  public static Facts survey(ParseResult arguments, Terminal terminal, Survey.Request request) {
     return Survey.take(
         terminal.host(),
         request,
@@ -129,11 +129,11 @@ final class Options {
         });
   }
 
-  static Ignored ignored(ParseResult arguments) {
-    return Ignored.parse(values(arguments, "--ignore"));
+  public static IgnoredCauses ignored(ParseResult arguments) {
+    return IgnoredCauses.parse(values(arguments, "--ignore"));
   }
 
-  static int status(ParseResult arguments, Verdict verdict, List<Finding> findings) {
+  public static int status(ParseResult arguments, Verdict verdict, List<Finding> findings) {
     boolean warned = findings.stream().anyMatch(finding -> finding.severity() == Severity.WARNING);
     if (verdict == Verdict.BROKEN || (warned && arguments.hasMatchedOption("--strict"))) {
       return Command.FAULT;

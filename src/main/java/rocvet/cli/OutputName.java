@@ -3,10 +3,10 @@ package rocvet.cli;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import rocvet.facts.BadInputException;
+import rocvet.text.BadInputException;
 
 /** The format that the name of an output file asks for. */
-final class OutputName {
+public final class OutputName {
   /** A program that opens such a file would choke on what rocvet writes. */
   private static final Set<String> FOREIGN =
       Set.of(
@@ -21,7 +21,7 @@ final class OutputName {
    *
    * @param endings those that the command can write, for the complaint about any other format
    */
-  static Optional<String> format(String file, String endings) {
+  public static Optional<String> format(String file, String endings) {
     int dot = file.lastIndexOf('.');
     String ending = dot < 0 ? "" : file.substring(dot + 1).toLowerCase(Locale.ROOT);
     if (FOREIGN.contains(ending)) {

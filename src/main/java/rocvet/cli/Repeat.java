@@ -4,10 +4,10 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Shows something once, or at intervals until nobody reads it any more. */
-final class Repeat {
+public final class Repeat {
   private Repeat() {}
 
-  static void every(Optional<Duration> interval, Terminal terminal, Runnable show) {
+  public static void every(Optional<Duration> interval, Terminal terminal, Runnable show) {
     show.run();
     try {
       // The JVM ignores SIGPIPE, so a closed pipe shows only as an error on the stream.

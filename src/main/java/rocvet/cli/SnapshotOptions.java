@@ -5,22 +5,22 @@ import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
-import rocvet.facts.BadInputException;
 import rocvet.facts.Facts;
-import rocvet.render.Screen;
-import rocvet.render.Style;
+import rocvet.output.Screen;
+import rocvet.output.Style;
 import rocvet.snapshot.Snapshot;
 import rocvet.snapshot.Snapshots;
 import rocvet.survey.InventoryReader;
 import rocvet.survey.Survey;
+import rocvet.text.BadInputException;
 
 /** Where a command's snapshot comes from: a file that --from names, or this machine. */
-final class SnapshotOptions {
-  static final String FROM = "--from";
+public final class SnapshotOptions {
+  public static final String FROM = "--from";
 
   private SnapshotOptions() {}
 
-  static void addFrom(CommandSpec spec) {
+  public static void addFrom(CommandSpec spec) {
     spec.addOption(
         Options.valued(
             FROM,
@@ -29,7 +29,7 @@ final class SnapshotOptions {
   }
 
   /** The snapshot that --from names, for the GPUs that --gfx names. */
-  static Optional<Snapshot> from(ParseResult arguments, Terminal terminal) {
+  public static Optional<Snapshot> from(ParseResult arguments, Terminal terminal) {
     String name = Options.value(arguments, FROM).orElse(null);
     if (name == null) {
       return Optional.empty();
@@ -50,7 +50,7 @@ final class SnapshotOptions {
         request.assumed().isEmpty() ? snapshot : snapshot.assuming(request.assumed()));
   }
 
-  static Snapshot read(Terminal terminal, String name) {
+  public static Snapshot read(Terminal terminal, String name) {
     if (!name.equals("-")) {
       return Snapshots.read(terminal.host(), Path.of(name));
     }
@@ -63,13 +63,13 @@ final class SnapshotOptions {
   }
 
   /** This machine, with its names. */
-  static Snapshot take(Terminal terminal, Facts facts) {
+  public static Snapshot take(Terminal terminal, Facts facts) {
     return Snapshot.of(
-        terminal.host(), facts, Dispatcher.version(), InventoryReader.read(terminal.host(), facts));
+        terminal.host(), facts, Release.version(), InventoryReader.read(terminal.host(), facts));
   }
 
   /** A screen on which ~ is the home of the snapshot's user, if there is a snapshot. */
-  static Screen screen(Terminal terminal, Optional<Snapshot> snapshot) {
+  public static Screen screen(Terminal terminal, Optional<Snapshot> snapshot) {
     Style style = terminal.style();
     return snapshot
         .map(

@@ -8,16 +8,16 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import rocvet.host.Host;
-import rocvet.host.Output;
+import rocvet.host.StandardStream;
 import rocvet.host.ThreadLimit;
-import rocvet.render.Screen;
-import rocvet.render.Style;
+import rocvet.output.Screen;
+import rocvet.output.Style;
 
 /** The outside world of one run: the machine, and the standard streams. */
 public record Terminal(Host host, InputStream in, PrintWriter out, PrintWriter err, Style style) {
   private static final int USUAL_WIDTH = 100;
 
-  static Terminal ofProcess(Host host) {
+  public static Terminal ofProcess(Host host) {
     boolean tty = isTerminal(host, 1);
     String locale =
         Stream.of("LC_ALL", "LC_CTYPE", "LANG")
@@ -38,11 +38,15 @@ public record Terminal(Host host, InputStream in, PrintWriter out, PrintWriter e
                 : 0,
             host.home().orElse(null));
     return new Terminal(
-        host, System.in, new Output(FileDescriptor.out), new Output(FileDescriptor.err), style);
+        host,
+        System.in,
+        new StandardStream(FileDescriptor.out),
+        new StandardStream(FileDescriptor.err),
+        style);
   }
 
   /** Whether a file descriptor of this process is a terminal. */
-  static boolean isTerminal(Host host, int descriptor) {
+  public static boolean isTerminal(Host host, int descriptor) {
     return host.linkTarget(Path.of("/proc/self/fd/" + descriptor))
         .map(Path::toString)
         .filter(
@@ -53,18 +57,18 @@ public record Terminal(Host host, InputStream in, PrintWriter out, PrintWriter e
         .isPresent();
   }
 
-  Screen screen() {
+  public Screen screen() {
     return new Screen(out, style);
   }
 
   /** One line on stderr. */
-  void complain(String message) {
+  public void complain(String message) {
     err.print("rocvet: " + Screen.printable(message) + "\n");
     err.flush();
   }
 
   /** For a failure of rocvet's own. */
-  void reportBug(Throwable failure, boolean debug) {
+  public void reportBug(Throwable failure, boolean debug) {
     complain(
         ThreadLimit.caused(failure)
             ? ThreadLimit.MESSAGE
@@ -78,8 +82,8 @@ public record Terminal(Host host, InputStream in, PrintWriter out, PrintWriter e
   }
 
   /** Flushes the output, and complains if any was lost, as on a full disk. */
-  boolean lostOutput() {
-    Optional<String> loss = Output.loss(out);
+  public boolean lostOutput() {
+    Optional<String> loss = StandardStream.loss(out);
     if (loss.isPresent()) {
       complain("the output could not be written: " + loss.get());
     }

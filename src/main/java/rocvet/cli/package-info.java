@@ -1,2 +1,2 @@
-/** One thin class per command: parse, call, render, exit. */
+/** What the commands share: options, the terminal and consent. */
 package rocvet.cli;

@@ -9,11 +9,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import rocvet.causes.Catalog;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Entry;
-import rocvet.causes.Installer;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.causes.build.BuildCauses;
+import rocvet.causes.remedies.Installer;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.findings.Area;
@@ -37,24 +37,25 @@ public record Diagnosis(
     List<Gap> unknown,
     Map<String, Outcome> outcomes) {
 
-  public static Diagnosis of(Facts facts, Ignored ignored) {
-    Situation situation = Situation.of(facts);
-    return of(situation, judge(situation), ignored);
+  public static Diagnosis of(Facts facts, IgnoredCauses ignored) {
+    CauseContext context = CauseContext.of(facts);
+    return of(context, judge(context), ignored);
   }
 
-  static Diagnosis of(Situation situation, Map<String, Outcome> outcomes, Ignored ignored) {
-    Facts facts = situation.facts();
+  static Diagnosis of(CauseContext context, Map<String, Outcome> outcomes, IgnoredCauses ignored) {
+    Facts facts = context.facts();
     List<Finding> all = findingsOf(outcomes);
     List<Finding> roots =
         all.stream()
-            .filter(finding -> all.stream().noneMatch(root -> Explanations.hides(root, finding)))
+            .filter(finding -> all.stream().noneMatch(root -> RootCauseTable.hides(root, finding)))
             .filter(finding -> !ignored.silences(finding))
             .sorted(Comparator.comparing(Finding::severity).thenComparing(Diagnosis::isOfAnAddOn))
             .toList();
     List<Finding> findings =
-        OneReplacement.reconcile(facts, new RemedyTrial(facts, outcomes, ignored).sift(roots))
+        SupersededRemedies.reconcile(
+                facts, new RemedySimulation(facts, outcomes, ignored).sift(roots))
             .stream()
-            .map(new FixOffers(situation)::mark)
+            .map(new FixOffers(context)::mark)
             .map(finding -> withPip(facts, finding))
             .toList();
     List<Gap> unknown = new ArrayList<>(facts.gaps());
@@ -70,7 +71,7 @@ public record Diagnosis(
             ? Verdict.BROKEN
             : unknown.stream().anyMatch(Gap::decisive) ? Verdict.UNKNOWN : Verdict.OK;
     return new Diagnosis(
-        facts, situation.prediction(), verdict, findings, List.copyOf(unknown), outcomes);
+        facts, context.prediction(), verdict, findings, List.copyOf(unknown), outcomes);
   }
 
   /** The worst that was found in an area. */
@@ -92,24 +93,24 @@ public record Diagnosis(
     return (area == Area.ADD_ONS && "torch".equals(finding.pkg())) ? Area.TORCH : area;
   }
 
-  static Map<String, Outcome> judge(Situation situation) {
+  static Map<String, Outcome> judge(CauseContext context) {
     Map<String, Outcome> outcomes = new LinkedHashMap<>();
     for (Entry entry : Catalog.ALL) {
       Cause cause = entry.cause();
       if (cause != null) {
-        outcomes.put(entry.id(), judge(cause, situation));
+        outcomes.put(entry.id(), judge(cause, context));
       }
     }
-    if (situation.isAboutBuilds()) {
-      outcomes.merge(BuildCauses.MIXED.id(), judge(BuildCauses.MIXED, situation), Diagnosis::merge);
+    if (context.isAboutBuilds()) {
+      outcomes.merge(BuildCauses.MIXED.id(), judge(BuildCauses.MIXED, context), Diagnosis::merge);
     }
     return outcomes;
   }
 
   /** A cause that throws costs only its own answer. */
-  static Outcome judge(Cause cause, Situation situation) {
+  static Outcome judge(Cause cause, CauseContext context) {
     try {
-      return cause.judge(situation);
+      return cause.judge(context);
     } catch (RuntimeException e) {
       return new Outcome.Unknown(
           "rocvet's own check failed with " + e + "; please report that", true);

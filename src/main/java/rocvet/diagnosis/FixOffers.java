@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import rocvet.causes.Situation;
+import rocvet.causes.CauseContext;
 import rocvet.causes.build.BuildCauses;
 import rocvet.facts.DeadPath;
 import rocvet.facts.Facts;
@@ -24,12 +24,12 @@ final class FixOffers {
   /** {@code run} leaves these, as whoever runs a command with one is likely to be using it. */
   private static final String LEFT_BY_RUN = "debug-variable-set";
 
-  private final Situation situation;
+  private final CauseContext context;
   private final Facts facts;
 
-  FixOffers(Situation situation) {
-    this.situation = situation;
-    facts = situation.facts();
+  FixOffers(CauseContext context) {
+    this.context = context;
+    facts = context.facts();
   }
 
   Finding mark(Finding finding) {
@@ -39,7 +39,7 @@ final class FixOffers {
       boolean unasked = marked.isEmpty() && finding.severity() != Severity.NOTE;
       if (remedy.automatic() && remedy.actions().stream().allMatch(this::canFix)) {
         String command =
-            situation.command("fix")
+            context.command("fix")
                 + (unasked && !BuildCauses.isAboutBuilds(finding) ? "" : " " + finding.id());
         // The shell cannot unset what the hook sets later.
         boolean inHook =

@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Facts;
 import rocvet.facts.Hook;
 import rocvet.facts.PythonEnvironment;
@@ -23,7 +23,8 @@ public final class Recheck {
   /** Whether the finding is there, even if another hides it. */
   public static boolean persists(Finding finding, Diagnosis diagnosis) {
     return Diagnosis.findingsOf(diagnosis.outcomes()).stream()
-        .anyMatch(other -> RemedyTrial.isSame(finding, other) && !namesOtherFiles(finding, other));
+        .anyMatch(
+            other -> RemedySimulation.isSame(finding, other) && !namesOtherFiles(finding, other));
   }
 
   /** Why a repair should not stay; empty if it should. */
@@ -52,7 +53,7 @@ public final class Recheck {
             entry -> {
               Map<String, Outcome> without =
                   Diagnosis.judge(
-                      Situation.of(
+                      CauseContext.of(
                           facts.with(facts.variables().with(entry.setting().name(), null))));
               return without.get(entry.setting().cause()) instanceof Outcome.Absent
                   && (entry.setting().scope() != Hook.Scope.FOLDER || facts.build().tools() != null)
@@ -74,7 +75,7 @@ public final class Recheck {
       all = all.with(name, null);
     }
     return !masks.isEmpty()
-        && Diagnosis.judge(Situation.of(facts.with(all.with(setting.name(), null))))
+        && Diagnosis.judge(CauseContext.of(facts.with(all.with(setting.name(), null))))
                 .get(setting.cause())
             instanceof Outcome.Present;
   }
@@ -113,7 +114,7 @@ public final class Recheck {
   }
 
   private static boolean wasHidden(Finding repaired, Finding found, Diagnosis before) {
-    return Explanations.hides(repaired, found)
+    return RootCauseTable.hides(repaired, found)
         || before.outcomes().get(found.id()) instanceof Outcome.Unknown
         || (!found.gpus().isEmpty() && before.prediction().visible().isEmpty());
   }

@@ -21,7 +21,7 @@ public record NativeModule(
     List<String> needs,
     List<Absent> missing,
     List<Outdated> outdated,
-    List<Unresolved> undefined,
+    List<TracedSymbol> undefined,
     List<Path> executableStack,
     List<Path> noStackHeader,
     List<NativeCode.RocmLibrary> secondRuntimes,

@@ -3,7 +3,7 @@ package rocvet.findings;
 import java.nio.file.Path;
 import java.util.List;
 import rocvet.facts.DeadPath;
-import rocvet.facts.Shell;
+import rocvet.text.Shell;
 
 /** Something that rocvet can do itself. Only actions are ever executed, never a remedy's text. */
 public sealed interface Action {

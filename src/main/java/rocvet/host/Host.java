@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import rocvet.host.process.CapturedProcess;
 
 /**
  * A machine as one process sees it. Paths are the machine's own: a host that is rooted in a folder,
@@ -275,11 +276,13 @@ public class Host {
    * Runs a program, and kills it and its children past the limit. It gets this host's variables,
    * less what would make it take code from the current folder.
    */
-  public Child.Result run(Path program, List<String> arguments, Duration limit) throws IOException {
+  public CapturedProcess.Result run(Path program, List<String> arguments, Duration limit)
+      throws IOException {
     List<String> command = new ArrayList<>(arguments);
     command.addFirst(physical(program).toString());
     Path directory = isDirectory(workingDirectory) ? physical(workingDirectory) : root;
-    return Child.run(command, RelativeEntries.removeFrom(variables), directory, limit);
+    return CapturedProcess.run(
+        command, RelativePathEntries.removeFrom(variables), directory, limit);
   }
 
   private Optional<Path> search(String name, Predicate<String> wanted) {
@@ -310,7 +313,7 @@ public class Host {
     return Watchdog.on(workingDirectory.resolve(path));
   }
 
-  Path physical(Path path) {
+  public Path physical(Path path) {
     Path absolute = workingDirectory.resolve(path);
     return root.getNameCount() == 0 ? absolute : Path.of(root.toString(), absolute.toString());
   }

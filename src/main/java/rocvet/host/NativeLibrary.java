@@ -14,12 +14,12 @@ import java.util.Optional;
 
 /** A shared library in this process. A call's C signature is that of its arguments' Java types. */
 @SuppressWarnings("restricted")
-final class NativeLibrary {
+public final class NativeLibrary {
   private static final Linker LINKER = Linker.nativeLinker();
   private static final int LAZY_AND_GLOBAL = 0x101;
   private static final int LONGEST_TEXT = 1 << 16;
 
-  static final NativeLibrary LIBC = new NativeLibrary(LINKER.defaultLookup());
+  public static final NativeLibrary LIBC = new NativeLibrary(LINKER.defaultLookup());
 
   private final SymbolLookup symbols;
 
@@ -30,7 +30,7 @@ final class NativeLibrary {
   /**
    * Loads it globally, as torch does. Unlike the JDK's look-up, this keeps the loader's message.
    */
-  static NativeLibrary open(String path) throws IOException {
+  public static NativeLibrary open(String path) throws IOException {
     // Linking a function calls dlsym, which would clear the error.
     MethodHandle dlerror = LIBC.link("dlerror", FunctionDescriptor.of(ValueLayout.ADDRESS));
     invoke(dlerror);
@@ -46,11 +46,11 @@ final class NativeLibrary {
     }
   }
 
-  boolean has(String function) {
+  public boolean has(String function) {
     return symbols.find(function).isPresent();
   }
 
-  int status(String function, Object... arguments) throws IOException {
+  public int status(String function, Object... arguments) throws IOException {
     return (int) call(ValueLayout.JAVA_INT, function, arguments);
   }
 
@@ -59,7 +59,7 @@ final class NativeLibrary {
   }
 
   /** What a function such as hipGetErrorName calls a status; its number if there is none. */
-  String nameOf(String function, int status) throws IOException {
+  public String nameOf(String function, int status) throws IOException {
     return has(function) ? text(pointer(function, status)) : "status " + status;
   }
 

@@ -4,12 +4,12 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Undoes what the launcher did to the environment to protect the JVM. */
-final class UserEnvironment {
+public final class UserEnvironment {
   private static final String SAVED = "ROCVET_SAVED";
 
   private UserEnvironment() {}
 
-  static Map<String, String> restore(Map<String, String> current) {
+  public static Map<String, String> restore(Map<String, String> current) {
     Map<String, String> restored = new HashMap<>(current);
     String names = restored.remove(SAVED);
     if (names != null) {

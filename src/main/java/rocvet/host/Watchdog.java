@@ -87,7 +87,7 @@ public final class Watchdog implements Runnable {
   }
 
   /** Starting a program reads its file and enters its folder. */
-  static Process launch(ProcessBuilder builder) throws IOException {
+  public static Process launch(ProcessBuilder builder) throws IOException {
     try (Call _ = on(Path.of(builder.command().getFirst()))) {
       return builder.start();
     }

@@ -7,11 +7,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import rocvet.causes.CauseContext;
 import rocvet.causes.LoadFailure;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.Roots;
+import rocvet.diagnosis.RootFindings;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.facts.Variables;
@@ -102,13 +102,13 @@ final class CrossCheck {
   record Open(Optional<String> why) implements Answer {}
 
   private final LogReading reading;
-  private final Origin origin;
+  private final LogMachineMatch origin;
   private final Diagnosis diagnosis;
   private final Facts facts;
 
   CrossCheck(Diagnosis here, LogReading reading) {
     this.reading = reading;
-    origin = new Origin(here, reading.facts());
+    origin = new LogMachineMatch(here, reading.facts());
     diagnosis = origin.asTheLogRan();
     facts = here.facts();
   }
@@ -163,7 +163,8 @@ final class CrossCheck {
     String id = candidate.id();
     if (id.equals("nvidia-smi-missing") && origin.hasOwnGpu() && !facts.hardware().nvidia()) {
       return List.of(
-          new Advice(reading.facts(), new Situation(facts, diagnosis.prediction()).pythonOption())
+          new GeneralAdvice(
+                  reading.facts(), new CauseContext(facts, diagnosis.prediction()).pythonOption())
               .finding(candidate, "this machine's GPUs are AMD's", "/sys/bus/pci/devices"));
     }
     Set<String> behind = UMBRELLAS.get(id);
@@ -191,7 +192,7 @@ final class CrossCheck {
     return (named.isEmpty() && !(names && BY_NAME.contains(id)) ? present : named)
         .stream()
             .filter(finding -> finding.severity() != Severity.NOTE || reading.leads(candidate))
-            .flatMap(finding -> Roots.of(diagnosis, finding).stream())
+            .flatMap(finding -> RootFindings.of(diagnosis, finding).stream())
             .map(origin::credited)
             .toList();
   }
@@ -251,7 +252,7 @@ final class CrossCheck {
       return Optional.of("the log is from another torch");
     }
     return facts.stack().isEmpty()
-            && absent.equals(new Situation(facts, diagnosis.prediction()).withoutRocmTorch())
+            && absent.equals(new CauseContext(facts, diagnosis.prediction()).withoutRocmTorch())
         ? Optional.of("this environment has no ROCm torch; name the log's with --python")
         : Optional.empty();
   }

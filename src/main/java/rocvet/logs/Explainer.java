@@ -8,9 +8,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import rocvet.causes.Situation;
+import rocvet.causes.CauseContext;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.Ignored;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.facts.Secrets;
@@ -28,8 +28,8 @@ import rocvet.logs.LogReading.Quote;
 public final class Explainer {
 
   private final LogReading reading;
-  private final Ignored ignored;
-  private final Advice advice;
+  private final IgnoredCauses ignored;
+  private final GeneralAdvice advice;
   private final String pythonOption;
   private final List<Explained> found = new ArrayList<>();
   private final List<RuledOut> ruledOut = new ArrayList<>();
@@ -37,21 +37,21 @@ public final class Explainer {
   private final Set<Quote> weakened = new HashSet<>();
   private boolean silenced;
 
-  private Explainer(LogReading reading, Ignored ignored, String pythonOption) {
+  private Explainer(LogReading reading, IgnoredCauses ignored, String pythonOption) {
     this.pythonOption = pythonOption;
     this.reading = reading;
     this.ignored = ignored;
-    this.advice = new Advice(reading.facts(), pythonOption);
+    this.advice = new GeneralAdvice(reading.facts(), pythonOption);
   }
 
   /** With no diagnosis, the log is from elsewhere and every finding is only possible. */
   public static Explanation explain(
-      LogReading reading, Optional<Diagnosis> machine, Ignored ignored) {
+      LogReading reading, Optional<Diagnosis> machine, IgnoredCauses ignored) {
     LogReading read =
         machine.filter(here -> isAmd(here.facts())).isPresent() ? reading.fromAmd() : reading;
     String python =
         machine
-            .map(here -> new Situation(here.facts(), here.prediction()).pythonOption())
+            .map(here -> new CauseContext(here.facts(), here.prediction()).pythonOption())
             .orElse("");
     return new Explainer(read, ignored, python)
         .run(machine.map(here -> new CrossCheck(here, read)));
@@ -85,7 +85,11 @@ public final class Explainer {
       noteIfAmd(reading.onAmd().getFirst());
     }
     List<Explained> findings =
-        found.stream().filter(this::addsSomething).sorted(order()).limit(Ranking.SHOWN).toList();
+        found.stream()
+            .filter(this::addsSomething)
+            .sorted(order())
+            .limit(CauseRanking.SHOWN)
+            .toList();
     if (!reading.candidates().isEmpty()) {
       machine.ifPresent(here -> unknown.addAll(here.limits()));
     }

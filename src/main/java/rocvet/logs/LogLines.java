@@ -36,8 +36,8 @@ final class LogLines {
 
   private LogLines() {}
 
-  static List<LogLine> of(String passage, long firstNumber) {
-    List<Row> rows = rows(passage, firstNumber);
+  static List<LogLine> of(String chunk, long firstNumber) {
+    List<Row> rows = rows(chunk, firstNumber);
     boolean[] inNotebook = notebookFrames(rows);
     List<LogLine> lines = new ArrayList<>(rows.size());
     boolean inCmake = false;
@@ -66,14 +66,14 @@ final class LogLines {
   }
 
   /** A carriage return starts a row but no new line: what a progress bar overwrote still counts. */
-  private static List<Row> rows(String passage, long firstNumber) {
+  private static List<Row> rows(String chunk, long firstNumber) {
     List<Row> rows = new ArrayList<>();
     long number = firstNumber;
     int start = 0;
-    for (int end = 0; end <= passage.length(); end++) {
-      char c = end < passage.length() ? passage.charAt(end) : '\n';
+    for (int end = 0; end <= chunk.length(); end++) {
+      char c = end < chunk.length() ? chunk.charAt(end) : '\n';
       if (c == '\n' || c == '\r') {
-        add(rows, number, LineText.visible(passage.substring(start, end)));
+        add(rows, number, LineText.visible(chunk.substring(start, end)));
         number += c == '\n' ? 1 : 0;
         start = end + 1;
       }

@@ -16,18 +16,18 @@ public final class LogReader {
   public static LogReading read(InputStream in) throws IOException {
     SignatureTable table = SignatureTable.shipped();
     LogBytes bytes = LogBytes.open(in);
-    Sightings sightings = new Sightings(table);
-    boolean empty = new Passages(bytes, table, sightings).readAll();
-    LogFacts facts = sightings.facts();
-    Ranking ranking = new Ranking(sightings, facts, false);
+    SignatureMatches matches = new SignatureMatches(table);
+    boolean empty = new LogChunks(bytes, table, matches).readAll();
+    LogFacts facts = matches.facts();
+    CauseRanking ranking = new CauseRanking(matches, facts, false);
     return new LogReading(
         empty,
         bytes.cutShort(),
         ranking.leading(),
         ranking.further(),
-        new Ranking(sightings, facts, true).all(),
-        sightings.harmless(),
-        sightings.lastError(),
+        new CauseRanking(matches, facts, true).all(),
+        matches.harmless(),
+        matches.lastError(),
         facts,
         ranking.foreign());
   }

@@ -43,7 +43,7 @@ public record LogReading(
 
   /** The reading of a log that is known to come from an AMD GPU. */
   public LogReading fromAmd() {
-    int shown = Math.min(Ranking.SHOWN, onAmd.size());
+    int shown = Math.min(CauseRanking.SHOWN, onAmd.size());
     return new LogReading(
         empty,
         cutShort,

@@ -17,8 +17,8 @@ record Signature(
     Condition needs,
     String meaning,
     String source,
-    List<Wording> wordings,
-    Optional<Wording> predicate) {
+    List<MessagePattern> patterns,
+    Optional<MessagePattern> predicate) {
 
   /** From ROOT to HINT, in the order in which they rank. */
   enum Kind {

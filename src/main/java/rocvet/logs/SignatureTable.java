@@ -26,7 +26,7 @@ final class SignatureTable {
   private final @Nullable Link[] index = new Link[SLOTS];
 
   /** A wording with its signature. */
-  record Choice(Signature signature, Wording wording) {}
+  record Choice(Signature signature, MessagePattern pattern) {}
 
   private record Link(String literal, int choice, @Nullable Link next) {}
 
@@ -77,14 +77,14 @@ final class SignatureTable {
 
   private void add(Signature signature) {
     signatures.add(signature);
-    for (Wording wording : signature.wordings()) {
-      String literal = wording.literal().replace(" ", "");
+    for (MessagePattern message : signature.patterns()) {
+      String literal = message.literal().replace(" ", "");
       if (literal.length() < KEY) {
-        throw new IllegalStateException("too little literal text: " + wording);
+        throw new IllegalStateException("too little literal text: " + message);
       }
       int slot = slot(literal, 0);
       index[slot] = new Link(literal, choices.size(), index[slot]);
-      choices.add(new Choice(signature, wording));
+      choices.add(new Choice(signature, message));
     }
   }
 
@@ -110,10 +110,10 @@ final class SignatureTable {
         causes.add(new Lead(parts[0], Condition.parse(parts.length > 1 ? parts[1] : "")));
       }
     }
-    List<Wording> wordings = new ArrayList<>();
+    List<MessagePattern> patterns = new ArrayList<>();
     for (String line : fields.getOrDefault("match", List.of())) {
       for (String pattern : line.replace(" || ", "\t").split("\t", -1)) {
-        wordings.add(new Wording(pattern));
+        patterns.add(new MessagePattern(pattern));
       }
     }
     for (Kind kind : Kind.values()) {
@@ -126,10 +126,10 @@ final class SignatureTable {
             Condition.parse(one(fields, "needs")),
             one(fields, "means"),
             one(fields, "source"),
-            List.copyOf(wordings),
+            List.copyOf(patterns),
             Optional.of(one(fields, "with"))
                 .filter(text -> !text.isEmpty())
-                .map(text -> new Wording("(?:" + text + ")")));
+                .map(text -> new MessagePattern("(?:" + text + ")")));
       }
     }
     throw new IllegalStateException("a signature has no kind: " + fields);

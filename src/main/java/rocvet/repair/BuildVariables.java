@@ -5,10 +5,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import rocvet.causes.Situation;
+import rocvet.causes.CauseContext;
 import rocvet.causes.build.BuildRoots;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.facts.BadInputException;
 import rocvet.facts.BuildTools;
 import rocvet.facts.DeadPath;
 import rocvet.facts.Facts;
@@ -17,6 +16,7 @@ import rocvet.findings.Action;
 import rocvet.findings.Finding;
 import rocvet.host.Disk;
 import rocvet.host.Host;
+import rocvet.text.BadInputException;
 
 /** What one build needs in its environment, beyond the remedies that consist of variables. */
 public final class BuildVariables {
@@ -34,7 +34,7 @@ public final class BuildVariables {
   /** The diagnosis is one about builds. A dry run writes no correction. */
   public static List<Value> of(Host host, Diagnosis diagnosis, boolean dryRun) {
     List<Value> values = new ArrayList<>();
-    BuildRoots.of(new Situation(diagnosis.facts(), diagnosis.prediction()))
+    BuildRoots.of(new CauseContext(diagnosis.facts(), diagnosis.prediction()))
         .ifPresent(roots -> values.addAll(sdk(host, roots)));
     for (Finding finding : diagnosis.findings()) {
       for (Action action : finding.remedy().actions()) {
@@ -48,7 +48,7 @@ public final class BuildVariables {
 
   private static List<Value> sdk(Host host, BuildRoots roots) {
     List<Value> values = new ArrayList<>();
-    Facts facts = roots.situation().facts();
+    Facts facts = roots.context().facts();
     // An extension with no kernels of its own builds against an SDK that has no compiler.
     Optional<BuildTools.Sdk> sdk =
         Optional.ofNullable(roots.cmake().sdk())

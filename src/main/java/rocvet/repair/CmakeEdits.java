@@ -16,7 +16,7 @@ import rocvet.facts.DeadPath;
 import rocvet.facts.Facts;
 import rocvet.facts.Torch;
 import rocvet.host.Host;
-import rocvet.survey.DeadPathsReader;
+import rocvet.survey.build.DeadPathsReader;
 
 /** Points the dead paths in torch's CMake files at their stand-ins. */
 final class CmakeEdits {

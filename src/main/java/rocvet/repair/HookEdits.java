@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 import rocvet.facts.Facts;
 import rocvet.facts.Hook;
 import rocvet.facts.PythonEnvironment;
-import rocvet.facts.Shell;
-import rocvet.facts.Words;
 import rocvet.findings.Action;
 import rocvet.host.Host;
-import rocvet.survey.HookFile;
+import rocvet.survey.variables.HookFile;
+import rocvet.text.Shell;
+import rocvet.text.Words;
 
 /** Turns actions on variables into changes to the start-up hook's files. */
 final class HookEdits {

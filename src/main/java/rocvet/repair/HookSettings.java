@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import rocvet.causes.Situation;
+import rocvet.causes.CauseContext;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Hook;
@@ -15,10 +15,10 @@ import rocvet.findings.Action;
 import rocvet.host.Host;
 import rocvet.runtime.Device;
 import rocvet.runtime.GfxOverride;
-import rocvet.survey.HookGpus;
-import rocvet.survey.HookReader;
-import rocvet.tables.Disguise;
+import rocvet.survey.variables.HookGpus;
+import rocvet.survey.variables.HookReader;
 import rocvet.tables.KnownVariable;
+import rocvet.tables.OverrideRule;
 
 /** Makes the hook's settings, each tied to the machine, the torch and the GPUs that it is for. */
 final class HookSettings {
@@ -26,14 +26,14 @@ final class HookSettings {
 
   private final Host host;
   private final Facts facts;
-  private final Situation situation;
+  private final CauseContext context;
   private final HookGpus gpus;
   private final Optional<Hook.TorchBuild> torch;
 
   HookSettings(Host host, Facts facts) {
     this.host = host;
     this.facts = facts;
-    situation = Situation.of(facts);
+    context = CauseContext.of(facts);
     gpus = HookGpus.read(host, facts.assumed());
     torch = HookReader.torch(host, facts);
   }
@@ -53,7 +53,7 @@ final class HookSettings {
       throw new IOException("no GPU can be read here to tie " + name + " to; name one with --gfx");
     }
     Hook.Setting setting = new Hook.Setting(name, set.value(), scope, terms, cause);
-    return isForTorch(setting) ? tie(setting, targets(situation.inUse())) : setting;
+    return isForTorch(setting) ? tie(setting, targets(context.inUse())) : setting;
   }
 
   /**
@@ -107,10 +107,10 @@ final class HookSettings {
       return null;
     }
     // An iGPU that only the hook hides comes back with any mask of the user's.
-    Situation unhidden =
+    CauseContext unhidden =
         facts.variables().hook().owns(Variables.CUDA_VISIBLE)
-            ? Situation.of(facts.with(facts.variables().with(Variables.CUDA_VISIBLE, null)))
-            : situation;
+            ? CauseContext.of(facts.with(facts.variables().with(Variables.CUDA_VISIBLE, null)))
+            : context;
     List<String> spare =
         targets(
             unhidden.prediction().visible().stream()
@@ -166,7 +166,7 @@ final class HookSettings {
 
   private static boolean canPose(String target, GfxTarget posed) {
     return GfxTarget.parse(target)
-        .filter(real -> Disguise.of(real, posed).safety() == Disguise.Safety.UNSAFE)
+        .filter(real -> OverrideRule.of(real, posed).safety() == OverrideRule.Safety.UNSAFE)
         .isEmpty();
   }
 }

@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import rocvet.causes.Situation;
+import rocvet.causes.CauseContext;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.Recheck;
 import rocvet.facts.DeadPath;
@@ -22,7 +22,7 @@ import rocvet.findings.Finding;
 import rocvet.host.Disk;
 import rocvet.host.Host;
 import rocvet.host.Permission;
-import rocvet.survey.TorchFingerprint;
+import rocvet.survey.python.TorchFingerprint;
 
 /** Makes and takes back the repairs of one Python environment. */
 public final class Repairer {
@@ -173,7 +173,7 @@ public final class Repairer {
                 + ". It could not be taken back ("
                 + undone.text()
                 + "); `rocvet undo"
-                + Situation.of(before.facts()).pythonOption()
+                + CauseContext.of(before.facts()).pythonOption()
                 + "` tries again");
   }
 
@@ -188,7 +188,8 @@ public final class Repairer {
           reasons.addAll(CmakeEdits.reasons(redirect.paths()));
         }
         case Action.ClearExecutableStack clear -> {
-          Edit edit = StackFlag.clearing(host, disk, Edit.own(host, clear.library(), prefix));
+          Edit edit =
+              ExecutableStackFlag.clearing(host, disk, Edit.own(host, clear.library(), prefix));
           if (!edits.contains(edit)) {
             edits.add(edit);
           }
@@ -227,7 +228,7 @@ public final class Repairer {
     }
     Path scratch = journal.scratchFor(path);
     switch (change.after()) {
-      case FileState.Missing _ -> Leftovers.delete(host, disk, path);
+      case FileState.Missing _ -> UnjournaledFiles.delete(host, disk, path);
       case FileState.Link link -> disk.link(path, scratch, link.target());
       case FileState.Regular file -> {
         Long at = change.stackFlagAt();
@@ -235,7 +236,8 @@ public final class Repairer {
           disk.write(
               path, scratch, Edit.bytes(Objects.requireNonNull(edit.newBytes())), file.mode());
         } else {
-          disk.patch(path, scratch, at, StackFlag.flags(host, path, at, false), file.mode());
+          disk.patch(
+              path, scratch, at, ExecutableStackFlag.flags(host, path, at, false), file.mode());
         }
       }
     }

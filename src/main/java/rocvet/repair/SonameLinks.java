@@ -11,7 +11,7 @@ import rocvet.facts.DeadPath;
 import rocvet.facts.Torch;
 import rocvet.host.Disk;
 import rocvet.host.Host;
-import rocvet.survey.DeadPathsReader;
+import rocvet.survey.build.DeadPathsReader;
 import rocvet.tables.LibraryNames;
 
 /**

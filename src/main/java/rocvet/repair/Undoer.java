@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 import rocvet.facts.StaleLink;
 import rocvet.host.Disk;
 import rocvet.host.Host;
-import rocvet.survey.LinksReader;
-import rocvet.survey.TorchFingerprint;
+import rocvet.survey.build.SonameLinksReader;
+import rocvet.survey.python.TorchFingerprint;
 
 /** Takes back repairs, newest first. */
 public final class Undoer {
@@ -115,7 +115,7 @@ public final class Undoer {
   /**
    * Whether a file that has changed since was edited by someone, and not replaced by an installer,
    * whose new file simply stays. Only torch's CMake files are ever edited by hand; what is left of
-   * a hook is for {@link Leftovers}.
+   * a hook is for {@link UnjournaledFiles}.
    */
   private boolean isEditedOnTop(Journal.Item item, Journal.Change change) {
     if (!change.path().toString().endsWith(".cmake")) {
@@ -130,7 +130,7 @@ public final class Undoer {
         && item.changes().stream()
             .filter(each -> each.after() instanceof FileState.Link)
             .map(Journal.Change::path)
-            .allMatch(link -> host.isLink(link) && LinksReader.stale(host, link).isEmpty());
+            .allMatch(link -> host.isLink(link) && SonameLinksReader.stale(host, link).isEmpty());
   }
 
   private String changedSince(Journal.Item item, Journal.Change change) {
@@ -150,14 +150,15 @@ public final class Undoer {
     Path path = change.path();
     Path scratch = journal.scratchFor(path);
     switch (change.before()) {
-      case FileState.Missing _ -> Leftovers.delete(host, disk, path);
+      case FileState.Missing _ -> UnjournaledFiles.delete(host, disk, path);
       case FileState.Link link -> disk.link(path, scratch, link.target());
       case FileState.Regular old -> {
         Long at = change.stackFlagAt();
         if (at == null) {
           disk.write(path, scratch, original(item, change, old), old.mode());
         } else {
-          disk.patch(path, scratch, at, StackFlag.flags(host, path, at, true), old.mode());
+          disk.patch(
+              path, scratch, at, ExecutableStackFlag.flags(host, path, at, true), old.mode());
         }
       }
     }

@@ -2,9 +2,9 @@ package rocvet.repair;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import rocvet.facts.BadInputException;
 import rocvet.host.Disk;
 import rocvet.host.Host;
+import rocvet.text.BadInputException;
 
 /** Where rocvet keeps its files, by the XDG specification. */
 final class UserFolders {

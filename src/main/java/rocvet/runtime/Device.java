@@ -47,7 +47,7 @@ public record Device(
   }
 
   /** Whether an override makes it pose as another GPU. */
-  public boolean isDisguised() {
+  public boolean isOverridden() {
     return !target().equals(realTarget());
   }
 

@@ -34,7 +34,7 @@ public record InstallPlan(
       Pattern.compile("rocm-sdk-(device|libraries)-.+|amd-torch(vision)?-device-.+");
 
   /** For an environment that has these packages. */
-  public static InstallPlan of(Fit.Build fit, PythonSetup python) {
+  public static InstallPlan of(WheelFit.Build fit, PythonSetup python) {
     TorchBuild build = fit.build();
     List<GfxTarget> devices = build.layout() == TorchBuild.Layout.AMD ? fit.served() : List.of();
     List<Pin> pins = new ArrayList<>(List.of(Pin.forDevices("torch", devices, build.torch())));

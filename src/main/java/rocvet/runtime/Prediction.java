@@ -19,8 +19,8 @@ import rocvet.facts.Version;
 public record Prediction(
     List<Device> devices,
     @Nullable Blocker blocker,
-    @Nullable Selection rocr,
-    @Nullable Selection hip) {
+    @Nullable MaskSelection rocr,
+    @Nullable MaskSelection hip) {
 
   /** What makes the runtime fail as a whole, in the order in which it meets them. */
   public enum Blocker {
@@ -33,7 +33,7 @@ public record Prediction(
   }
 
   public static Prediction of(Facts facts) {
-    return new Enumeration(facts).run();
+    return new GpuEnumeration(facts).run();
   }
 
   /** Whether a runtime has the fault of {@link Blocker#OLD_GPU_PRESENT}. */

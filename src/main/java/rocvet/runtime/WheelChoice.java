@@ -17,8 +17,8 @@ import rocvet.facts.PythonPackage;
 import rocvet.facts.Torch;
 import rocvet.facts.Version;
 import rocvet.tables.Chip;
-import rocvet.tables.Disguise;
 import rocvet.tables.KnownBad;
+import rocvet.tables.OverrideRule;
 import rocvet.tables.TorchBuild;
 import rocvet.tables.VersionRange;
 
@@ -48,14 +48,14 @@ public final class WheelChoice {
   }
 
   /** The build for these GPUs, which may be the installed one. */
-  public static Fit forTargets(Facts facts, Collection<GfxTarget> targets) {
+  public static WheelFit forTargets(Facts facts, Collection<GfxTarget> targets) {
     return new WheelChoice(facts, targets, false).choose();
   }
 
   /**
    * Likewise, where the installed ROCm build has been seen not to serve, whatever the table says.
    */
-  public static Fit replacing(Facts facts, Collection<GfxTarget> targets) {
+  public static WheelFit replacing(Facts facts, Collection<GfxTarget> targets) {
     return new WheelChoice(facts, targets, true).choose();
   }
 
@@ -83,15 +83,15 @@ public final class WheelChoice {
     };
   }
 
-  private Fit choose() {
+  private WheelFit choose() {
     Platform platform = facts.platform();
     if (!platform.architecture().isEmpty() && !platform.architecture().equals("x86_64")) {
-      return new Fit.OtherPlatform("x86_64", platform.architecture());
+      return new WheelFit.OtherPlatform("x86_64", platform.architecture());
     }
     if ("musl".equals(platform.libc())) {
-      return new Fit.OtherPlatform("glibc", "musl");
+      return new WheelFit.OtherPlatform("glibc", "musl");
     }
-    List<Fit.Build> forAll = candidates(wanted);
+    List<WheelFit.Build> forAll = candidates(wanted);
     if (!forAll.isEmpty()) {
       return forThisSystem(forAll);
     }
@@ -99,24 +99,24 @@ public final class WheelChoice {
     List<GfxTarget> servable =
         wanted.stream().filter(target -> !candidates(List.of(target)).isEmpty()).toList();
     for (int from = 0; from < servable.size(); from++) {
-      List<Fit.Build> candidates = candidates(servable.subList(from, servable.size()));
+      List<WheelFit.Build> candidates = candidates(servable.subList(from, servable.size()));
       if (!candidates.isEmpty()) {
         return forThisSystem(candidates);
       }
     }
     boolean newer =
         wanted.stream().anyMatch(target -> target.major() > 10 && Chip.of(target).isEmpty());
-    return new Fit.NoBuild(wanted, newer);
+    return new WheelFit.NoBuild(wanted, newer);
   }
 
-  private Fit forThisSystem(List<Fit.Build> candidates) {
+  private WheelFit forThisSystem(List<WheelFit.Build> candidates) {
     Version glibc = facts.platform().glibc();
-    List<Fit.Build> runnable =
+    List<WheelFit.Build> runnable =
         candidates.stream()
             .filter(fit -> glibc == null || !glibc.before(fit.build().glibc()))
             .toList();
     if (runnable.isEmpty()) {
-      return new Fit.OtherPlatform(
+      return new WheelFit.OtherPlatform(
           "glibc " + candidates.getFirst().build().glibc(), "glibc " + glibc);
     }
     PythonEnvironment environment = facts.python().environment();
@@ -124,7 +124,7 @@ public final class WheelChoice {
     if (python == null) {
       return runnable.getFirst();
     }
-    Optional<Fit.Build> best = forPython(runnable, python);
+    Optional<WheelFit.Build> best = forPython(runnable, python);
     if (best.isPresent()) {
       return best.get();
     }
@@ -133,21 +133,22 @@ public final class WheelChoice {
             .mapToObj(minor -> new Version(List.of(3, minor)))
             .filter(other -> forPython(runnable, other).isPresent())
             .toList();
-    return new Fit.OtherPython(
+    return new WheelFit.OtherPython(
         pythons.getFirst(),
         pythons.getLast(),
         forPython(runnable, pythons.getLast()).orElseThrow(),
         python.atLeast(3, NEWEST_PYTHON_ADVISED + 1));
   }
 
-  private static Optional<Fit.Build> forPython(List<Fit.Build> candidates, Version python) {
+  private static Optional<WheelFit.Build> forPython(
+      List<WheelFit.Build> candidates, Version python) {
     return candidates.stream()
         .filter(fit -> Objects.requireNonNull(fit.build().pythons()).contains(python))
         .findFirst();
   }
 
   /** The builds that serve all these GPUs, best first. */
-  private List<Fit.Build> candidates(List<GfxTarget> targets) {
+  private List<WheelFit.Build> candidates(List<GfxTarget> targets) {
     KnownBadMatch here = KnownBadMatch.of(facts, TorchBuild.ALL.getLast());
     List<KnownBad> rows =
         KnownBad.ALL.stream()
@@ -174,12 +175,13 @@ public final class WheelChoice {
   }
 
   /** The rows are those that condemn some builds on this machine. */
-  private Optional<Fit.Build> fit(TorchBuild build, List<GfxTarget> targets, List<KnownBad> rows) {
+  private Optional<WheelFit.Build> fit(
+      TorchBuild build, List<GfxTarget> targets, List<KnownBad> rows) {
     GfxTarget override = null;
     if (!build.targets().containsAll(targets)) {
       // An override hits every GPU, so it will do only if they can all pose as one target.
       Set<GfxTarget> posed = new TreeSet<>();
-      targets.forEach(target -> posed.add(Disguise.sound(target).orElse(target)));
+      targets.forEach(target -> posed.add(OverrideRule.sound(target).orElse(target)));
       if (posed.size() != 1 || !build.targets().containsAll(posed)) {
         return Optional.empty();
       }
@@ -195,16 +197,16 @@ public final class WheelChoice {
       return Optional.empty();
     }
     List<GfxTarget> leftOut = wanted.stream().filter(gfx -> !targets.contains(gfx)).toList();
-    return Optional.of(new Fit.Build(build, targets, override, leftOut, faults));
+    return Optional.of(new WheelFit.Build(build, targets, override, leftOut, faults));
   }
 
-  private Comparator<Fit.Build> preference(boolean distrusted) {
+  private Comparator<WheelFit.Build> preference(boolean distrusted) {
     String version = installed == null ? "" : installed.version();
     Version release = Version.parse(version).orElse(Version.of("0"));
     VersionRange series = new VersionRange(release.series(), release.series());
     // One maker's packages own files in the other's folders, so it is best not to go back.
     boolean amds = distrusted || (installed != null && installed.isAmds());
-    return Comparator.<Fit.Build>comparingLong(
+    return Comparator.<WheelFit.Build>comparingLong(
             fit -> fit.faults().stream().filter(row -> !row.isOfAnOption()).count())
         // That later runtimes start beside a card from before Vega is only reported; ROCm 6 was
         // seen to.

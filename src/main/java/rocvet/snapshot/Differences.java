@@ -24,19 +24,19 @@ public final class Differences {
   }
 
   private static List<Difference> compare(Snapshot first, Snapshot second) {
-    Map<String, Traits.Trait> ours = Traits.of(first);
-    Map<String, Traits.Trait> theirs = Traits.of(second);
-    Map<String, Traits.Trait> all = new LinkedHashMap<>(ours);
+    Map<String, ComparedFacts.ComparedFact> ours = ComparedFacts.of(first);
+    Map<String, ComparedFacts.ComparedFact> theirs = ComparedFacts.of(second);
+    Map<String, ComparedFacts.ComparedFact> all = new LinkedHashMap<>(ours);
     theirs.forEach(all::putIfAbsent);
     List<Difference> differences = new ArrayList<>();
     all.forEach(
-        (subject, trait) -> {
-          Traits.Trait one = ours.get(subject);
-          Traits.Trait other = theirs.get(subject);
+        (subject, fact) -> {
+          ComparedFacts.ComparedFact one = ours.get(subject);
+          ComparedFacts.ComparedFact other = theirs.get(subject);
           if (one == null || other == null || !one.compared().equals(other.compared())) {
             differences.add(
                 new Difference(
-                    trait.topic(),
+                    fact.topic(),
                     subject,
                     one == null ? null : one.shown(),
                     other == null ? null : other.shown()));
@@ -51,15 +51,15 @@ public final class Differences {
   /** A short digest, which two snapshots share exactly when nothing differs between them. */
   public static String key(Snapshot snapshot) {
     StringBuilder text = new StringBuilder();
-    new TreeMap<>(Traits.of(snapshot))
+    new TreeMap<>(ComparedFacts.of(snapshot))
         .forEach(
-            (subject, trait) ->
+            (subject, fact) ->
                 text.append(subject.length())
                     .append(':')
                     .append(subject)
-                    .append(trait.compared().length())
+                    .append(fact.compared().length())
                     .append(':')
-                    .append(trait.compared()));
+                    .append(fact.compared()));
     try {
       return HexFormat.of()
           .formatHex(

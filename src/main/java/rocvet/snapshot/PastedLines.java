@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rocvet.facts.BadInputException;
+import rocvet.text.BadInputException;
 
 /** The lines of a snapshot that was quoted, labelled or wrapped, put together again. */
 final class PastedLines {
@@ -92,7 +92,7 @@ final class PastedLines {
    */
   private static String mended(
       String json, List<String> broken, List<Integer> widths, boolean spaceKept) {
-    boolean spaceless = json.contains(Trees.SPACE);
+    boolean spaceless = json.contains(JsonTree.SPACE);
     if (broken.stream().filter(line -> line.endsWith("=")).count() * 2 > broken.size() + 1
         || broken.stream().filter(line -> line.endsWith("!")).count() * 2 > broken.size() + 1) {
       throw new BadInputException(
@@ -105,17 +105,17 @@ final class PastedLines {
     boolean oneWidth = widths.stream().filter(width -> width >= 0).distinct().count() == 1;
     if (!broken.isEmpty() && !(oneWidth && (spaceKept || broken.size() >= ENOUGH_BREAKS))) {
       throw new BadInputException(
-          checked(json).contains(Format.MARK)
+          checked(json).contains(SnapshotCodec.MARK)
               ? "the snapshot's lines were wrapped or mixed with others, as in a mail, which loses"
                   + " spaces in its values; ask for the file itself, as an attachment"
-              : NoSnapshot.FOREIGN);
+              : MissingSnapshotReason.FOREIGN);
     }
     return checked(json);
   }
 
   private static String checked(String json) {
     if (json.contains("”:") || json.contains(":“") || json.contains(": “")) {
-      throw new BadInputException(NoSnapshot.CURLY_QUOTES);
+      throw new BadInputException(MissingSnapshotReason.CURLY_QUOTES);
     }
     return json;
   }

@@ -5,18 +5,18 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.Ignored;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Secrets;
 import rocvet.facts.Variables;
 
 /** Takes what is private out of a snapshot, and out of any text that is shared with it. */
 public final class Redaction {
   private final Snapshot snapshot;
-  private final Rewrite rewrite;
+  private final ValueRewriter rewrite;
 
-  private Redaction(Snapshot original, Rewrite rewrite) {
+  private Redaction(Snapshot original, ValueRewriter rewrite) {
     this.rewrite = rewrite;
-    snapshot = Format.SNAPSHOT.map(original, rewrite);
+    snapshot = SnapshotCodec.SNAPSHOT.map(original, rewrite);
   }
 
   /** Cuts credentials, and keeps names. */
@@ -35,7 +35,7 @@ public final class Redaction {
    * @param shared other text that will be shared with it
    */
   public static Redaction ofAll(Snapshot original, List<String> shared) {
-    Names names = Names.withAliases(original);
+    NameRedaction names = NameRedaction.withAliases(original);
     Snapshot anonymous = original.anonymous();
     Redaction wide = new Redaction(anonymous, rewrite(original, shared, names, names::hide));
     // A name can be a word that the facts need, such as a package's.
@@ -54,17 +54,17 @@ public final class Redaction {
     return rewrite.text(text);
   }
 
-  private static Rewrite rewrite(
-      Snapshot original, List<String> shared, Names names, UnaryOperator<String> inText) {
+  private static ValueRewriter rewrite(
+      Snapshot original, List<String> shared, NameRedaction names, UnaryOperator<String> inText) {
     Secrets secrets = secrets(original, shared);
-    GpuIds ids = new GpuIds(original.facts().hardware().gpus());
+    GpuIdRedaction ids = new GpuIdRedaction(original.facts().hardware().gpus());
     UnaryOperator<String> first = text -> inText.apply(secrets.hide(text));
-    PrivateFolders folders = new PrivateFolders();
+    PathRedaction folders = new PathRedaction();
     for (Variables.Assignment line : original.facts().variables().scripts()) {
       folders.addScript(first.apply(String.valueOf(line.file().getFileName())));
     }
     forEachText(original, shared, text -> folders.learn(first.apply(text)));
-    return new Rewrite() {
+    return new ValueRewriter() {
       @Override
       public String text(String text) {
         return ids.hide(folders.hide(first.apply(text)));
@@ -90,7 +90,7 @@ public final class Redaction {
 
   private static void forEachText(Snapshot snapshot, List<String> more, Consumer<String> reader) {
     Snapshot _ =
-        Format.SNAPSHOT.map(
+        SnapshotCodec.SNAPSHOT.map(
             snapshot,
             text -> {
               reader.accept(text);
@@ -100,7 +100,7 @@ public final class Redaction {
   }
 
   private static List<String> outcome(Snapshot snapshot) {
-    Diagnosis diagnosis = snapshot.diagnose(Ignored.NOTHING);
+    Diagnosis diagnosis = snapshot.diagnose(IgnoredCauses.NOTHING);
     return Stream.concat(
             Stream.of(diagnosis.verdict().toString()),
             diagnosis.findings().stream()

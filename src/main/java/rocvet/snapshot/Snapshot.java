@@ -4,12 +4,12 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.Ignored;
-import rocvet.facts.BadInputException;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
 import rocvet.facts.Inventory;
 import rocvet.facts.TargetId;
 import rocvet.host.Host;
+import rocvet.text.BadInputException;
 
 /**
  * One machine's facts, ready to be judged elsewhere.
@@ -27,8 +27,8 @@ public record Snapshot(
     @Nullable Path home,
     @Nullable String writer,
     Inventory inventory,
-    @Nullable Tested tested,
-    @Nullable Aliases aliases) {
+    @Nullable TestRecord tested,
+    @Nullable MachineNames aliases) {
 
   /** The facts alone. */
   public Snapshot(Facts facts, @Nullable String node, boolean redacted) {
@@ -43,7 +43,14 @@ public record Snapshot(
             .or(() -> host.variable("HOSTNAME"))
             .orElse(null);
     return new Snapshot(
-        facts, node, false, host.home().orElse(null), writer, inventory, null, Aliases.of(host));
+        facts,
+        node,
+        false,
+        host.home().orElse(null),
+        writer,
+        inventory,
+        null,
+        MachineNames.of(host));
   }
 
   public Snapshot withNode(@Nullable String other) {
@@ -54,7 +61,7 @@ public record Snapshot(
     return new Snapshot(other, node, redacted, home, writer, inventory, tested, aliases);
   }
 
-  public Snapshot with(Tested other) {
+  public Snapshot with(TestRecord other) {
     return new Snapshot(facts, node, redacted, home, writer, inventory, other, aliases);
   }
 
@@ -100,7 +107,7 @@ public record Snapshot(
   }
 
   /** What this rocvet's causes make of it. */
-  public Diagnosis diagnose(Ignored ignored) {
+  public Diagnosis diagnose(IgnoredCauses ignored) {
     try {
       return Diagnosis.of(facts, ignored);
     } catch (RuntimeException e) {

@@ -5,10 +5,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Path;
-import rocvet.facts.BadInputException;
 import rocvet.host.Host;
 import rocvet.host.NamedInput;
 import rocvet.host.Permission;
+import rocvet.text.BadInputException;
 
 /** Reads and writes snapshots. One that cannot be read gives a BadInputException. */
 public final class Snapshots {
@@ -37,21 +37,21 @@ public final class Snapshots {
   }
 
   public static Snapshot parse(byte[] bytes) {
-    return Format.read(Trees.parse(Envelope.open(bytes)));
+    return SnapshotCodec.read(JsonTree.parse(SnapshotFinder.open(bytes)));
   }
 
   /** One line of printable ASCII whose first key is rocvet_snapshot, with no line end. */
   public static String line(Snapshot snapshot) {
-    return Trees.print(Format.write(snapshot), false);
+    return JsonTree.print(SnapshotCodec.write(snapshot), false);
   }
 
   public static String indented(Snapshot snapshot) {
-    return Trees.print(Format.write(snapshot), true);
+    return JsonTree.print(SnapshotCodec.write(snapshot), true);
   }
 
   /** Compressed, in short lines, for where the plain line is too long. */
   public static String packed(Snapshot snapshot) {
-    return Envelope.pack(line(snapshot));
+    return SnapshotFinder.pack(line(snapshot));
   }
 
   /** As one line. */

@@ -15,6 +15,15 @@ import rocvet.facts.Hook;
 import rocvet.facts.Platform;
 import rocvet.facts.PythonSetup;
 import rocvet.host.Host;
+import rocvet.survey.files.Gaps;
+import rocvet.survey.python.PythonChoice;
+import rocvet.survey.python.SearchPath;
+import rocvet.survey.python.SiteFolders;
+import rocvet.survey.system.AccessReader;
+import rocvet.survey.system.HardwareReader;
+import rocvet.survey.variables.HookFile;
+import rocvet.survey.variables.HookReader;
+import rocvet.survey.variables.VariablesReader;
 
 /**
  * The little that torch's order of GPUs depends on: the topology, access, and the variables as a

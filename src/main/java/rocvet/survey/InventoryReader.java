@@ -17,8 +17,9 @@ import rocvet.facts.Inventory;
 import rocvet.facts.PythonEnvironment;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.Torch;
-import rocvet.host.Background;
+import rocvet.host.BackgroundTask;
 import rocvet.host.Host;
+import rocvet.survey.files.VersionFile;
 
 /** Reads what torch.utils.collect_env tells and no cause needs. */
 public final class InventoryReader {
@@ -36,9 +37,9 @@ public final class InventoryReader {
   private InventoryReader() {}
 
   public static Inventory read(Host host, Facts facts) {
-    Background<Optional<String>> gcc = version(host, "gcc");
-    Background<Optional<String>> clang = version(host, "clang");
-    Background<Optional<String>> cmake = version(host, "cmake");
+    BackgroundTask<Optional<String>> gcc = version(host, "gcc");
+    BackgroundTask<Optional<String>> clang = version(host, "clang");
+    BackgroundTask<Optional<String>> cmake = version(host, "cmake");
     List<String> cpu = host.value(Path.of("/proc/cpuinfo")).orElse("").lines().toList();
     int threads = (int) cpu.stream().filter(line -> line.startsWith("processor")).count();
     String torch = facts.torch().map(Torch::versionFile).flatMap(host::value).orElse("");
@@ -60,8 +61,8 @@ public final class InventoryReader {
         packages);
   }
 
-  private static Background<Optional<String>> version(Host host, String name) {
-    return new Background<>(
+  private static BackgroundTask<Optional<String>> version(Host host, String name) {
+    return new BackgroundTask<>(
         () -> {
           Optional<Path> program = host.which(name);
           return program.isEmpty()
@@ -74,7 +75,7 @@ public final class InventoryReader {
         });
   }
 
-  private static @Nullable String answer(Background<Optional<String>> work) {
+  private static @Nullable String answer(BackgroundTask<Optional<String>> work) {
     try {
       return work.await(LIMIT.plusSeconds(1)).orElse(null);
     } catch (IOException e) {

@@ -16,12 +16,23 @@ import rocvet.facts.PythonEnvironment;
 import rocvet.facts.PythonEnvironment.Kind;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
-import rocvet.facts.Shell;
 import rocvet.facts.Torch;
 import rocvet.facts.Version;
-import rocvet.host.Background;
+import rocvet.host.BackgroundTask;
 import rocvet.host.Host;
 import rocvet.host.Permission;
+import rocvet.survey.files.Gaps;
+import rocvet.survey.files.VersionFile;
+import rocvet.survey.modules.NativeReader;
+import rocvet.survey.python.ContainerWrapper;
+import rocvet.survey.python.ImportContext;
+import rocvet.survey.python.NearbyEnvironments;
+import rocvet.survey.python.PackagesReader;
+import rocvet.survey.python.PythonChoice;
+import rocvet.survey.python.SearchPath;
+import rocvet.survey.python.SiteFolders;
+import rocvet.survey.python.TorchReader;
+import rocvet.text.Shell;
 
 /** Reads a Python environment and its torch, importing nothing. */
 final class PythonReader {
@@ -35,8 +46,8 @@ final class PythonReader {
 
   PythonSetup read(PythonChoice choice) {
     // The folders nearly always tell what the interpreter will, so reading need not wait for it.
-    Background<NativeReader> early =
-        new Background<>(
+    BackgroundTask<NativeReader> early =
+        new BackgroundTask<>(
             () -> new NativeReader(host, ImportContext.of(host, SiteFolders.guess(host, choice))));
     Path interpreter = choice.interpreter();
     SearchPath answer = null;
@@ -128,7 +139,7 @@ final class PythonReader {
     return file.version().map(version -> version.contains("+rocm") ? version : version + suffix);
   }
 
-  private NativeReader readerFor(ImportContext context, Background<NativeReader> early) {
+  private NativeReader readerFor(ImportContext context, BackgroundTask<NativeReader> early) {
     try {
       NativeReader started = early.await(Duration.ofSeconds(10));
       if (started.isFor(context)) {

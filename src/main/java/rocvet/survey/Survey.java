@@ -12,7 +12,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rocvet.facts.BadInputException;
 import rocvet.facts.BuildSetup;
 import rocvet.facts.BuildTools;
 import rocvet.facts.DeadPath;
@@ -25,15 +24,32 @@ import rocvet.facts.Hook;
 import rocvet.facts.Platform;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.RocmInstall;
-import rocvet.facts.Shell;
 import rocvet.facts.StaleLink;
 import rocvet.facts.TargetId;
 import rocvet.facts.Torch;
 import rocvet.facts.Variables;
-import rocvet.host.Background;
+import rocvet.host.BackgroundTask;
 import rocvet.host.Host;
 import rocvet.host.Permission;
-import rocvet.survey.PythonChoice.Trust;
+import rocvet.survey.build.BuildToolsReader;
+import rocvet.survey.build.DeadPathsReader;
+import rocvet.survey.build.SonameLinksReader;
+import rocvet.survey.files.Gaps;
+import rocvet.survey.python.PathEncoding;
+import rocvet.survey.python.PythonChoice;
+import rocvet.survey.python.PythonChoice.Trust;
+import rocvet.survey.python.RunningProgram;
+import rocvet.survey.python.SiteFolders;
+import rocvet.survey.rocm.InstallsReader;
+import rocvet.survey.rocm.MiopenFolders;
+import rocvet.survey.system.AccessReader;
+import rocvet.survey.system.DriverReader;
+import rocvet.survey.system.HardwareReader;
+import rocvet.survey.system.PlatformReader;
+import rocvet.survey.variables.HookReader;
+import rocvet.survey.variables.VariablesReader;
+import rocvet.text.BadInputException;
+import rocvet.text.Shell;
 
 /** Reads a whole machine. The readers run side by side, and one that fails costs only its facts. */
 public final class Survey {
@@ -92,10 +108,10 @@ public final class Survey {
   /** A reader that was started, with what stands in for its result if it fails. */
   private final class Reading<T> {
     private final Gaps own = new Gaps();
-    private final Background<T> work;
+    private final BackgroundTask<T> work;
 
     Reading(Function<Gaps, T> reader) {
-      work = new Background<>(() -> reader.apply(own));
+      work = new BackgroundTask<>(() -> reader.apply(own));
     }
 
     T orElse(T unknown, String what, boolean decisive) {
@@ -224,7 +240,7 @@ public final class Survey {
 
   private Facts withBuild(Host host, Facts facts, Request request) {
     Reading<List<DeadPath>> dead = new Reading<>(found -> DeadPathsReader.read(host, found, facts));
-    Reading<List<StaleLink>> links = new Reading<>(_ -> LinksReader.read(host, facts));
+    Reading<List<StaleLink>> links = new Reading<>(_ -> SonameLinksReader.read(host, facts));
     Variables variables = facts.variables();
     BuildTools tools = null;
     if (request.build()) {

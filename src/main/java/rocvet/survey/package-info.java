@@ -1,2 +1,2 @@
-/** Reads a machine into facts: one small reader per subject. */
+/** Reads a machine into facts. The readers lie in the folders below, by subject. */
 package rocvet.survey;

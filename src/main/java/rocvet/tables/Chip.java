@@ -26,11 +26,11 @@ public record Chip(
     boolean inTheRock,
     boolean onlyNightly) {
 
-  private static final String TABLE = Row.text("chips");
+  private static final String TABLE = TsvRow.text("chips");
 
   /** Empty for a chip that is older than ROCm or newer than the table. */
   public static Optional<Chip> of(GfxTarget target) {
-    return Row.find(TABLE, target.toString())
+    return TsvRow.find(TABLE, target.toString())
         .map(
             row ->
                 new Chip(
@@ -46,7 +46,7 @@ public record Chip(
 
   /** The targets that AMD's stable index has packages for. */
   static Set<GfxTarget> releasedByAmd() {
-    return Row.all("chips").stream()
+    return TsvRow.all("chips").stream()
         .filter(row -> row.yes(7))
         .map(row -> GfxTarget.of(row.cell(0)))
         .collect(Collectors.toUnmodifiableSet());

@@ -11,11 +11,11 @@ public enum FusedAttention {
   EXPERIMENTAL,
   OFF;
 
-  private static final List<Row> ROWS = Row.all("attention");
+  private static final List<TsvRow> ROWS = TsvRow.all("attention");
 
   /** Empty for a torch that the table does not have, but a later one keeps what was on. */
   public static Optional<FusedAttention> of(Version torch, GfxTarget target) {
-    Row last = ROWS.getLast();
+    TsvRow last = ROWS.getLast();
     if (last.version(0).before(torch.series())) {
       return Optional.of(ON).filter(_ -> last.lists(1, target));
     }

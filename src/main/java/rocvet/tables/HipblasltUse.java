@@ -10,11 +10,11 @@ public enum HipblasltUse {
   SUPPORTED,
   DEFAULT;
 
-  private static final List<Row> ROWS = Row.all("hipblaslt");
+  private static final List<TsvRow> ROWS = TsvRow.all("hipblaslt");
 
   public static HipblasltUse of(Version torch, Version rocm, GfxTarget target) {
     HipblasltUse use = NEVER;
-    for (Row row : ROWS) {
+    for (TsvRow row : ROWS) {
       if (!torch.before(row.version(0)) && !rocm.before(row.version(1)) && row.lists(3, target)) {
         use = row.cell(2).equals("default") || use == DEFAULT ? DEFAULT : SUPPORTED;
       }

@@ -25,7 +25,7 @@ public record KnownBad(
     List<Setting> settings,
     String sources) {
   public static final List<KnownBad> ALL =
-      Row.all("known-bad").stream().map(KnownBad::parse).toList();
+      TsvRow.all("known-bad").stream().map(KnownBad::parse).toList();
 
   /** One term of a row's first column. */
   public sealed interface Condition {
@@ -92,7 +92,7 @@ public record KnownBad(
     return settings.contains(new Remove());
   }
 
-  private static KnownBad parse(Row row) {
+  private static KnownBad parse(TsvRow row) {
     return new KnownBad(
         Stream.of(row.cell(0).split(" ", -1)).map(KnownBad::condition).toList(),
         row.cell(1).equals("warning"),

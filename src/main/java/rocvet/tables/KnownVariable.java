@@ -14,7 +14,7 @@ import rocvet.facts.Variables;
  */
 public record KnownVariable(String name, Role role, int slowFrom, List<String> wrongNames) {
   public static final List<KnownVariable> ALL =
-      Row.all("variables").stream().map(KnownVariable::parse).toList();
+      TsvRow.all("variables").stream().map(KnownVariable::parse).toList();
 
   private static final Pattern PER_NODE = Pattern.compile(Variables.OVERRIDE + "_[0-9]+");
   private static final Pattern SWITCH =
@@ -110,7 +110,7 @@ public record KnownVariable(String name, Role role, int slowFrom, List<String> w
     return Optional.empty();
   }
 
-  private static KnownVariable parse(Row row) {
+  private static KnownVariable parse(TsvRow row) {
     String[] role = row.cell(1).split(":", -1);
     return new KnownVariable(
         row.cell(0),

@@ -40,12 +40,12 @@ public record RocmRoute(
     REMOVE
   }
 
-  private static final String TABLE = Row.text("routes");
+  private static final String TABLE = TsvRow.text("routes");
 
   /** The routes for a distribution, best first. */
   public static List<RocmRoute> of(String name) {
     List<RocmRoute> routes = new ArrayList<>();
-    for (Row row : Row.all("routes")) {
+    for (TsvRow row : TsvRow.all("routes")) {
       if (covers(row.cell(0), name)) {
         routes.add(
             new RocmRoute(

@@ -26,7 +26,7 @@ public record SystemLibrary(
   public static Optional<SystemLibrary> of(String soname) {
     int end = soname.indexOf(".so.");
     String any = end < 0 ? soname : soname.substring(0, end) + ".so.*";
-    List<Row> rows = Row.all("libraries");
+    List<TsvRow> rows = TsvRow.all("libraries");
     return find(rows, soname).or(() -> find(rows, any));
   }
 
@@ -45,7 +45,7 @@ public record SystemLibrary(
     return Stream.of(debian, fedora, arch, suse, conda).filter(Objects::nonNull).count();
   }
 
-  private static Optional<SystemLibrary> find(List<Row> rows, String name) {
+  private static Optional<SystemLibrary> find(List<TsvRow> rows, String name) {
     return rows.stream()
         .filter(row -> row.list(0).contains(name))
         .findFirst()

@@ -75,7 +75,7 @@ public record TorchBuild(
 
   /** Whether no release serves a GPU that the tables know, even through an override. */
   public static boolean noneServes(GfxTarget target) {
-    GfxTarget posed = Disguise.sound(target).orElse(target);
+    GfxTarget posed = OverrideRule.sound(target).orElse(target);
     return target.major() < 9
         || (Chip.of(target).isPresent()
             && ALL.stream()
@@ -103,7 +103,7 @@ public record TorchBuild(
   private static List<TorchBuild> read() {
     Set<GfxTarget> amds = Chip.releasedByAmd();
     List<TorchBuild> builds = new ArrayList<>();
-    for (Row row : Row.all("builds")) {
+    for (TsvRow row : TsvRow.all("builds")) {
       Layout layout = Layout.valueOf(row.cell(0).toUpperCase(Locale.ROOT));
       Set<GfxTarget> targets =
           layout == Layout.AMD
@@ -133,7 +133,7 @@ public record TorchBuild(
     return List.copyOf(builds);
   }
 
-  private static Map<String, String> versions(Row row, String rocm) {
+  private static Map<String, String> versions(TsvRow row, String rocm) {
     List<String> names = List.of("torch", "torchvision", "torchaudio");
     Map<String, String> versions = new HashMap<>();
     for (int i = 0; i < names.size(); i++) {

@@ -33,7 +33,7 @@ public record TorchRelease(
   private static List<TorchRelease> read() {
     List<TorchRelease> releases = new ArrayList<>();
     Set<GfxTarget> targets = new TreeSet<>();
-    for (Row row : Row.all("wheels")) {
+    for (TsvRow row : TsvRow.all("wheels")) {
       row.list(1).forEach(name -> targets.add(GfxTarget.of(name)));
       releases.add(
           new TorchRelease(

@@ -16,7 +16,7 @@ final class UpstreamNames {
               .split(" ", -1));
 
   private static final class Table {
-    static final String TEXT = Row.text("variable-names");
+    static final String TEXT = TsvRow.text("variable-names");
   }
 
   private UpstreamNames() {}
@@ -46,8 +46,8 @@ final class UpstreamNames {
     return Optional.empty();
   }
 
-  private static Optional<Row> row(String name) {
-    return firstWord(name).flatMap(_ -> Row.find(Table.TEXT, name));
+  private static Optional<TsvRow> row(String name) {
+    return firstWord(name).flatMap(_ -> TsvRow.find(Table.TEXT, name));
   }
 
   private static Optional<String> firstWord(String name) {

@@ -13,7 +13,7 @@ import rocvet.facts.PythonSetup;
 final class AddOnImports {
   private AddOnImports() {}
 
-  static List<Task> of(Facts facts) {
+  static List<PendingStep> of(Facts facts) {
     Map<String, List<String>> arguments = new TreeMap<>();
     // These are tried even where the native code could not be read.
     facts
@@ -28,7 +28,9 @@ final class AddOnImports {
       }
     }
     return arguments.entrySet().stream()
-        .map(each -> new Task(Rung.ADD_ON, Place.ANY, each.getKey(), each.getValue()))
+        .map(
+            each ->
+                new PendingStep(StepKind.ADD_ON, StepDevice.ANY, each.getKey(), each.getValue()))
         .toList();
   }
 

@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.Ignored;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
 import rocvet.facts.Variables;
 import rocvet.findings.Finding;
@@ -26,14 +26,14 @@ record HarmfulOverrides(Map<String, String> values, List<Finding> findings, Diag
   private static final List<String> CAUSES = List.of(MALFORMED, "wrong-gfx-override");
 
   static HarmfulOverrides none(Facts facts) {
-    return new HarmfulOverrides(Map.of(), List.of(), Diagnosis.of(facts, Ignored.NOTHING));
+    return new HarmfulOverrides(Map.of(), List.of(), Diagnosis.of(facts, IgnoredCauses.NOTHING));
   }
 
   /** Removing one GPU's override can uncover the general one, so this asks until none is left. */
   static HarmfulOverrides of(Facts facts) {
     Map<String, String> values = new TreeMap<>();
     List<Finding> findings = new ArrayList<>();
-    Diagnosis check = Diagnosis.of(facts, Ignored.NOTHING);
+    Diagnosis check = Diagnosis.of(facts, IgnoredCauses.NOTHING);
     while (true) {
       Variables before = check.facts().variables();
       Variables after = before;
@@ -47,7 +47,7 @@ record HarmfulOverrides(Map<String, String> values, List<Finding> findings, Diag
       if (after.values().equals(before.values())) {
         return new HarmfulOverrides(values, List.copyOf(findings), check);
       }
-      check = Diagnosis.of(facts.with(after), Ignored.NOTHING);
+      check = Diagnosis.of(facts.with(after), IgnoredCauses.NOTHING);
     }
   }
 

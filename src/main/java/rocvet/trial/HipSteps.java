@@ -9,14 +9,14 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.HipLibraries;
-import rocvet.facts.Words;
-import rocvet.host.Hip;
-import rocvet.host.Hiprtc;
 import rocvet.host.Host;
-import rocvet.host.JavaWorker;
 import rocvet.host.Resources;
-import rocvet.host.Rocblas;
-import rocvet.host.Worker;
+import rocvet.host.hip.Hip;
+import rocvet.host.hip.Hiprtc;
+import rocvet.host.hip.Rocblas;
+import rocvet.host.process.JavaWorker;
+import rocvet.host.process.Worker;
+import rocvet.text.Words;
 
 /** The program of the HIP worker. It answers requests as the torch script does. */
 final class HipSteps {
@@ -68,24 +68,24 @@ final class HipSteps {
   }
 
   private Answer run(List<String> request) throws IOException {
-    Rung rung = Rung.named(request.getFirst());
-    if (rung == Rung.HIP_RUNTIME) {
+    StepKind kind = StepKind.named(request.getFirst());
+    if (kind == StepKind.HIP_RUNTIME) {
       String path = paths("runtime").getFirst();
       runtime = new Hip(path, paths("preload"));
       return Answer.pass("HIP " + runtime.version() + " from " + path);
     }
     Hip hip = Objects.requireNonNull(runtime);
-    if (rung == Rung.HIP_DEVICES) {
+    if (kind == StepKind.HIP_DEVICES) {
       return devices(hip);
     }
     int device = Integer.parseInt(request.get(1).substring("cuda:".length()));
     hip.select(device);
-    return switch (rung) {
+    return switch (kind) {
       case HIP_DEVICE -> describe(hip, device);
       case HIP_COPY -> copy(hip);
       case HIP_KERNEL -> kernel(hip);
       case HIP_SGEMM -> sgemm(hip);
-      default -> throw new IllegalArgumentException("not a HIP step: " + rung);
+      default -> throw new IllegalArgumentException("not a HIP step: " + kind);
     };
   }
 

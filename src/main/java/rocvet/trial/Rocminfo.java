@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.Facts;
-import rocvet.facts.Words;
-import rocvet.host.Child;
 import rocvet.host.Host;
+import rocvet.host.process.CapturedProcess;
+import rocvet.text.Words;
 
 /**
  * What rocminfo says. It uses the system's runtime, which need not be torch's.
@@ -36,7 +36,7 @@ public record Rocminfo(Path path, List<String> targets, @Nullable String problem
 
   private static Rocminfo run(Host host, Path path, Duration limit) {
     try {
-      Child.Result result = host.run(path, List.of(), limit);
+      CapturedProcess.Result result = host.run(path, List.of(), limit);
       if (result.status() == 0) {
         return new Rocminfo(
             path,

@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import rocvet.causes.Situation;
+import rocvet.causes.CauseContext;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.Ignored;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.facts.HipLibraries;
@@ -18,7 +18,7 @@ import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Verdict;
 import rocvet.host.Host;
-import rocvet.survey.HipLibrariesReader;
+import rocvet.survey.rocm.HipLibrariesReader;
 
 /** Runs the steps on a machine, and says what they come to. */
 public final class Trial {
@@ -31,8 +31,8 @@ public final class Trial {
   private final Diagnosis check;
   private final Request request;
   private final Listener listener;
-  private final Census census;
-  private final Ladder ladder;
+  private final ObservedGpus observed;
+  private final StepSequence sequence;
   private final Optional<HipLibraries> libraries;
 
   /**
@@ -42,12 +42,13 @@ public final class Trial {
    * @param limit for each step
    * @param keepOverride whether to run kernels under an override that check calls an error
    */
-  public record Request(Place place, Duration limit, Ignored ignored, boolean keepOverride) {
+  public record Request(
+      StepDevice place, Duration limit, IgnoredCauses ignored, boolean keepOverride) {
     /** Long enough for a first import from a network file system, or MIOpen's first compilation. */
     public static final Duration USUAL_LIMIT = Duration.ofMinutes(2);
 
     public static final Request DEFAULT =
-        new Request(Place.ANY, USUAL_LIMIT, Ignored.NOTHING, false);
+        new Request(StepDevice.ANY, USUAL_LIMIT, IgnoredCauses.NOTHING, false);
   }
 
   /** Follows a trial as it runs. A step that is skipped may finish without having started. */
@@ -57,9 +58,9 @@ public final class Trial {
     /** Before any step: the overrides that they run without, which may be none. */
     default void dropped(Map<String, String> overrides) {}
 
-    default void started(Task task) {}
+    default void started(PendingStep task) {}
 
-    default void finished(Step step) {}
+    default void finished(StepResult step) {}
   }
 
   private Trial(Host host, Facts facts, Request request, Listener listener) {
@@ -72,8 +73,8 @@ public final class Trial {
     settled = WorkerVariables.settled(host, facts.variables(), harmful.values().keySet());
     this.host = harmful.values().isEmpty() ? host : settled;
     check = harmful.without();
-    census = new Census(check.prediction());
-    ladder = new Ladder(request, listener, census, Situation.of(check.facts()));
+    observed = new ObservedGpus(check.prediction());
+    sequence = new StepSequence(request, listener, observed, CauseContext.of(check.facts()));
     libraries = onGpus() ? HipLibrariesReader.read(host, facts) : Optional.empty();
   }
 
@@ -92,27 +93,28 @@ public final class Trial {
       throughHip();
     }
     throughTorch();
-    List<Step> steps = ladder.steps();
+    List<StepResult> steps = sequence.steps();
     boolean proven = isProven(steps);
-    Blame blame = new Blame(check, census, request.limit());
-    List<Blame.Charge> charges =
+    FailureClassifier classifier = new FailureClassifier(check, observed, request.limit());
+    List<FailureClassifier.Charge> merger =
         steps.stream()
             // Where torch runs on that very runtime, only rocvet's way of loading it can be at
             // fault.
-            .filter(step -> step.failed() && !(proven && step.rung() == Rung.HIP_RUNTIME))
-            .flatMap(step -> blame.of(step).stream())
+            .filter(step -> step.failed() && !(proven && step.kind() == StepKind.HIP_RUNTIME))
+            .flatMap(step -> classifier.of(step).stream())
             .filter(charge -> !request.ignored().silences(charge.finding()))
             .toList();
-    List<Retry> retries = new Retrier(settled, check, census, listener).run(charges, this::session);
+    List<OverrideRetry> retries =
+        new OverrideRetrier(settled, check, observed, listener).run(merger, this::session);
     List<Finding> findings = new ArrayList<>();
     // The user's programs still get these, whatever the steps did without them.
     harmful.findings().stream()
         .filter(finding -> !request.ignored().silences(finding))
-        .map(finding -> withOutcome(finding, proven && charges.isEmpty()))
+        .map(finding -> withOutcome(finding, proven && merger.isEmpty()))
         .forEach(findings::add);
-    findings.addAll(Charges.findings(check, charges, retries));
-    Forecast forecast = new Forecast(check, census, steps, request.place());
-    findings.addAll(forecast.standing(findings, request.ignored()));
+    findings.addAll(FindingMerger.findings(check, merger, retries));
+    CheckFindingsReview review = new CheckFindingsReview(check, observed, steps, request.place());
+    findings.addAll(review.standing(findings, request.ignored()));
     Verdict verdict =
         findings.stream().anyMatch(Finding::isError)
             ? Verdict.BROKEN
@@ -123,10 +125,10 @@ public final class Trial {
         verdict,
         harmful.values(),
         steps,
-        census.gpus(),
+        observed.gpus(),
         List.copyOf(findings),
         retries,
-        onGpus() ? new Comparison(check, census, forecast).all(charges, rocminfo) : List.of(),
+        onGpus() ? new Disagreements(check, observed, review).all(merger, rocminfo) : List.of(),
         rocminfo.orElse(null),
         unknown(steps, proven, verdict));
   }
@@ -134,7 +136,8 @@ public final class Trial {
   private static Finding withOutcome(Finding finding, boolean passed) {
     Evidence outcome =
         new Evidence(
-            passed ? "without it, every step passed" : "no step was run with it", Symptoms.SOURCE);
+            passed ? "without it, every step passed" : "no step was run with it",
+            FallbackFindings.SOURCE);
     return new Finding(
         finding.id(),
         finding.severity(),
@@ -148,56 +151,56 @@ public final class Trial {
 
   private void throughHip() {
     if (libraries.isEmpty()) {
-      ladder.skip(
-          Rung.HIP_RUNTIME.through(Rung.HIP_SGEMM),
+      sequence.skip(
+          StepKind.HIP_RUNTIME.through(StepKind.HIP_SGEMM),
           check.facts().stack().isPresent()
               ? "torch's HIP runtime is not found"
               : "no HIP runtime is installed");
       return;
     }
-    try (Session session = session(settled, Rung.HIP_RUNTIME)) {
-      ladder.hip(session);
+    try (WorkerSession session = session(settled, StepKind.HIP_RUNTIME)) {
+      sequence.hip(session);
     }
   }
 
   private void throughTorch() {
     PythonSetup python = check.facts().python();
     if (python.environment() == null || python.torchAbsent()) {
-      ladder.skip(
-          Rung.TORCH_IMPORT.through(Rung.BACKWARD),
+      sequence.skip(
+          StepKind.TORCH_IMPORT.through(StepKind.BACKWARD),
           python.torchAbsent() ? "torch is not installed" : "no Python is known");
       return;
     }
-    try (Session session = session(host, Rung.TORCH_IMPORT)) {
-      ladder.torch(session, AddOnImports.of(check.facts()));
+    try (WorkerSession session = session(host, StepKind.TORCH_IMPORT)) {
+      sequence.torch(session, AddOnImports.of(check.facts()));
     }
   }
 
-  private Session session(Host where, Rung rung) {
-    return rung.isHip()
-        ? Session.hip(where, libraries.orElseThrow(), request.limit())
-        : Session.torch(
+  private WorkerSession session(Host where, StepKind kind) {
+    return kind.isHip()
+        ? WorkerSession.hip(where, libraries.orElseThrow(), request.limit())
+        : WorkerSession.torch(
             where,
             Objects.requireNonNull(check.facts().python().environment()).interpreter(),
             request.limit());
   }
 
   private boolean onGpus() {
-    return !request.place().equals(Place.CPU);
+    return !request.place().equals(StepDevice.CPU);
   }
 
   /** Whether torch computed on every device that was asked for: a skipped step proves nothing. */
-  private static boolean isProven(List<Step> steps) {
+  private static boolean isProven(List<StepResult> steps) {
     return steps.stream()
-        .filter(step -> !step.rung().isHip() && step.rung().computes())
-        .allMatch(Step::passed);
+        .filter(step -> !step.kind().isHip() && step.kind().computes())
+        .allMatch(StepResult::passed);
   }
 
-  private List<Gap> unknown(List<Step> steps, boolean proven, Verdict verdict) {
+  private List<Gap> unknown(List<StepResult> steps, boolean proven, Verdict verdict) {
     if (verdict == Verdict.UNKNOWN) {
-      Step first =
+      StepResult first =
           steps.stream()
-              .filter(step -> !step.rung().isHip() && !step.passed())
+              .filter(step -> !step.kind().isHip() && !step.passed())
               .findFirst()
               .orElseThrow();
       Stream<Gap> noPython =
@@ -209,7 +212,7 @@ public final class Trial {
       return Stream.concat(Stream.of(torch), noPython).toList();
     }
     return steps.stream()
-        .filter(step -> proven && step.failed() && step.rung() == Rung.HIP_RUNTIME)
+        .filter(step -> proven && step.failed() && step.kind() == StepKind.HIP_RUNTIME)
         .map(
             step ->
                 Gap.minor(

@@ -20,10 +20,10 @@ import rocvet.findings.Verdict;
 public record TrialResult(
     Verdict verdict,
     Map<String, String> dropped,
-    List<Step> steps,
+    List<StepResult> steps,
     List<SeenGpu> gpus,
     List<Finding> findings,
-    List<Retry> retries,
+    List<OverrideRetry> retries,
     List<Disagreement> disagreements,
     @Nullable Rocminfo rocminfo,
     List<Gap> unknown) {}

@@ -1,5 +1,5 @@
 # The task that srun starts on each node: sh -c THIS sh TAG ROCVET ARG...
-# It prints ROCVET's output in the frames that rocvet.fleet.Transcript reads. Slurm cuts lines at 1,024 bytes and
+# It prints ROCVET's output in the frames that rocvet.commands.fleet.slurm.SrunOutput reads. Slurm cuts lines at 1,024 bytes and
 # mixes the nodes' lines, so each frame is one short line that names its node. It ends with status 0, since a site may
 # have srun kill every task when one fails.
 # Its tools start in /, where a relative entry of PATH cannot find a program of the current folder.

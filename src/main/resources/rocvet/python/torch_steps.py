@@ -1,6 +1,6 @@
 """The torch steps of `rocvet test`, for Python 3.8 and torch 2.0 onward.
 
-Each line of standard input asks for one step; rocvet.host.Worker describes the reports that answer
+Each line of standard input asks for one step; rocvet.host.process.Worker describes the reports that answer
 it. Expected values come from plain Python, so they share no code with what they check.
 """
 import sys

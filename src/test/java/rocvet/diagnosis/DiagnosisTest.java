@@ -7,26 +7,26 @@ import static rocvet.testing.Checked.assertThatDiagnosis;
 
 import org.junit.jupiter.api.Test;
 import rocvet.causes.Cause;
-import rocvet.causes.Situation;
+import rocvet.causes.CauseContext;
 import rocvet.findings.Verdict;
 import rocvet.testing.Machine;
 
 class DiagnosisTest {
   @Test
   void aCauseThatThrowsCostsOnlyItsOwnAnswer() {
-    var situation = Situation.of(Machine.with(RX_6700_XT).rocmTorch().check().facts());
-    var outcomes = Diagnosis.judge(situation);
+    var context = CauseContext.of(Machine.with(RX_6700_XT).rocmTorch().check().facts());
+    var outcomes = Diagnosis.judge(context);
     Cause broken =
         _ -> {
           throw new IllegalStateException("a slip");
         };
-    outcomes.put("space-in-path", Diagnosis.judge(broken, situation));
-    assertThatDiagnosis(Diagnosis.of(situation, outcomes, Ignored.NOTHING))
+    outcomes.put("space-in-path", Diagnosis.judge(broken, context));
+    assertThatDiagnosis(Diagnosis.of(context, outcomes, IgnoredCauses.NOTHING))
         .hasOnlyError("torch-kernels-missing")
         .leavesUnknown("space-in-path", "a slip");
-    outcomes.put("torch-kernels-missing", Diagnosis.judge(broken, situation));
+    outcomes.put("torch-kernels-missing", Diagnosis.judge(broken, context));
     outcomes.remove("rocblas-kernels-missing");
-    assertThatDiagnosis(Diagnosis.of(situation, outcomes, Ignored.NOTHING))
+    assertThatDiagnosis(Diagnosis.of(context, outcomes, IgnoredCauses.NOTHING))
         .hasVerdict(Verdict.UNKNOWN);
   }
 

@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import rocvet.testing.JsonTree;
 import rocvet.testing.Needs;
+import rocvet.testing.ParsedJson;
 import rocvet.testing.Run;
 import rocvet.testing.Tree;
 
@@ -36,7 +36,7 @@ class CheckoutTest {
 
     assertThat(rebuilt.err()).matches("rocvet: building with [^\\e\n]*\n");
     assertThat(rebuilt.status()).isZero();
-    assertThat((String) JsonTree.parse(rebuilt.out()).get("causes.0.page"))
+    assertThat((String) ParsedJson.parse(rebuilt.out()).get("causes.0.page"))
         .endsWith("A new line.\n");
     assertThat(command.finish()).isEqualTo(new Run.Result(0, rebuilt.out(), ""));
   }

@@ -17,8 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rocvet.testing.Captured;
-import rocvet.testing.JsonTree;
 import rocvet.testing.Needs;
+import rocvet.testing.ParsedJson;
 import rocvet.testing.Run;
 
 /** Each way to install rocvet, under each condition that could stop it. */
@@ -164,7 +164,9 @@ class InstallTest {
     var result = Captured.on("instinct-mi210-x8", command.toArray()).finish();
 
     user.assertDiagnosed(result);
-    assertThat(JsonTree.parse(result.out()).each("gpus", "gfx")).hasSize(8).containsOnly("gfx90a");
+    assertThat(ParsedJson.parse(result.out()).each("gpus", "gfx"))
+        .hasSize(8)
+        .containsOnly("gfx90a");
   }
 
   /** The launcher hides the JVM's warnings, so an archive that was dropped would only be slow. */

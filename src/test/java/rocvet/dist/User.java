@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import rocvet.testing.Clang;
 import rocvet.testing.Gcc;
-import rocvet.testing.JsonTree;
 import rocvet.testing.Needs;
+import rocvet.testing.ParsedJson;
 import rocvet.testing.Run;
 import rocvet.testing.StandInTorch;
 import rocvet.testing.Tree;
@@ -104,7 +104,7 @@ final class User implements AutoCloseable {
   void assertDiagnosed(Run.Result result) {
     assertThat(result.err()).isEmpty();
     assertThat(result.status()).as(result.out()).isEqualTo(1);
-    var json = JsonTree.parse(result.out());
+    var json = ParsedJson.parse(result.out());
     assertThat(json.get("torch.targets")).isEqualTo(List.of("gfx1100"));
     assertThat((String) json.get("torch.path")).startsWith(home + "/prøject/");
     assertThat(json.each("findings", "id")).contains("torch-kernels-missing");

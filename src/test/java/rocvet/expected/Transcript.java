@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import rocvet.render.Style;
+import rocvet.output.Style;
 import rocvet.testing.Cli;
 import rocvet.testing.Machine;
 

@@ -83,7 +83,7 @@ class LogFactsTest {
   @Test
   void aSymbolThatWasWrappedIsNamedInFull() {
     var log = "ImportError: /v/fast.so: undefined symbol: _ZN3c103hip19getDefaultHIPStreamEa";
-    assertThat(read(Disguise.WRAPPED_60.on(log)).facts().undefinedSymbols())
+    assertThat(read(LogDistortion.WRAPPED_60.on(log)).facts().undefinedSymbols())
         .extracting(WantedSymbol::symbol)
         .containsExactly("_ZN3c103hip19getDefaultHIPStreamEa");
   }

@@ -49,7 +49,7 @@ class LogReaderTest {
     assertThat(read("").empty()).isTrue();
     assertThat(read("\ufeff \r\n\t\n").empty()).isTrue();
     assertThat(read(HexFormat.of().parseHex("fffe")).empty()).isTrue();
-    assertThat(read(Disguise.gzip(new byte[0])).empty()).isTrue();
+    assertThat(read(LogDistortion.gzip(new byte[0])).empty()).isTrue();
     assertThat(read("\n".repeat(700_000)).empty()).isTrue();
     assertThat(read("\n".repeat(700_000) + "x").empty()).isFalse();
   }
@@ -159,7 +159,7 @@ class LogReaderTest {
   @ParameterizedTest
   @ValueSource(ints = {65_500, 200_000, 458_720, 524_260, 916_450, 1_500_000})
   void findsOneLineAnywhereInALongLog(int offset) {
-    var filler = Disguise.filler(45_000);
+    var filler = LogDistortion.filler(45_000);
     for (int at = offset; at < offset + 40; at += 3) {
       var before = filler.substring(0, at) + "\n";
       var reading = read(before + HANG + "\n" + filler.substring(at));
@@ -170,7 +170,7 @@ class LogReaderTest {
 
   @Test
   void findsAMessageInALogWithNoLineEnds() {
-    var filler = Disguise.filler(20_000).replace('\n', ' ');
+    var filler = LogDistortion.filler(20_000).replace('\n', ' ');
     var quote = read(filler + HANG + " " + filler).candidates().getFirst().quote();
     assertThat(quote.line()).isEqualTo(1);
     assertThat(quote.text()).contains("HW Exception").hasSizeLessThan(500);
@@ -191,7 +191,7 @@ class LogReaderTest {
 
   @Test
   void readsWhatAnUnfinishedGzipFileHolds() {
-    var whole = Disguise.GZIP.on(HANG + "\n" + Disguise.filler(50_000));
+    var whole = LogDistortion.GZIP.on(HANG + "\n" + LogDistortion.filler(50_000));
     var reading = read(Arrays.copyOf(whole, whole.length / 2));
     assertThat(answer(reading)).isEqualTo("gpu-hang");
     assertThat(reading.cutShort()).isTrue();

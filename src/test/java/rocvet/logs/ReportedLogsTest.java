@@ -30,11 +30,11 @@ class ReportedLogsTest {
 
   @ParameterizedTest
   @EnumSource
-  void aDisguiseChangesNoAnswer(Disguise disguise) throws IOException {
+  void aDisguiseChangesNoAnswer(LogDistortion rule) throws IOException {
     var changed = new ArrayList<String>();
     for (var c : cases()) {
       var plain = verdict(read(c.log()));
-      var disguised = verdict(read(disguise.on(c.log())));
+      var disguised = verdict(read(rule.on(c.log())));
       if (!plain.equals(disguised)) {
         changed.add(c.name() + ": " + plain + " became " + disguised);
       }

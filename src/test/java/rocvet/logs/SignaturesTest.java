@@ -49,11 +49,11 @@ class SignaturesTest {
 
   @ParameterizedTest
   @EnumSource(names = {"COLOUR", "STACKED", "WRAPPED_60", "WRAPPED_80", "WRAPPED_AT_WORDS"})
-  void aDisguiseNeitherHidesNorRaisesAnAlarm(Disguise disguise) throws IOException {
+  void aDisguiseNeitherHidesNorRaisesAnAlarm(LogDistortion rule) throws IOException {
     var changed = new ArrayList<String>();
     for (var example : examples()) {
       for (var log : List.of(example.fires(), example.quiet())) {
-        if (!answer(read(disguise.on(log))).equals(answer(read(log)))) {
+        if (!answer(read(rule.on(log))).equals(answer(read(log)))) {
           changed.add(log);
         }
       }
@@ -66,16 +66,16 @@ class SignaturesTest {
     assertThat(
             messages().stream()
                 .filter(signature -> signature.kind() != Kind.SUBJECT)
-                .flatMap(signature -> signature.wordings().stream())
-                .filter(wording -> wording.literal().length() < Sieve.SHORTEST))
+                .flatMap(signature -> signature.patterns().stream())
+                .filter(message -> message.literal().length() < LiteralPrefilter.SHORTEST))
         .isEmpty();
   }
 
   @Test
   void everyPatternCompilesAndNeedsSomeText() {
     assertThat(TABLE)
-        .flatExtracting(Signature::wordings)
-        .allSatisfy(wording -> assertThat(wording.matcher("").find()).isFalse());
+        .flatExtracting(Signature::patterns)
+        .allSatisfy(message -> assertThat(message.matcher("").find()).isFalse());
   }
 
   @Test

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import rocvet.facts.Facts;
 import rocvet.fuzz.FuzzTarget;
-import rocvet.survey.DeadPaths;
+import rocvet.survey.build.DeadPaths;
 import rocvet.testing.BuildMachine;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import rocvet.survey.HookFile;
+import rocvet.survey.variables.HookFile;
 import rocvet.testing.BuildMachine;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;

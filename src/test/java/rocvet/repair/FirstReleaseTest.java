@@ -10,11 +10,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rocvet.host.Disk;
-import rocvet.survey.HookFile;
+import rocvet.survey.variables.HookFile;
 import rocvet.testing.BuildMachine;
 import rocvet.testing.Card;
-import rocvet.testing.JsonTree;
 import rocvet.testing.Machine;
+import rocvet.testing.ParsedJson;
 
 /** The files that users of the first release have. */
 class FirstReleaseTest {
@@ -93,7 +93,7 @@ class FirstReleaseTest {
     var site = Machine.VENV + "/lib/python3.18/site-packages/";
     machine.python("3.18.0").torch("2.4.0+rocm6.0", "gfx1030", "gfx1100");
     machine.file(site + HookFile.NAME, FirstRelease.text(HookFile.NAME));
-    assertThat(JsonTree.parse(machine.run("check", "--json").out()).each("hook", "state"))
+    assertThat(ParsedJson.parse(machine.run("check", "--json").out()).each("hook", "state"))
         .containsExactly("ignored");
     assertThatCheck(machine).hasOnlyError("torch-kernels-missing");
     assertThat(machine.run("fix", "--yes").status()).isZero();
@@ -112,7 +112,7 @@ class FirstReleaseTest {
   @Test
   void withNoJournalUndoRemovesWhatItCanAndNamesTheRest() {
     machine.env("HOME", "/home/bob");
-    assertThat(JsonTree.parse(machine.run("undo", "--list", "--json").out()).list("unrecorded"))
+    assertThat(ParsedJson.parse(machine.run("undo", "--list", "--json").out()).list("unrecorded"))
         .hasSize(2);
     assertThat(machine.run("undo", "--yes").out()).contains("Caffe2Targets.cmake keeps a repair");
     assertUndone();

@@ -6,8 +6,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import rocvet.testing.Card;
 import rocvet.testing.Checked;
-import rocvet.testing.JsonTree;
 import rocvet.testing.Machine;
+import rocvet.testing.ParsedJson;
 
 /** Files as the first release wrote them. Never change these samples: add new ones beside them. */
 class FormatsTest {
@@ -41,7 +41,7 @@ class FormatsTest {
         .file(Machine.VENV + "/text", "new")
         .file(Machine.VENV + "/lib.so", "ELF6");
     machine.files().link(Machine.VENV + "/link", Machine.VENV + "/text");
-    var listed = JsonTree.parse(machine.run("undo", "--list", "--json").out());
+    var listed = ParsedJson.parse(machine.run("undo", "--list", "--json").out());
     assertThat(listed.get("journal") + "/").isEqualTo(JOURNAL);
     assertThat(listed.list("repairs").getFirst().keys())
         .containsExactly("time", "id", "summary", "files");

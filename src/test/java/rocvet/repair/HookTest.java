@@ -14,8 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rocvet.facts.Hook;
-import rocvet.facts.Shell;
-import rocvet.survey.HookFile;
+import rocvet.survey.variables.HookFile;
 import rocvet.testing.Captured;
 import rocvet.testing.Card;
 import rocvet.testing.Listing;
@@ -24,6 +23,7 @@ import rocvet.testing.Needs;
 import rocvet.testing.Run;
 import rocvet.testing.StandInTorch;
 import rocvet.testing.Tree;
+import rocvet.text.Shell;
 
 /** The hook in a real Python. Each case also holds rocvet's prediction against what Python saw. */
 class HookTest {
@@ -165,7 +165,7 @@ class HookTest {
           .isEqualTo(seen.get(i));
       assertThat(diagnosis.prediction().visible())
           .as("%s", masks)
-          .noneMatch(device -> device.number() == 1 && device.isDisguised());
+          .noneMatch(device -> device.number() == 1 && device.isOverridden());
     }
   }
 

@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import rocvet.fuzz.FuzzTarget;
-import rocvet.survey.HookFile;
+import rocvet.survey.variables.HookFile;
 import rocvet.testing.Machine;
 
 /** What `fix` writes: a start-up hook if the input begins with #, and else a journal entry. */

@@ -16,9 +16,9 @@ import rocvet.host.Host;
 import rocvet.testing.BuildMachine;
 import rocvet.testing.Card;
 import rocvet.testing.Cli;
-import rocvet.testing.JsonTree;
 import rocvet.testing.Listing;
 import rocvet.testing.Machine;
+import rocvet.testing.ParsedJson;
 import rocvet.testing.StandInLibrary;
 
 class NothingIsLostTest {
@@ -123,7 +123,8 @@ class NothingIsLostTest {
     var repaired = tree(machine);
     assertThat(machine.run("fix").out()).contains("nothing that rocvet can repair");
     assertThat(tree(machine)).isEqualTo(repaired);
-    assertThat(JsonTree.parse(machine.run("undo", "--list", "--json").out()).each("repairs", "id"))
+    assertThat(
+            ParsedJson.parse(machine.run("undo", "--list", "--json").out()).each("repairs", "id"))
         .containsExactlyInAnyOrder("torch-kernels-missing", "hardcoded-rocm-path");
     machine.run("undo", "--yes");
     assertThat(tree(machine)).isEqualTo(original);

@@ -7,11 +7,11 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import rocvet.diagnosis.Ignored;
-import rocvet.facts.BadInputException;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.findings.Verdict;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
+import rocvet.text.BadInputException;
 
 class BadSnapshotsTest {
   private static final Machine MACHINE = Fixtures.radeon();
@@ -68,7 +68,7 @@ class BadSnapshotsTest {
   @Test
   void oversized() {
     refused(JSON + " ".repeat(Snapshots.MOST_BYTES), "larger than 8 MiB");
-    refused(Envelope.pack(" ".repeat(Snapshots.MOST_BYTES + 1)), "larger than 8 MiB");
+    refused(SnapshotFinder.pack(" ".repeat(Snapshots.MOST_BYTES + 1)), "larger than 8 MiB");
     refused(with("\"x\": [" + "0,".repeat(500_000) + "0]"), "too large");
     refused(with("\"x\": \"" + "a".repeat(300_000) + "\""), "too large");
     refused(
@@ -119,7 +119,7 @@ class BadSnapshotsTest {
     assertThat(result.out())
         .contains("the snapshot lacks facts.python.torch.backend")
         .doesNotContain("error[");
-    assertThat(Fixtures.parse("{\"rocvet_snapshot\": 1}").diagnose(Ignored.NOTHING).verdict())
+    assertThat(Fixtures.parse("{\"rocvet_snapshot\": 1}").diagnose(IgnoredCauses.NOTHING).verdict())
         .isEqualTo(Verdict.UNKNOWN);
   }
 

@@ -13,9 +13,9 @@ import rocvet.testing.BuildMachine;
 import rocvet.testing.Captured;
 import rocvet.testing.Card;
 import rocvet.testing.Cli;
-import rocvet.testing.JsonTree;
 import rocvet.testing.Machine;
 import rocvet.testing.Needs;
+import rocvet.testing.ParsedJson;
 import rocvet.testing.Run;
 import rocvet.testing.Tree;
 
@@ -136,7 +136,7 @@ class FromTest {
   }
 
   private static List<Object> gist(Run.Result result) {
-    var json = JsonTree.parse(result.out());
+    var json = ParsedJson.parse(result.out());
     return List.of(
         json.get("verdict"),
         json.get("gpus"),

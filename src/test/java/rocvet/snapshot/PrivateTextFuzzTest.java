@@ -22,7 +22,7 @@ class PrivateTextFuzzTest extends FuzzTarget {
     var text = new String(input, StandardCharsets.UTF_8);
     var secrets = new Secrets();
     secrets.learn(text);
-    var folders = new PrivateFolders();
+    var folders = new PathRedaction();
     folders.learn(text);
     return folders.hide(secrets.hide(text));
   }

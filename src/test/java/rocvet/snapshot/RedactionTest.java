@@ -6,7 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rocvet.diagnosis.Ignored;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.findings.Finding;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
@@ -109,7 +109,7 @@ class RedactionTest {
             "x")) {
       var machine = of(name, name).installed("torchvision", "0.19.0+rocm6.0", "torch (==2.4.0)");
       var shared = Fixtures.parse(machine.run("report").out());
-      assertThat(shared.diagnose(Ignored.NOTHING).findings())
+      assertThat(shared.diagnose(IgnoredCauses.NOTHING).findings())
           .as(name)
           .extracting(Finding::id)
           .isEqualTo(machine.check().findings().stream().map(Finding::id).toList());
@@ -128,7 +128,7 @@ class RedactionTest {
     var plain = machine.run("report", "--json", "--no-redact").out();
     for (var format : List.of("markdown", "html", "json")) {
       var live = machine.run("report", "--format", format);
-      assertThat(live.out().replace(Trees.SPACE, " ")).doesNotContainIgnoringCase(names);
+      assertThat(live.out().replace(JsonTree.SPACE, " ")).doesNotContainIgnoringCase(names);
       assertThat(Fixtures.elsewhere(plain, "", "report", "--from", "given", "--format", format))
           .isEqualTo(live);
       assertThat(Fixtures.parse(live.out()).redacted()).isTrue();
@@ -136,7 +136,7 @@ class RedactionTest {
     var shared = machine.run("report", "--json").out();
     assertThat(Fixtures.elsewhere(shared, "", "report", "--json", "--from", "given").out())
         .isEqualTo(shared);
-    assertThat(Fixtures.parse(shared).diagnose(Ignored.NOTHING).findings())
+    assertThat(Fixtures.parse(shared).diagnose(IgnoredCauses.NOTHING).findings())
         .extracting(Finding::id)
         .isEqualTo(machine.check().findings().stream().map(Finding::id).toList());
   }

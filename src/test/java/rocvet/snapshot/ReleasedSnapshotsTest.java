@@ -11,14 +11,14 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import rocvet.diagnosis.Ignored;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.findings.Finding;
 import rocvet.testing.Needs;
 import rocvet.testing.Run;
 
 /**
  * What users of a released version may still send. These files are never edited: if a test here
- * fails, mend the reader, as by declaring a new key with {@link Fields#added}.
+ * fails, mend the reader, as by declaring a new key with {@link RecordCodec#added}.
  */
 class ReleasedSnapshotsTest {
   private static final Path FOLDER = Path.of("src/test/resources/rocvet/snapshot");
@@ -63,9 +63,9 @@ class ReleasedSnapshotsTest {
   void eachOpensWhole() throws IOException {
     for (var name : SHA_256.keySet()) {
       var snapshot = Fixtures.parse(read(name));
-      var written = Trees.parse(Envelope.open(Files.readAllBytes(FOLDER.resolve(name))));
-      assertKept(name, written, Trees.parse(Snapshots.line(snapshot)));
-      assertThat(snapshot.diagnose(Ignored.NOTHING).findings())
+      var written = JsonTree.parse(SnapshotFinder.open(Files.readAllBytes(FOLDER.resolve(name))));
+      assertKept(name, written, JsonTree.parse(Snapshots.line(snapshot)));
+      assertThat(snapshot.diagnose(IgnoredCauses.NOTHING).findings())
           .as(name)
           .extracting(Finding::id)
           .contains("hardcoded-rocm-path", "library-missing", "torch-kernels-missing");

@@ -7,11 +7,11 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import rocvet.facts.BadInputException;
 import rocvet.fuzz.FuzzTarget;
 import rocvet.testing.BuildMachine;
 import rocvet.testing.Card;
 import rocvet.testing.Cli;
+import rocvet.text.BadInputException;
 
 /** A stranger's snapshot, which is parsed, diagnosed and shown in each of three ways. */
 class SnapshotFuzzTest extends FuzzTarget {

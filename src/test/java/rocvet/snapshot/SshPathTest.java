@@ -14,7 +14,7 @@ class SshPathTest {
     "pytorch@sha256:0a1b2c3d, pytorch@sha256:0a1b2c3d"
   })
   void aPrivateRepositoryLosesItsPath(String text, String shown) {
-    var folders = new PrivateFolders();
+    var folders = new PathRedaction();
     folders.learn(text);
     assertThat(folders.hide(text)).isEqualTo(shown);
   }

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import rocvet.host.Host;
 import rocvet.testing.Captured;
 import rocvet.testing.Cli;
-import rocvet.testing.JsonTree;
+import rocvet.testing.ParsedJson;
 
 class CapturedMachinesTest {
 
@@ -22,7 +22,7 @@ class CapturedMachinesTest {
     machines.forEach(
         (name, rows) -> {
           var host = new Host(Captured.folder(name), Map.of(), Path.of("/"));
-          var json = JsonTree.parse(Cli.run(host, "", "--json").out());
+          var json = ParsedJson.parse(Cli.run(host, "", "--json").out());
           var gpus = json.list("gpus");
           assertThat(gpus).as(name).hasSameSizeAs(rows);
           assertThat(json.each("unknown", "what")).as(name).containsExactly("Python");
@@ -37,7 +37,7 @@ class CapturedMachinesTest {
         });
   }
 
-  private static void compare(String name, JsonTree gpu, Map<String, String> row) {
+  private static void compare(String name, ParsedJson gpu, Map<String, String> row) {
     assertThat(gpu.get("pci")).as(name).isEqualTo(row.get("pci"));
     assertThat(gpu.get("integrated")).as(name).isEqualTo(row.get("integrated").equals("yes"));
     assertThat((String) gpu.get("name")).as(name).doesNotStartWith("AMD GPU").isNotBlank();

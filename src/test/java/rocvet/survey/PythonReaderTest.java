@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import rocvet.facts.Facts;
 import rocvet.facts.Torch;
 import rocvet.host.Host;
+import rocvet.survey.python.SiteFolders;
 import rocvet.testing.Needs;
 import rocvet.testing.Run;
 import rocvet.testing.StandInTorch;

@@ -12,13 +12,13 @@ class KnownVariableTest {
   private static final List<String> REAL =
       Stream.concat(
               KnownVariable.ALL.stream().map(KnownVariable::name),
-              Row.all("variable-names").stream().map(row -> row.cell(0)))
+              TsvRow.all("variable-names").stream().map(row -> row.cell(0)))
           .distinct()
           .toList();
 
   @Test
   void everyNameInTheTablesIsFoundAndNoneIsASlip() {
-    assertThat(Row.all("variable-names")).allMatch(row -> UpstreamNames.has(row.cell(0)));
+    assertThat(TsvRow.all("variable-names")).allMatch(row -> UpstreamNames.has(row.cell(0)));
     assertThat(REAL).hasSizeGreaterThan(1000).allMatch(n -> KnownVariable.meantBy(n).isEmpty());
   }
 

@@ -3,7 +3,7 @@ package rocvet.testing;
 import java.util.List;
 import java.util.stream.Stream;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.Ignored;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
 import rocvet.facts.TargetId;
 import rocvet.survey.Survey;
@@ -91,6 +91,7 @@ public final class BuildMachine {
   }
 
   public static Checked checkBuild(Machine machine, String... assumed) {
-    return Checked.assertThatDiagnosis(Diagnosis.of(survey(machine, assumed), Ignored.NOTHING));
+    return Checked.assertThatDiagnosis(
+        Diagnosis.of(survey(machine, assumed), IgnoredCauses.NOTHING));
   }
 }

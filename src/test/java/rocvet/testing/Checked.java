@@ -6,14 +6,14 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.util.List;
+import rocvet.commands.check.CheckText;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
-import rocvet.render.CheckText;
-import rocvet.render.Screen;
-import rocvet.render.Style;
+import rocvet.output.Screen;
+import rocvet.output.Style;
 
 /** Assertions on a diagnosis. Those on a remedy or evidence are about the finding last named. */
 public final class Checked {

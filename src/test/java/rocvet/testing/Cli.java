@@ -5,10 +5,10 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import rocvet.cli.Dispatcher;
 import rocvet.cli.Terminal;
+import rocvet.commands.Dispatcher;
 import rocvet.host.Host;
-import rocvet.render.Style;
+import rocvet.output.Style;
 
 /** Runs rocvet's command line in this process. */
 public final class Cli {

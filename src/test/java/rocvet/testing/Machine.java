@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rocvet.causes.Outcome;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.Ignored;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.TargetId;
 import rocvet.facts.Version;
 import rocvet.host.Host;
@@ -226,7 +226,7 @@ public final class Machine {
                 failure -> {
                   throw new AssertionError(failure);
                 }),
-            Ignored.NOTHING);
+            IgnoredCauses.NOTHING);
     assertThat(diagnosis.outcomes().values())
         .noneMatch(outcome -> outcome instanceof Outcome.Unknown unknown && unknown.crashed());
     return diagnosis;

@@ -17,7 +17,7 @@ import rocvet.testing.Machine;
 
 class HarmfulOverridesTest {
   private static Machine machine(String override, Card... cards) {
-    return Rig.withRuntime(Machine.with(cards), Rig.ROCM)
+    return TrialMachine.withRuntime(Machine.with(cards), TrialMachine.ROCM)
         .env("HIP_COUNT", "" + cards.length)
         .env(Variables.OVERRIDE, override);
   }
@@ -25,9 +25,10 @@ class HarmfulOverridesTest {
   @Test
   void neitherHipNorTorchRunsUnderOneAndItStaysAnError() {
     var machine =
-        Rig.withTorch(Machine.with(RX_7900_XTX).rocmTorch()).env(Variables.OVERRIDE, "10.3.0");
+        TrialMachine.withTorch(Machine.with(RX_7900_XTX).rocmTorch())
+            .env(Variables.OVERRIDE, "10.3.0");
     var result = machine.run("test");
-    assertThat(Rig.notes(machine))
+    assertThat(TrialMachine.notes(machine))
         .contains("launch 0 plain", "torch plain")
         .noneMatch(line -> line.contains("10.3.0"));
     assertThat(result.out())
@@ -46,45 +47,48 @@ class HarmfulOverridesTest {
   void nothingButTheOptionKeepsIt(String command) {
     var machine = machine("10.3.0", RX_7900_XTX);
     machine.run(command.split(" ", -1));
-    assertThat(Rig.notes(machine)).containsExactly("launch 0 plain");
+    assertThat(TrialMachine.notes(machine)).containsExactly("launch 0 plain");
   }
 
   @Test
   void theOptionKeepsIt() {
     var machine = machine("10.3.0", RX_7900_XTX);
-    assertThat(Rig.test(machine, "--keep-override").json().list("dropped_overrides")).isEmpty();
-    assertThat(Rig.notes(machine)).containsExactly("launch 0 10.3.0");
+    assertThat(TrialMachine.test(machine, "--keep-override").json().list("dropped_overrides"))
+        .isEmpty();
+    assertThat(TrialMachine.notes(machine)).containsExactly("launch 0 10.3.0");
   }
 
   @Test
   void aSoundOneIsKept() {
     var machine = machine("10.3.0", RX_6700_XT);
-    assertThat(Rig.test(machine).json().list("dropped_overrides")).isEmpty();
-    assertThat(Rig.notes(machine)).containsExactly("launch 0 10.3.0");
+    assertThat(TrialMachine.test(machine).json().list("dropped_overrides")).isEmpty();
+    assertThat(TrialMachine.notes(machine)).containsExactly("launch 0 10.3.0");
   }
 
   @Test
   void oneGpusOverrideGoesAndSoDoesTheGeneralOneBehindIt() {
     var machine = machine("9.0.6", RX_7900_XTX).env(Variables.OVERRIDE + "_1", "junk");
-    var tested = Rig.test(machine);
+    var tested = TrialMachine.test(machine);
     assertThat(tested.json().each("dropped_overrides", "value")).containsExactly("9.0.6", "junk");
     assertThat(tested.causes()).startsWith("malformed-gfx-override", "wrong-gfx-override");
-    assertThat(Rig.notes(machine)).containsExactly("launch 0 plain");
+    assertThat(TrialMachine.notes(machine)).containsExactly("launch 0 plain");
   }
 
   @Test
   void aRetryUsesTheSoundOverrideAndNotTheUsers() {
     var machine =
         machine("11.0.0", RX_6700_XT).env("HIP_FAULT", "error-98").env("HIP_CURE", "10.3.0");
-    assertThat(Rig.test(machine).json().each("retries", "result")).containsExactly("pass");
-    assertThat(Rig.notes(machine)).containsExactly("launch 0 plain", "launch 0 10.3.0");
+    assertThat(TrialMachine.test(machine).json().each("retries", "result")).containsExactly("pass");
+    assertThat(TrialMachine.notes(machine)).containsExactly("launch 0 plain", "launch 0 10.3.0");
   }
 
   @Test
   void anIgpuRunsNothingUnderTheCardsOverride() {
     var machine = machine("11.0.0", RX_7900_XTX, RAPHAEL_IGPU);
-    assertThat(Rig.test(machine).step("hip-device@1").get("detail")).asString().contains("hang");
-    assertThat(Rig.notes(machine)).containsExactly("launch 0 11.0.0");
+    assertThat(TrialMachine.test(machine).step("hip-device@1").get("detail"))
+        .asString()
+        .contains("hang");
+    assertThat(TrialMachine.notes(machine)).containsExactly("launch 0 11.0.0");
   }
 
   @Test
@@ -98,8 +102,8 @@ class HarmfulOverridesTest {
 
   @Test
   void aHookThatSetsOneIsTurnedOffAndItsOtherSettingsStay() {
-    var machine = Rig.withTorch(Machine.with(RX_7900_XTX).rocmTorch());
-    Rig.program(
+    var machine = TrialMachine.withTorch(Machine.with(RX_7900_XTX).rocmTorch());
+    TrialMachine.program(
         machine,
         Machine.VENV + "/bin/python",
         "[ \"$2\" = -u ] && echo \"hook=$ROCVET_HOOK $MIOPEN_USER_DB_PATH\" >>notes");
@@ -111,16 +115,16 @@ class HarmfulOverridesTest {
         # set MIOPEN_USER_DB_PATH %2Ftmp any - miopen-cache-unwritable
         import sys
         """);
-    assertThat(Rig.test(machine).json().each("dropped_overrides", "value"))
+    assertThat(TrialMachine.test(machine).json().each("dropped_overrides", "value"))
         .containsExactly("10.3.0");
-    assertThat(Rig.notes(machine)).containsExactly("launch 0 plain", "hook=0 /tmp");
+    assertThat(TrialMachine.notes(machine)).containsExactly("launch 0 plain", "hook=0 /tmp");
   }
 
   @Test
   void oneThatAParentsHookSetIsDroppedToo() {
     var machine = machine("10.3.0", RX_7900_XTX).env(Hook.MARK + Variables.OVERRIDE, "10.3.0");
-    assertThat(Rig.test(machine).json().each("dropped_overrides", "name"))
+    assertThat(TrialMachine.test(machine).json().each("dropped_overrides", "name"))
         .isEqualTo(List.of(Variables.OVERRIDE));
-    assertThat(Rig.notes(machine)).containsExactly("launch 0 plain");
+    assertThat(TrialMachine.notes(machine)).containsExactly("launch 0 plain");
   }
 }

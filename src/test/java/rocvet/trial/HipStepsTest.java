@@ -11,20 +11,20 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rocvet.host.Permission;
-import rocvet.survey.HipLibrariesReader;
+import rocvet.survey.rocm.HipLibrariesReader;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
 
 class HipStepsTest {
   private static Machine machine(String fault, Card... cards) {
-    return Rig.withRuntime(Machine.with(cards), Rig.ROCM)
+    return TrialMachine.withRuntime(Machine.with(cards), TrialMachine.ROCM)
         .env("HIP_FAULT", fault)
         .env("HIP_COUNT", "" + cards.length);
   }
 
   @Test
   void aWorkingRuntimePassesOnEachGpuButProvesNothingOfATorchThatIsAbsent() {
-    var tested = Rig.test(machine("", RX_7900_XTX, RX_7900_XTX));
+    var tested = TrialMachine.test(machine("", RX_7900_XTX, RX_7900_XTX));
     assertThat(tested.steps("pass"))
         .containsExactly(
             "hip-runtime",
@@ -49,14 +49,14 @@ class HipStepsTest {
 
   @Test
   void whereNothingCanRunChecksErrorsStand() {
-    var tested = Rig.test(Machine.with(RX_7900_XTX).withoutDriver());
+    var tested = TrialMachine.test(Machine.with(RX_7900_XTX).withoutDriver());
     assertThat(tested.causes()).containsExactly("driver-not-loaded", "torch-missing");
     assertThat(tested.status()).isEqualTo(1);
   }
 
   @Test
   void aGpuThatRunsKernelsOverrulesFilesThatShowNone() {
-    var tested = Rig.test(machine("").env("HIP_COUNT", "1"));
+    var tested = TrialMachine.test(machine("").env("HIP_COUNT", "1"));
     assertThat(tested.causes()).doesNotContain("no-amd-gpu");
     assertThat(tested.json().each("disagreements", "said"))
         .containsExactly("predicted 0 visible GPUs", "reports the error no-amd-gpu");
@@ -64,7 +64,7 @@ class HipStepsTest {
 
   @Test
   void skippedStepsAreNoSuccess() {
-    var tested = Rig.test(Machine.with(RX_7900_XTX), "--ignore", "torch-missing");
+    var tested = TrialMachine.test(Machine.with(RX_7900_XTX), "--ignore", "torch-missing");
     assertThat(tested.steps("pass")).isEmpty();
     assertThat(tested.json().get("verdict")).isEqualTo("unknown");
     assertThat(tested.json().get("unknown.0.reason")).asString().contains("torch is not installed");
@@ -81,7 +81,7 @@ class HipStepsTest {
   void aFaultIsPinnedOnItsStepAndTheOthersRun(
       String fault, String failure, String cause, String detail) {
     var machine = machine(fault, RX_7900_XTX);
-    var tested = Rig.test(machine);
+    var tested = TrialMachine.test(machine);
     assertThat(tested.failures()).containsExactly(failure);
     assertThat(tested.step(failure.split(" ")[0]).get("detail")).asString().contains(detail);
     assertThat(tested.steps("pass")).hasSize(5);
@@ -100,21 +100,21 @@ class HipStepsTest {
 
   @Test
   void aCompilerThatCannotAskTheRuntimeIsToldTheTarget() {
-    var tested = Rig.test(machine("no-target", RX_7900_XTX));
+    var tested = TrialMachine.test(machine("no-target", RX_7900_XTX));
     assertThat(tested.failures()).isEmpty();
     assertThat(tested.steps("pass")).contains("hip-kernel@0");
   }
 
   @Test
   void aFailedCompilationIsNotLaidToMiopen() {
-    var tested = Rig.test(machine("no-compile", RX_7900_XTX));
+    var tested = TrialMachine.test(machine("no-compile", RX_7900_XTX));
     assertThat(tested.failures()).containsExactly("hip-kernel@0 fail");
     assertThat(tested.causes()).containsExactly("unexplained-failure", "torch-missing");
   }
 
   @Test
   void aCopyThatCannotBeTrustedStopsThatGpu() {
-    var tested = Rig.test(machine("short-copy", RX_7900_XTX));
+    var tested = TrialMachine.test(machine("short-copy", RX_7900_XTX));
     assertThat(tested.failures()).containsExactly("hip-copy@0 fail");
     assertThat(tested.steps("skipped")).contains("hip-kernel@0", "hip-sgemm@0");
   }
@@ -122,8 +122,9 @@ class HipStepsTest {
   @Test
   void absentLibrariesSkipTheirSteps() {
     var machine =
-        machine("", RX_7900_XTX).without(Rig.ROCM + "/librocblas.so", Rig.ROCM + "/libhiprtc.so");
-    var tested = Rig.test(machine);
+        machine("", RX_7900_XTX)
+            .without(TrialMachine.ROCM + "/librocblas.so", TrialMachine.ROCM + "/libhiprtc.so");
+    var tested = TrialMachine.test(machine);
     assertThat(tested.failures()).isEmpty();
     assertThat(tested.steps("skipped")).startsWith("hip-kernel@0", "hip-sgemm@0");
   }
@@ -131,7 +132,7 @@ class HipStepsTest {
   @Test
   void aSoundOverrideIsTriedAndOfferedIfItCures() {
     var machine = machine("abort", RX_6700_XT).env("HIP_CURE", "10.3.0");
-    var tested = Rig.test(machine);
+    var tested = TrialMachine.test(machine);
     assertThat(tested.json().each("retries", "result")).containsExactly("pass");
     assertThat(tested.json().get("retries.0.commands"))
         .isEqualTo(List.of("export HSA_OVERRIDE_GFX_VERSION=10.3.0"));
@@ -142,7 +143,7 @@ class HipStepsTest {
 
   @Test
   void anOverrideThatDoesNotCureIsNotOffered() {
-    var tested = Rig.test(machine("error-98", RX_6700_XT));
+    var tested = TrialMachine.test(machine("error-98", RX_6700_XT));
     assertThat(tested.json().each("retries", "result")).containsExactly("fail");
     assertThat(tested.json().get("findings.0.remedy.commands").toString())
         .doesNotContain("HSA_OVERRIDE");
@@ -151,18 +152,18 @@ class HipStepsTest {
   @Test
   void anUnsoundOverrideIsNeverTried() {
     var machine = machine("error-98", RX_5700_XT, RADEON_780M).env("HIP_CURE", "10.3.0");
-    assertThat(Rig.test(machine).json().list("retries")).isEmpty();
-    assertThat(Rig.notes(machine)).containsExactly("launch 0 plain", "launch 1 plain");
+    assertThat(TrialMachine.test(machine).json().list("retries")).isEmpty();
+    assertThat(TrialMachine.notes(machine)).containsExactly("launch 0 plain", "launch 1 plain");
   }
 
   @Test
   void theRunWinsOverCheckAndRocminfo() {
     var machine = machine("swapped", RX_7900_XTX, RX_7900_XTX);
-    Rig.program(
+    TrialMachine.program(
         machine,
         "/usr/bin/rocminfo",
         "echo '  Name:    gfx1100  '; echo '    Name: amdgcn-amd-amdhsa--gfx1100'");
-    var tested = Rig.test(machine, "--device", "1");
+    var tested = TrialMachine.test(machine, "--device", "1");
     assertThat(tested.steps("pass")).noneMatch(name -> name.endsWith("@0"));
     assertThat(tested.json().each("disagreements", "about"))
         .containsExactly("order", "order", "count");
@@ -173,12 +174,12 @@ class HipStepsTest {
   @Test
   void noDeviceGetsTheCauseThatTheFilesShowOrElseSaysThatTheyShowNone() {
     var healthy = machine("", RX_7900_XTX).env("HIP_COUNT", "0");
-    var tested = Rig.test(healthy);
+    var tested = TrialMachine.test(healthy);
     assertThat(tested.causes()).startsWith("no-gpu-visible");
     assertThat(tested.json().get("findings.0.remedy.commands.0"))
         .isEqualTo("AMD_LOG_LEVEL=3 rocvet test -v");
     assertThat(tested.json().get("disagreements.0.said")).isEqualTo("predicted 1 visible GPU");
-    tested = Rig.test(healthy.groups().refusing("/dev/kfd", Permission.DENIED));
+    tested = TrialMachine.test(healthy.groups().refusing("/dev/kfd", Permission.DENIED));
     assertThat(tested.causes()).startsWith("no-device-permission");
     assertThat(tested.json().list("disagreements")).isEmpty();
   }
@@ -191,8 +192,8 @@ class HipStepsTest {
             .env("LD_PRELOAD", "libm.so.6")
             .env("JAVA_TOOL_OPTIONS", "-XX:+NoSuchFlag")
             .env("LC_ALL", "C");
-    assertThat(Rig.test(machine).steps("pass")).hasSize(6);
-    assertThat(Rig.notes(machine).stream().filter(line -> line.startsWith("0 ")))
+    assertThat(TrialMachine.test(machine).steps("pass")).hasSize(6);
+    assertThat(TrialMachine.notes(machine).stream().filter(line -> line.startsWith("0 ")))
         .containsExactlyInAnyOrderElementsOf(
             machine.host().variables().entrySet().stream().map(entry -> "0 " + entry).toList());
   }

@@ -22,7 +22,7 @@ class LeftoversTest {
         .in(folder)
         .bare()
         .env("ROCVET_JVM_FLAG", "-Xmx32m")
-        .env("LD_LIBRARY_PATH", Rig.runtime())
+        .env("LD_LIBRARY_PATH", TrialMachine.runtime())
         .env("HIP_FAULT", fault);
   }
 
@@ -42,7 +42,8 @@ class LeftoversTest {
 
   @Test
   void aTimeOutLeavesNoProcessAndACrashNoFile() throws Exception {
-    var tested = Rig.Tested.of(rocvet("hang abort", "\"$0\" test --json --timeout 4").finish());
+    var tested =
+        TrialMachine.Tested.of(rocvet("hang abort", "\"$0\" test --json --timeout 4").finish());
     assertThat(tested.failures()).containsExactly("hip-kernel@0 timeout", "hip-sgemm@0 crash");
     assertThat(tested.causes()).startsWith("gpu-hang", "rocblas-kernels-missing");
     assertThatNothingIsLeft(2);
@@ -62,7 +63,7 @@ class LeftoversTest {
 
   @Test
   void aFloodCostsLittleMemoryAndIsStillUnderstood() throws Exception {
-    var tested = Rig.Tested.of(rocvet("flood wrong", "\"$0\" test --json").finish());
+    var tested = TrialMachine.Tested.of(rocvet("flood wrong", "\"$0\" test --json").finish());
     assertThat(tested.failures()).containsExactly("hip-kernel@0 fail");
     assertThat(tested.step("hip-kernel@0").get("output"))
         .asString()

@@ -54,12 +54,12 @@ class PythonExitTest {
         .doesNotContain("hunter2");
   }
 
-  private Rig.Tested test() {
+  private TrialMachine.Tested test() {
     var variables =
         Map.of(
             "PYTHONPATH", files.at("extra").toString(),
             "VIRTUAL_ENV", Needs.environment("pip-cpu").toString());
     var host = new Host(Path.of("/"), variables, files.root());
-    return Rig.Tested.of(Cli.run(host, "", "test", "--json", "--device", "cpu"));
+    return TrialMachine.Tested.of(Cli.run(host, "", "test", "--json", "--device", "cpu"));
   }
 }

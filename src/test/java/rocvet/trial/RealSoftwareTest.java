@@ -15,11 +15,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rocvet.facts.HipLibraries;
-import rocvet.host.Hiprtc;
 import rocvet.host.Host;
-import rocvet.host.JavaWorker;
 import rocvet.host.Resources;
-import rocvet.host.Worker;
+import rocvet.host.hip.Hiprtc;
+import rocvet.host.process.JavaWorker;
+import rocvet.host.process.Worker;
 import rocvet.testing.Gcc;
 import rocvet.testing.Needs;
 import rocvet.testing.Run;
@@ -39,7 +39,8 @@ class RealSoftwareTest {
   @CsvSource({"pip-cpu, torch-import", "conda-cpu, add-on@torchvision"})
   void realTorchPassesOnTheCpu(String name, String included) {
     var tested =
-        Rig.Tested.of(rocvet("--python", Needs.environment(name), "--device", "cpu").finish());
+        TrialMachine.Tested.of(
+            rocvet("--python", Needs.environment(name), "--device", "cpu").finish());
     assertThat(tested.steps("fail", "crash", "timeout", "skipped")).isEmpty();
     assertThat(tested.steps("pass")).contains("bfloat16@cpu", "backward@cpu", included);
     assertThat(tested.json().get("verdict")).isEqualTo("ok");
@@ -53,7 +54,7 @@ class RealSoftwareTest {
     var run =
         rocvet("--python", Needs.environment("pip-cpu"))
             .env("ROCM_PATH", Needs.environment("conda-hip"));
-    var tested = Rig.Tested.of(run.finish());
+    var tested = TrialMachine.Tested.of(run.finish());
     assertThat(tested.step("hip-runtime").get("detail")).asString().startsWith("HIP 6.3.42134");
     assertThat(tested.failures()).containsExactly("hip-devices fail", "torch-devices fail");
     assertThat(tested.causes())
@@ -73,7 +74,7 @@ class RealSoftwareTest {
     Files.writeString(folder.resolve("sound/__init__.py"), "");
     Files.writeString(folder.resolve("stale/__init__.py"), "");
     var tested =
-        Rig.Tested.of(
+        TrialMachine.Tested.of(
             rocvet("--python", environment, "--device", "cpu").env("PYTHONPATH", folder).finish());
     assertThat(tested.steps("pass")).contains("add-on@sound");
     assertThat(tested.failures()).containsExactly("add-on@stale fail");
@@ -86,11 +87,11 @@ class RealSoftwareTest {
     assumeNoGpu();
     var runtime = Needs.file(Path.of("/usr/lib/x86_64-linux-gnu/libamdhip64.so.5"));
     var libraries = new HipLibraries(runtime, List.of(), null, null);
-    try (var session = Session.hip(Host.current(), libraries, Duration.ofMinutes(1))) {
-      assertThat(session.run(new Task(Rung.HIP_RUNTIME, Place.ANY)).detail())
+    try (var session = WorkerSession.hip(Host.current(), libraries, Duration.ofMinutes(1))) {
+      assertThat(session.run(new PendingStep(StepKind.HIP_RUNTIME, StepDevice.ANY)).detail())
           .startsWith("HIP 5.2.21153");
-      var step = session.run(new Task(Rung.HIP_DEVICES, Place.ANY));
-      assertThat(step.ending()).isEqualTo(Step.Ending.FAIL);
+      var step = session.run(new PendingStep(StepKind.HIP_DEVICES, StepDevice.ANY));
+      assertThat(step.ending()).isEqualTo(StepResult.Ending.FAIL);
       assertThat(step.detail()).isEqualTo("no ROCm-capable device is detected");
     }
   }

@@ -12,7 +12,7 @@ import rocvet.testing.Machine;
 
 class TorchStepsTest {
   private static Machine machine(String fault, Card... cards) {
-    return Rig.withTorch(Machine.with(cards).rocmTorch())
+    return TrialMachine.withTorch(Machine.with(cards).rocmTorch())
         .env("TORCH_FAULT", fault)
         .env("HIP_COUNT", "" + cards.length);
   }
@@ -31,12 +31,14 @@ class TorchStepsTest {
         .doesNotContain("Differs")
         .endsWith("36 steps passed. PyTorch computes correctly on the GPU.\n");
     assertThat(result.status()).isZero();
-    assertThat(Rig.notes(machine)).filteredOn(line -> line.startsWith("python")).hasSize(1);
+    assertThat(TrialMachine.notes(machine))
+        .filteredOn(line -> line.startsWith("python"))
+        .hasSize(1);
   }
 
   @Test
   void eachMisbehaviourIsPinnedOnItsStep() {
-    var tested = Rig.test(machine("wrong abort segfault", RX_7900_XTX));
+    var tested = TrialMachine.test(machine("wrong abort segfault", RX_7900_XTX));
     assertThat(tested.failures())
         .containsExactly(
             "float32@0 fail",
@@ -56,12 +58,15 @@ class TorchStepsTest {
     var host = machine("hang", RX_7900_XTX).host();
     var python = Path.of(Machine.VENV, "bin/python");
     // The import gets its own limit, so that a busy machine does not fail it.
-    try (var session = Session.torch(host, python, Duration.ofSeconds(1))) {
+    try (var session = WorkerSession.torch(host, python, Duration.ofSeconds(1))) {
       assertThat(
-              session.run(new Task(Rung.TORCH_IMPORT, Place.ANY), Duration.ofMinutes(2)).passed())
+              session
+                  .run(
+                      new PendingStep(StepKind.TORCH_IMPORT, StepDevice.ANY), Duration.ofMinutes(2))
+                  .passed())
           .isTrue();
-      var step = session.run(new Task(Rung.ATTENTION, new Place.OnGpu(0)));
-      assertThat(step.ending()).isEqualTo(Step.Ending.TIMEOUT);
+      var step = session.run(new PendingStep(StepKind.ATTENTION, new StepDevice.OnGpu(0)));
+      assertThat(step.ending()).isEqualTo(StepResult.Ending.TIMEOUT);
       assertThat(step.detail()).isEqualTo("no answer within 1 s");
     }
   }
@@ -81,7 +86,7 @@ class TorchStepsTest {
 
   @Test
   void aRunThatPassesOverrulesCheckAndAFailedAllReduceIsNamed() {
-    var tested = Rig.test(machine("reduce", RX_6700_XT, RX_6700_XT));
+    var tested = TrialMachine.test(machine("reduce", RX_6700_XT, RX_6700_XT));
     assertThat(tested.failures()).containsExactly("all-reduce fail");
     assertThat(tested.causes()).containsExactly("gpu-p2p-failure", "wrong-results");
     assertThat(tested.json().each("disagreements", "said"))

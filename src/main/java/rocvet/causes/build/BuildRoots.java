@@ -9,8 +9,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.BuildTools;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.HipSoname;
@@ -25,7 +25,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 
 /** Which folder each way of building takes for ROCm's root, given the variables. */
-public record BuildRoots(Situation situation, BuildTools tools, Choice extension, Choice cmake) {
+public record BuildRoots(CauseContext context, BuildTools tools, Choice extension, Choice cmake) {
   private static final String DEFAULT = "/opt/rocm";
 
   /**
@@ -41,13 +41,13 @@ public record BuildRoots(Situation situation, BuildTools tools, Choice extension
   }
 
   /** Empty unless builds were asked about and torch is a ROCm build. */
-  public static Optional<BuildRoots> of(Situation situation) {
-    BuildTools tools = situation.facts().build().tools();
-    Torch torch = situation.facts().python().torch();
+  public static Optional<BuildRoots> of(CauseContext context) {
+    BuildTools tools = context.facts().build().tools();
+    Torch torch = context.facts().python().torch();
     if (tools == null || tools.sdks().isEmpty() || torch == null || torch.stack() == null) {
       return Optional.empty();
     }
-    Variables variables = situation.variables();
+    Variables variables = context.variables();
     boolean knowsWheels = torch.atLeast(2, 13);
     Sourced<String> usual = new Sourced<>(DEFAULT, "the default");
     Sourced<String> extension =
@@ -62,7 +62,7 @@ public record BuildRoots(Situation situation, BuildTools tools, Choice extension
             .orElse(usual);
     return Optional.of(
         new BuildRoots(
-            situation,
+            context,
             tools,
             new Choice(
                 "cpp_extension",
@@ -79,11 +79,11 @@ public record BuildRoots(Situation situation, BuildTools tools, Choice extension
   }
 
   /** Judges with the roots, or says why there are none. */
-  static Outcome judge(Situation situation, Function<BuildRoots, Outcome> cause) {
-    if (situation.facts().stack().isEmpty()) {
-      return situation.withoutRocmTorch();
+  static Outcome judge(CauseContext context, Function<BuildRoots, Outcome> cause) {
+    if (context.facts().stack().isEmpty()) {
+      return context.withoutRocmTorch();
     }
-    return of(situation)
+    return of(context)
         .map(cause)
         .orElse(
             Outcome.unknown(
@@ -92,11 +92,11 @@ public record BuildRoots(Situation situation, BuildTools tools, Choice extension
 
   /** Judges the SDKs with a compiler that builds will take. */
   static Outcome judgeSdks(
-      Situation situation,
+      CauseContext context,
       String ifClean,
       BiFunction<BuildRoots, BuildTools.Sdk, Optional<Finding>> cause) {
     return judge(
-        situation,
+        context,
         roots -> {
           List<BuildTools.Sdk> sdks =
               roots.both().stream()
@@ -131,9 +131,9 @@ public record BuildRoots(Situation situation, BuildTools tools, Choice extension
   /** The targets to compile for: the GPUs' as the runtime presents them, or else torch's own. */
   public List<String> targets() {
     List<GfxTarget> gpus =
-        situation.inUse().stream().flatMap(device -> device.target().stream()).toList();
+        context.inUse().stream().flatMap(device -> device.target().stream()).toList();
     Stream<GfxTarget> torchs =
-        situation.facts().stack().map(RocmStack::kernels).stream()
+        context.facts().stack().map(RocmStack::kernels).stream()
             .flatMap(code -> code.targets().stream())
             .flatMap(id -> id.gfx().stream());
     return (gpus.isEmpty() ? torchs : gpus.stream())
@@ -158,7 +158,7 @@ public record BuildRoots(Situation situation, BuildTools tools, Choice extension
 
   private int distance(BuildTools.Sdk sdk) {
     Version has = sdk.release().orElse(null);
-    Version wanted = situation.facts().runtime().orElse(null);
+    Version wanted = context.facts().runtime().orElse(null);
     if (has == null || wanted == null) {
       return Integer.MAX_VALUE - 1;
     }

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.BuildTools;
 import rocvet.facts.Platform;
 import rocvet.facts.Variables;
@@ -19,11 +19,11 @@ final class CxxHeadersMissing implements Cause {
       "The first HIP file will fail with \"'cmath' file not found\".";
 
   @Override
-  public Outcome judge(Situation situation) {
-    Outcome headers = headers(situation);
+  public Outcome judge(CauseContext context) {
+    Outcome headers = headers(context);
     return headers instanceof Outcome.Present
         ? headers
-        : BuildRoots.of(situation).flatMap(this::searchOrder).map(Outcome::present).orElse(headers);
+        : BuildRoots.of(context).flatMap(this::searchOrder).map(Outcome::present).orElse(headers);
   }
 
   /**
@@ -38,7 +38,7 @@ final class CxxHeadersMissing implements Cause {
       return Optional.empty();
     }
     String text = "Give torch a ROCM_HOME that has hipcc, but not the system's headers.";
-    String lasting = roots.situation().whereSet("ROCM_HOME");
+    String lasting = roots.context().whereSet("ROCM_HOME");
     String folder = "\"$HOME/.local/share/rocm-home\"";
     List<Remedy> remedies = new ArrayList<>();
     if (roots.tools().hasAboveUsr()) {
@@ -63,20 +63,20 @@ final class CxxHeadersMissing implements Cause {
             .fix(remedies));
   }
 
-  private Outcome headers(Situation situation) {
-    BuildTools tools = situation.facts().build().tools();
+  private Outcome headers(CauseContext context) {
+    BuildTools tools = context.facts().build().tools();
     if (tools != null
-        && situation.facts().stack().isPresent()
+        && context.facts().stack().isPresent()
         && tools.gccs().isEmpty()
         && tools.otherCxx()) {
       return Outcome.unknown("GCC is not in the usual folders");
     }
     return BuildRoots.judgeSdks(
-        situation, "the GCC that clang takes has its C++ headers", this::examine);
+        context, "the GCC that clang takes has its C++ headers", this::examine);
   }
 
   private Optional<Finding> examine(BuildRoots roots, BuildTools.Sdk sdk) {
-    Variables variables = roots.situation().variables();
+    Variables variables = roots.context().variables();
     List<BuildTools.GccInstall> gccs = roots.tools().gccs();
     boolean directed =
         BuildTools.FLAGS.stream()
@@ -85,7 +85,7 @@ final class CxxHeadersMissing implements Cause {
     if (sdk.ownCxx() || directed || (!gccs.isEmpty() && gccs.getFirst().headers())) {
       return Optional.empty();
     }
-    Platform platform = roots.situation().facts().platform();
+    Platform platform = roots.context().facts().platform();
     Finding.Builder finding = error("ROCm's clang will find no C++ headers").effect(EFFECT);
     if (gccs.isEmpty()) {
       return Optional.of(

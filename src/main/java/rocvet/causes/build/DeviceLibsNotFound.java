@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.BuildTools;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -15,31 +15,31 @@ final class DeviceLibsNotFound implements Cause {
   private static final String PATH = SdkVariables.DEVICE_LIBS;
 
   @Override
-  public Outcome judge(Situation situation) {
-    return BuildRoots.judgeSdks(situation, "clang finds the device libraries", this::examine);
+  public Outcome judge(CauseContext context) {
+    return BuildRoots.judgeSdks(context, "clang finds the device libraries", this::examine);
   }
 
   private Optional<Finding> examine(BuildRoots roots, BuildTools.Sdk sdk) {
-    Situation situation = roots.situation();
+    CauseContext context = roots.context();
     // Once this variable is set, clang looks nowhere else.
-    Optional<String> named = situation.variables().get(PATH).filter(value -> !value.isEmpty());
+    Optional<String> named = context.variables().get(PATH).filter(value -> !value.isEmpty());
     Path own = sdk.deviceLibs();
     List<String> good = roots.tools().deviceLibFolders();
     boolean hidden =
         named.isEmpty()
             && sdk.rootHidesDeviceLibs()
-            && situation.variables().get("ROCM_PATH").filter(value -> !value.isEmpty()).isPresent();
+            && context.variables().get("ROCM_PATH").filter(value -> !value.isEmpty()).isPresent();
     boolean found =
         named
             .map(value -> good.contains(Path.of(value).toString()) || Path.of(value).equals(own))
             .orElse(
                 !hidden
                     && (sdk.deviceLibsFound()
-                        || (situation.variables().has("DEVICE_LIB_PATH") && !good.isEmpty())));
+                        || (context.variables().has("DEVICE_LIB_PATH") && !good.isEmpty())));
     boolean directed =
         BuildTools.FLAGS.stream()
             .allMatch(
-                name -> situation.variables().get(name).orElse("").contains("-device-lib-path="));
+                name -> context.variables().get(name).orElse("").contains("-device-lib-path="));
     if (found || directed) {
       return Optional.empty();
     }
@@ -63,7 +63,7 @@ final class DeviceLibsNotFound implements Cause {
     if (hidden) {
       finding.seen(
           "with ROCM_PATH set, it does not look in its own folder",
-          situation.setting("ROCM_PATH").source());
+          context.setting("ROCM_PATH").source());
     }
     if (own == null) {
       return Optional.of(
@@ -78,6 +78,6 @@ final class DeviceLibsNotFound implements Cause {
             .seen("the SDK has them", own)
             .fix(
                 Remedy.setting(
-                    "Name their folder." + situation.whereSet(PATH), PATH, own.toString())));
+                    "Name their folder." + context.whereSet(PATH), PATH, own.toString())));
   }
 }

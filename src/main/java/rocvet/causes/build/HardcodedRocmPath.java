@@ -3,36 +3,36 @@ package rocvet.causes.build;
 import java.util.List;
 import java.util.stream.Stream;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.DeadPath;
 import rocvet.facts.Facts;
-import rocvet.facts.Words;
 import rocvet.findings.Action;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
+import rocvet.text.Words;
 
 final class HardcodedRocmPath implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     if (facts.stack().isEmpty()) {
-      return situation.withoutRocmTorch();
+      return context.withoutRocmTorch();
     }
     // A wheel beside a newer SDK runs well, so a path into that SDK matters only to a build.
     List<DeadPath> dead =
         facts.build().deadPaths().stream()
-            .filter(path -> path.foreign() == null || situation.isAboutBuilds())
+            .filter(path -> path.foreign() == null || context.isAboutBuilds())
             .toList();
     if (dead.isEmpty()) {
       return Outcome.absent("torch's CMake files name no library that is missing");
     }
-    if (!situation.isAboutBuilds() && facts.installs().isEmpty()) {
+    if (!context.isAboutBuilds() && facts.installs().isEmpty()) {
       return Outcome.unknown(
           "with no SDK installed, only `rocvet check --build` judges torch's CMake files");
     }
-    Finding.Builder finding = headline(situation, dead).pkg("torch");
+    Finding.Builder finding = headline(context, dead).pkg("torch");
     for (DeadPath path : dead) {
       finding.seen(
           path.path()
@@ -60,17 +60,17 @@ final class HardcodedRocmPath implements Cause {
                       + ". Set ROCM_PATH to an SDK that does, and check again."),
               upgrade));
     }
-    return Outcome.present(finding.fix(remedy(situation, dead), upgrade));
+    return Outcome.present(finding.fix(remedy(context, dead), upgrade));
   }
 
-  private Finding.Builder headline(Situation situation, List<DeadPath> dead) {
+  private Finding.Builder headline(CauseContext context, List<DeadPath> dead) {
     if (dead.stream().allMatch(path -> path.foreign() != null)) {
       return error("torch's CMake files name libraries of another ROCm than torch's")
           .effect(
               "What CMake builds against it will load two HIP runtimes, whatever ROCM_PATH says.");
     }
     return finding(
-            situation.isAboutBuilds() ? Severity.ERROR : Severity.WARNING,
+            context.isAboutBuilds() ? Severity.ERROR : Severity.WARNING,
             "torch's CMake files name libraries that are not there")
         .effect(
             "torch runs, but a CMake build against it will fail with \"missing and no known"
@@ -78,7 +78,7 @@ final class HardcodedRocmPath implements Cause {
                 + " ROCM_ROOT say.");
   }
 
-  private Remedy remedy(Situation situation, List<DeadPath> dead) {
+  private Remedy remedy(CauseContext context, List<DeadPath> dead) {
     List<Action> actions = List.of(new Action.RedirectLibraries(dead));
     String choice =
         dead.stream()
@@ -89,12 +89,12 @@ final class HardcodedRocmPath implements Cause {
             : "Link to the copies that torch itself loads, so that the process has one HIP runtime,"
                 + " and where it has none, to those of an SDK with the same runtime.";
     return dead.stream().allMatch(DeadPath::writable)
-        ? new Remedy(choice, List.of(situation.command("fix") + " " + id()), actions)
+        ? new Remedy(choice, List.of(context.command("fix") + " " + id()), actions)
         : new Remedy(
             choice
                 + " You cannot write to this torch, so delete the build folder and build through"
                 + " rocvet, which changes nothing in it:",
-            List.of(situation.command("run") + " --build -- pip install ."),
+            List.of(context.command("run") + " --build -- pip install ."),
             actions);
   }
 }

@@ -2,8 +2,8 @@ package rocvet.causes.build;
 
 import java.util.Optional;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.BuildTools;
 import rocvet.facts.HipSoname;
 import rocvet.facts.HipVersions;
@@ -24,19 +24,18 @@ final class MixedSdk implements Cause {
   }
 
   @Override
-  public Outcome judge(Situation situation) {
+  public Outcome judge(CauseContext context) {
     Outcome major =
         BuildRoots.judgeSdks(
-            situation, "", (roots, sdk) -> examine(roots, sdk).filter(Finding::isError));
+            context, "", (roots, sdk) -> examine(roots, sdk).filter(Finding::isError));
     return major instanceof Outcome.Absent
-        ? BuildRoots.judgeSdks(situation, "the SDK is of torch's own ROCm release", this::examine)
+        ? BuildRoots.judgeSdks(context, "the SDK is of torch's own ROCm release", this::examine)
         : major;
   }
 
   private Optional<Finding> examine(BuildRoots roots, BuildTools.Sdk sdk) {
     Sourced<Version> has = sdk.version();
-    Sourced<Version> loaded =
-        roots.situation().facts().stack().map(RocmStack::runtime).orElse(null);
+    Sourced<Version> loaded = roots.context().facts().stack().map(RocmStack::runtime).orElse(null);
     if (has == null || loaded == null) {
       return Optional.empty();
     }

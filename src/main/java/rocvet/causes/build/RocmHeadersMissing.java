@@ -3,19 +3,19 @@ package rocvet.causes.build;
 import java.util.List;
 import java.util.Optional;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.BuildTools;
-import rocvet.facts.Words;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
+import rocvet.text.Words;
 
 final class RocmHeadersMissing implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
+  public Outcome judge(CauseContext context) {
     return BuildRoots.judgeSdks(
-        situation, "the SDK has the headers that torch's include", this::examine);
+        context, "the SDK has the headers that torch's include", this::examine);
   }
 
   private Optional<Finding> examine(BuildRoots roots, BuildTools.Sdk sdk) {

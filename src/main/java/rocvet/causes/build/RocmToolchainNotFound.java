@@ -6,26 +6,26 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.BuildTools;
 import rocvet.facts.Hardware;
-import rocvet.facts.Shell;
-import rocvet.facts.Words;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
+import rocvet.text.Shell;
+import rocvet.text.Words;
 
 final class RocmToolchainNotFound implements Cause {
   private static final String ARCH = "PYTORCH_ROCM_ARCH";
 
   @Override
-  public Outcome judge(Situation situation) {
+  public Outcome judge(CauseContext context) {
     return BuildRoots.judge(
-        situation,
+        context,
         roots ->
             Outcome.of(
                 Stream.of(
-                        emptyRoot(situation)
+                        emptyRoot(context)
                             .or(() -> compiler(roots))
                             .or(() -> cmakeCompiler(roots))
                             .or(() -> packages(roots)),
@@ -36,16 +36,16 @@ final class RocmToolchainNotFound implements Cause {
                 "builds find ROCm's compiler, its CMake packages and a GPU target"));
   }
 
-  private Optional<Finding> emptyRoot(Situation situation) {
+  private Optional<Finding> emptyRoot(CauseContext context) {
     String name = "ROCM_PATH";
-    if (!situation.variables().is(name, "")) {
+    if (!context.variables().is(name, "")) {
       return Optional.empty();
     }
     return Optional.of(
         error(name + " is set, but empty")
             .effect("torch's CMake files take that for ROCm's folder, and find no ROCm in it.")
-            .seen(List.of(situation.setting(name)))
-            .fix(Remedy.unsetting("Remove it." + situation.whereSet(name), name)));
+            .seen(List.of(context.setting(name)))
+            .fix(Remedy.unsetting("Remove it." + context.whereSet(name), name)));
   }
 
   private Optional<Finding> compiler(BuildRoots roots) {
@@ -71,8 +71,8 @@ final class RocmToolchainNotFound implements Cause {
               : sdk.hipcc() == null ? "has no bin/hipcc" : "has no clang";
       finding.seen(choice.evidence().fact() + ", which " + lack, choice.why());
     }
-    if (roots.situation().variables().has("ROCM_ROOT")) {
-      finding.seen("torch ignores ROCM_ROOT", roots.situation().setting("ROCM_ROOT").source());
+    if (roots.context().variables().has("ROCM_ROOT")) {
+      finding.seen("torch ignores ROCM_ROOT", roots.context().setting("ROCM_ROOT").source());
     }
     List<BuildTools.Sdk> others =
         roots.tools().sdks().values().stream()
@@ -97,13 +97,13 @@ final class RocmToolchainNotFound implements Cause {
 
   /** From 2.13, torch's CMake files run clang themselves, and look for it in one place. */
   private Optional<Finding> cmakeCompiler(BuildRoots roots) {
-    Situation situation = roots.situation();
+    CauseContext context = roots.context();
     BuildTools.Sdk sdk = roots.cmake().sdk();
     String usual = roots.tools().cmakeClang();
     if (sdk == null || usual == null) {
       return Optional.empty();
     }
-    Optional<Path> named = situation.variables().get(SdkVariables.CLANG).map(Path::of);
+    Optional<Path> named = context.variables().get(SdkVariables.CLANG).map(Path::of);
     Path folder = named.orElse(sdk.root().resolve(usual));
     if (roots.tools().clangFolders().contains(folder)) {
       return Optional.empty();
@@ -117,7 +117,7 @@ final class RocmToolchainNotFound implements Cause {
             .seen(
                 List.of(
                     named.isPresent()
-                        ? situation.setting(SdkVariables.CLANG)
+                        ? context.setting(SdkVariables.CLANG)
                         : roots.cmake().evidence()))
             .seen(
                 "torch looks for clang++ only in " + folder,
@@ -125,9 +125,7 @@ final class RocmToolchainNotFound implements Cause {
     Optional.ofNullable(sdk.clang())
         .ifPresent(clang -> finding.seen("the SDK has its clang", clang));
     String text =
-        "Use the SDK's own clang."
-            + SdkVariables.NEW_FOLDER
-            + situation.whereSet(SdkVariables.CLANG);
+        "Use the SDK's own clang." + SdkVariables.NEW_FOLDER + context.whereSet(SdkVariables.CLANG);
     return Optional.of(
         finding.fix(
             new SdkVariables(roots, sdk)
@@ -189,18 +187,18 @@ final class RocmToolchainNotFound implements Cause {
   }
 
   private Optional<Finding> targets(BuildRoots roots) {
-    Situation situation = roots.situation();
-    String value = situation.variables().get(ARCH).orElse("");
+    CauseContext context = roots.context();
+    String value = context.variables().get(ARCH).orElse("");
     if (value.contains(",")) {
       return Optional.of(
           error(ARCH + " has a comma")
               .effect(
                   "torch splits it on semicolons and blanks, so the compiler is given one target"
                       + " that does not exist.")
-              .seen(List.of(situation.setting(ARCH)))
+              .seen(List.of(context.setting(ARCH)))
               .fix(
                   Remedy.setting(
-                      "Use semicolons." + situation.whereSet(ARCH),
+                      "Use semicolons." + context.whereSet(ARCH),
                       ARCH,
                       value.replaceAll("[,\\s]+", ";"))));
     }
@@ -208,21 +206,20 @@ final class RocmToolchainNotFound implements Cause {
       return Optional.of(
           error(ARCH + " has a word that is no GPU target")
               .effect("The compiler will stop with \"unsupported HIP gpu architecture\".")
-              .seen(List.of(situation.setting(ARCH)))
+              .seen(List.of(context.setting(ARCH)))
               .fix(
                   naming(
                       roots,
-                      "It takes names, not an override's numbers." + situation.whereSet(ARCH))));
+                      "It takes names, not an override's numbers." + context.whereSet(ARCH))));
     }
     boolean gpu =
-        !situation.facts().hardware().gpus().isEmpty()
-            || situation.facts().platform().wsl() != null;
+        !context.facts().hardware().gpus().isEmpty() || context.facts().platform().wsl() != null;
     if (!value.isBlank()
         || (gpu && (roots.tools().enumerator() || roots.tools().packagesFile() == null))) {
       return Optional.empty();
     }
     String text =
-        situation.inUse().isEmpty()
+        context.inUse().isEmpty()
             ? "Name the GPUs that the extension is for. These are all of torch's; fewer build"
                 + " faster."
             : "Name the GPUs that the extension is for.";

@@ -5,16 +5,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import rocvet.causes.Installer;
+import rocvet.causes.remedies.Installer;
 import rocvet.facts.BuildTools;
 import rocvet.facts.Facts;
 import rocvet.facts.Platform;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.RocmStack;
 import rocvet.facts.Sourced;
-import rocvet.facts.Words;
 import rocvet.findings.Remedy;
 import rocvet.tables.TorchBuild;
+import rocvet.text.Words;
 
 /** How to get an SDK, or the rest of one, where none on this machine will do. */
 final class SdkInstall {
@@ -29,7 +29,7 @@ final class SdkInstall {
    * @param parts the CMake packages or header folders that are lacking, if that is all
    */
   static Remedy remedy(BuildRoots roots, String amds, List<String> parts) {
-    Facts facts = roots.situation().facts();
+    Facts facts = roots.context().facts();
     return facts
         .stack()
         .map(RocmStack::sdk)
@@ -91,7 +91,7 @@ final class SdkInstall {
         "Have an administrator install your distribution's development packages of "
             + Words.and(parts)
             + ".";
-    Platform platform = roots.situation().facts().platform();
+    Platform platform = roots.context().facts().platform();
     if (!platform.isLike("debian") && !platform.isLike("ubuntu")) {
       return Optional.of(Remedy.of(text));
     }

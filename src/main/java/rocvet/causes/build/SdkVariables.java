@@ -29,7 +29,7 @@ final class SdkVariables {
     this.roots = roots;
     this.sdk = sdk;
     tools = roots.tools();
-    variables = roots.situation().variables();
+    variables = roots.context().variables();
     root = sdk.root().toString();
   }
 
@@ -46,7 +46,7 @@ final class SdkVariables {
         text
             + NEW_FOLDER
             + actions.stream()
-                .map(action -> roots.situation().whereSet(nameIn(action)))
+                .map(action -> roots.context().whereSet(nameIn(action)))
                 .collect(Collectors.joining()),
         actions);
   }

@@ -2,8 +2,8 @@ package rocvet.causes.device;
 
 import java.util.List;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Facts;
 import rocvet.facts.Sourced;
 import rocvet.findings.Evidence;
@@ -14,10 +14,10 @@ final class ContainerNoDevice implements Cause {
   private static final String DOCKER_FLAGS = " --device /dev/kfd --device /dev/dri";
 
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     Sourced<String> container = facts.platform().container();
-    if (situation.isAssumed() || facts.platform().wsl() != null) {
+    if (context.isAssumed() || facts.platform().wsl() != null) {
       return Outcome.absent("this machine's device files are not what is used");
     }
     if (container != null && String.valueOf(facts.platform().kernel()).contains("linuxkit")) {
@@ -31,8 +31,8 @@ final class ContainerNoDevice implements Cause {
                       "docker context use default",
                       "docker run" + DOCKER_FLAGS + " IMAGE")));
     }
-    List<Evidence> lacking = DeviceSupply.lacking(situation);
-    if (lacking.isEmpty() || DeviceSupply.isSchedulersDoing(situation)) {
+    List<Evidence> lacking = GivenDeviceFiles.lacking(context);
+    if (lacking.isEmpty() || GivenDeviceFiles.isSchedulersDoing(context)) {
       return Outcome.absent("no device file was left out of a container");
     }
     Finding.Builder finding =

@@ -4,28 +4,28 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Driver;
 import rocvet.facts.Facts;
 import rocvet.facts.Version;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
-import rocvet.runtime.NodeLoss;
+import rocvet.runtime.MissingNodeReason;
 
 final class DkmsBuildFailed implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     Driver.Dkms dkms = facts.driver().dkms();
     if (dkms == null
         || dkms.module() != null
-        || situation.isAssumed()
+        || context.isAssumed()
         || facts.hardware().gpus().isEmpty()) {
       return Outcome.absent("AMD's DKMS driver is built, or is not in use");
     }
-    boolean harmful = !situation.lost(NodeLoss.DRIVER_ABSENT).isEmpty();
+    boolean harmful = !context.lost(MissingNodeReason.DRIVER_ABSENT).isEmpty();
     String kernel = String.valueOf(facts.platform().kernel());
     Finding.Builder finding =
         finding(

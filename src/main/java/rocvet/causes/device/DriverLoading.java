@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import rocvet.facts.Driver;
 import rocvet.facts.Facts;
-import rocvet.facts.Shell;
 import rocvet.facts.Version;
 import rocvet.tables.Chip;
+import rocvet.text.Shell;
 
 /** What keeps amdgpu from loading, and the commands that take it away. */
 final class DriverLoading {

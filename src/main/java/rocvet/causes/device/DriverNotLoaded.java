@@ -5,38 +5,38 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.DeviceAccess;
 import rocvet.facts.Driver;
 import rocvet.facts.Facts;
 import rocvet.facts.Gpu;
 import rocvet.facts.Hardware;
-import rocvet.facts.Words;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.runtime.Device;
-import rocvet.runtime.NodeLoss;
+import rocvet.runtime.MissingNodeReason;
+import rocvet.text.Words;
 
 final class DriverNotLoaded implements Cause {
   private static final String KERNEL_LOG = "sudo dmesg | grep -iE 'amdgpu|kfd'";
 
   @Override
-  public Outcome judge(Situation situation) {
-    if (!situation.facts().hardware().nodesKnown()) {
+  public Outcome judge(CauseContext context) {
+    if (!context.facts().hardware().nodesKnown()) {
       return Outcome.unknown("the compute driver's nodes could not all be read");
     }
     List<Finding> findings = new ArrayList<>();
     List<Device> driverless =
-        situation.lost(NodeLoss.DRIVER_ABSENT).stream()
+        context.lost(MissingNodeReason.DRIVER_ABSENT).stream()
             .flatMap(group -> group.devices().stream())
             .toList();
-    DeviceAccess.Node kfd = situation.facts().access().kfd();
+    DeviceAccess.Node kfd = context.facts().access().kfd();
     if (!driverless.isEmpty()) {
-      findings.add(absent(situation.facts(), new GpuGroup(driverless)));
-    } else if (kfd != null && kfd.state() == DeviceAccess.State.FAILED && !situation.isAssumed()) {
+      findings.add(absent(context.facts(), new GpuGroup(driverless)));
+    } else if (kfd != null && kfd.state() == DeviceAccess.State.FAILED && !context.isAssumed()) {
       findings.add(
           error("the compute driver refuses to be opened")
               .effect("torch.cuda.is_available() will be False.")
@@ -50,8 +50,12 @@ final class DriverNotLoaded implements Cause {
                           + " reboot often clears it.",
                       KERNEL_LOG)));
     }
-    situation.lost(NodeLoss.OTHER_DRIVER).forEach(group -> findings.add(taken(situation, group)));
-    situation.lost(NodeLoss.DRIVER_FAILED).forEach(group -> findings.add(failed(situation, group)));
+    context
+        .lost(MissingNodeReason.OTHER_DRIVER)
+        .forEach(group -> findings.add(taken(context, group)));
+    context
+        .lost(MissingNodeReason.DRIVER_FAILED)
+        .forEach(group -> findings.add(failed(context, group)));
     return Outcome.of(findings, "amdgpu drives every GPU that it can");
   }
 
@@ -105,10 +109,10 @@ final class DriverNotLoaded implements Cause {
                 DriverLoading.unblock(driver)));
   }
 
-  private Finding taken(Situation situation, GpuGroup group) {
+  private Finding taken(CauseContext context, GpuGroup group) {
     Gpu gpu = group.first().gpu();
     Severity severity =
-        situation.weightOfLosing(group) == Severity.ERROR ? Severity.ERROR : Severity.NOTE;
+        context.weightOfLosing(group) == Severity.ERROR ? Severity.ERROR : Severity.NOTE;
     return finding(severity, gpu.driver() + " has " + group + ", in place of amdgpu")
         .effect("torch will not see it.")
         .gpus(group.numbers())
@@ -120,13 +124,11 @@ final class DriverNotLoaded implements Cause {
                 "grep -rE 'vfio|pci-stub' /proc/cmdline /etc/modprobe.d /etc/driverctl.d"));
   }
 
-  private Finding failed(Situation situation, GpuGroup group) {
+  private Finding failed(CauseContext context, GpuGroup group) {
     Gpu gpu = group.first().gpu();
-    Driver driver = situation.facts().driver();
+    Driver driver = context.facts().driver();
     Finding.Builder finding =
-        finding(
-                situation.weightOfLosing(group),
-                "amdgpu did not bring up " + group + " for compute")
+        finding(context.weightOfLosing(group), "amdgpu did not bring up " + group + " for compute")
             .effect("torch will not see it.")
             .gpus(group.numbers())
             .seen(List.of(group.identity()))

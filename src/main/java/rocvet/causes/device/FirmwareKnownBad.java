@@ -3,9 +3,9 @@ package rocvet.causes.device;
 import java.util.ArrayList;
 import java.util.List;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Gpu;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -13,9 +13,9 @@ import rocvet.tables.BadFirmware;
 
 final class FirmwareKnownBad implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
+  public Outcome judge(CauseContext context) {
     List<Finding> findings = new ArrayList<>();
-    for (GpuGroup group : GpuGroup.alike(situation.inUse())) {
+    for (GpuGroup group : GpuGroup.alike(context.inUse())) {
       Gpu gpu = group.first().gpu();
       Long mes = gpu.firmware().mes();
       BadFirmware bad =

@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
 import rocvet.causes.Outcome;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.Facts;
 import rocvet.facts.Sourced;
 import rocvet.facts.Version;
@@ -16,7 +16,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.runtime.Device;
-import rocvet.runtime.NodeLoss;
+import rocvet.runtime.MissingNodeReason;
 import rocvet.runtime.Prediction;
 
 final class GpuTooOld implements Cause {
@@ -26,18 +26,18 @@ final class GpuTooOld implements Cause {
               + " Vega (gfx900) on.");
 
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     List<Device> old =
-        situation.prediction().devices().stream().filter(device -> isOld(facts, device)).toList();
-    boolean others = old.size() < situation.prediction().devices().size();
+        context.prediction().devices().stream().filter(device -> isOld(facts, device)).toList();
+    boolean others = old.size() < context.prediction().devices().size();
     List<Finding> findings = new ArrayList<>();
     for (GpuGroup group : GpuGroup.alike(old)) {
       Device device = group.first();
       boolean breaksRuntime =
           device.nodeNumber() != null && Prediction.failsOnOldGpus(facts.runtime());
       if (breaksRuntime) {
-        findings.add(breaksRuntime(situation, group, others));
+        findings.add(breaksRuntime(context, group, others));
       } else if (device.fate() == Device.Fate.NO_NODE || facts.stack().isEmpty()) {
         // With an older ROCm torch the GPU is listed, and its kernels decide.
         findings.add(
@@ -67,12 +67,12 @@ final class GpuTooOld implements Cause {
   private static boolean isOld(Facts facts, Device device) {
     return device.realTarget().filter(target -> target.major() < 9).isPresent()
         || (device.fate() == Device.Fate.NO_NODE
-            && NodeLoss.of(facts, device.gpu()) == NodeLoss.TOO_OLD);
+            && MissingNodeReason.of(facts, device.gpu()) == MissingNodeReason.TOO_OLD);
   }
 
-  private Finding breaksRuntime(Situation situation, GpuGroup group, boolean others) {
+  private Finding breaksRuntime(CauseContext context, GpuGroup group, boolean others) {
     Sourced<Version> runtime =
-        Objects.requireNonNull(situation.facts().stack().orElseThrow().runtime());
+        Objects.requireNonNull(context.facts().stack().orElseThrow().runtime());
     return error(
             group
                 + " ("
@@ -88,7 +88,7 @@ final class GpuTooOld implements Cause {
         .fix(
             others
                 ? List.of(
-                    Reinstall.forGpus(situation),
+                    Reinstall.forGpus(context),
                     Remedy.of(
                         "Take the old card out, or run in a container that is given only the other"
                             + " GPUs' render nodes."))

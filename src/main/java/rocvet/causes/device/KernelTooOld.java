@@ -6,9 +6,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Facts;
 import rocvet.facts.Hardware;
 import rocvet.facts.Platform;
@@ -16,24 +16,24 @@ import rocvet.facts.Version;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
-import rocvet.runtime.NodeLoss;
+import rocvet.runtime.MissingNodeReason;
 import rocvet.runtime.StrixHalo;
 import rocvet.tables.Chip;
 
 final class KernelTooOld implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     String kernel = facts.platform().kernel();
     if (kernel == null) {
       return Outcome.unknown("the kernel's version could not be read");
     }
     Evidence running = new Evidence("this is Linux " + kernel, "/proc/sys/kernel/osrelease");
     List<Finding> findings = new ArrayList<>();
-    situation
-        .lost(NodeLoss.KERNEL_TOO_OLD)
-        .forEach(group -> findings.add(unknownChip(situation, group, running)));
-    for (GpuGroup group : situation.groups()) {
+    context
+        .lost(MissingNodeReason.KERNEL_TOO_OLD)
+        .forEach(group -> findings.add(unknownChip(context, group, running)));
+    for (GpuGroup group : context.groups()) {
       if (StrixHalo.kernelIsFixed(facts, group.first()).equals(Optional.of(false))) {
         findings.add(
             warning("this kernel is known to be unstable with gfx1151")
@@ -52,8 +52,8 @@ final class KernelTooOld implements Cause {
     return Outcome.of(findings, "the kernel knows every GPU");
   }
 
-  private Finding unknownChip(Situation situation, GpuGroup group, Evidence kernel) {
-    Facts facts = situation.facts();
+  private Finding unknownChip(CauseContext context, GpuGroup group, Evidence kernel) {
+    Facts facts = context.facts();
     Version needed =
         group.first().realTarget().flatMap(Chip::of).map(Chip::firstKernel).orElseThrow();
     boolean own = facts.driver().outOfTree();
@@ -63,7 +63,7 @@ final class KernelTooOld implements Cause {
                 "AMD's driver is " + facts.driver().version(), "/sys/module/amdgpu/version")
             : kernel;
     return finding(
-            situation.weightOfLosing(group),
+            context.weightOfLosing(group),
             "this " + (own ? "driver" : "kernel") + " is too old for " + group)
         .effect("Its compute driver does not know the chip, so torch will not see it.")
         .gpus(group.numbers())

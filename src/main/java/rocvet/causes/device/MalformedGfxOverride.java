@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Overrides;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.Overrides;
 import rocvet.facts.RocmStack;
 import rocvet.facts.Variables;
 import rocvet.findings.Finding;
@@ -16,22 +16,22 @@ import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.runtime.Device;
 import rocvet.runtime.GfxOverride;
-import rocvet.tables.Disguise;
+import rocvet.tables.OverrideRule;
 
 final class MalformedGfxOverride implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
+  public Outcome judge(CauseContext context) {
     Set<GfxOverride> overrides = new LinkedHashSet<>();
-    situation
+    context
         .prediction()
         .devices()
         .forEach(device -> Optional.ofNullable(device.override()).ifPresent(overrides::add));
     // With no GPU here, as on a login node, the value still travels with the job.
-    if (situation.prediction().devices().stream()
+    if (context.prediction().devices().stream()
         .allMatch(
             device ->
                 device.fate() == Device.Fate.NO_NODE || device.fate() == Device.Fate.WITHHELD)) {
-      situation
+      context
           .variables()
           .get(Variables.OVERRIDE)
           .ifPresent(value -> overrides.add(GfxOverride.parse(Variables.OVERRIDE, value)));
@@ -39,34 +39,34 @@ final class MalformedGfxOverride implements Cause {
     return Outcome.of(
         overrides.stream()
             .filter(GfxOverride::isMalformed)
-            .map(override -> describe(situation, override))
+            .map(override -> describe(context, override))
             .toList(),
         "no override is malformed");
   }
 
-  private Finding describe(Situation situation, GfxOverride override) {
+  private Finding describe(CauseContext context, GfxOverride override) {
     String name = override.variable();
-    boolean mayBeIgnored = override.mayBeIgnored(situation.facts().runtime());
+    boolean mayBeIgnored = override.mayBeIgnored(context.facts().runtime());
     List<Remedy> remedies = new ArrayList<>();
-    Overrides.remedy(situation).ifPresent(remedies::add);
+    Overrides.remedy(context).ifPresent(remedies::add);
     // Without torch's kernels to go by, the value that was meant is kept only where it is sound.
-    boolean kernelsKnown = situation.facts().stack().map(RocmStack::kernels).isPresent();
+    boolean kernelsKnown = context.facts().stack().map(RocmStack::kernels).isPresent();
     override
         .meant()
         .filter(
             meant ->
                 !kernelsKnown
-                    && situation.wantedTargets().stream()
-                        .allMatch(real -> Disguise.sound(real).equals(Optional.of(meant))))
+                    && context.wantedTargets().stream()
+                        .allMatch(real -> OverrideRule.sound(real).equals(Optional.of(meant))))
         .ifPresent(
             meant ->
                 remedies.add(
                     Remedy.setting(
-                        "Write it as three decimal numbers." + situation.whereSet(name),
+                        "Write it as three decimal numbers." + context.whereSet(name),
                         name,
                         meant.dotted())));
     if (remedies.isEmpty()) {
-      remedies.add(Remedy.unsetting("Remove it." + situation.whereSet(name), name));
+      remedies.add(Remedy.unsetting("Remove it." + context.whereSet(name), name));
     }
     return finding(
             mayBeIgnored ? Severity.WARNING : Severity.ERROR,
@@ -78,7 +78,7 @@ final class MalformedGfxOverride implements Cause {
             (mayBeIgnored ? "Unless this runtime is new enough to ignore that, it" : "The runtime")
                 + " will find no GPU at all, and rocminfo will report"
                 + " HSA_STATUS_ERROR_OUT_OF_RESOURCES.")
-        .seen(List.of(situation.setting(name)))
+        .seen(List.of(context.setting(name)))
         .fix(remedies);
   }
 }

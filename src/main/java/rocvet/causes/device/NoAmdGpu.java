@@ -1,18 +1,18 @@
 package rocvet.causes.device;
 
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Facts;
 import rocvet.facts.Hardware;
-import rocvet.facts.Words;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
+import rocvet.text.Words;
 
 final class NoAmdGpu implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     Hardware hardware = facts.hardware();
     if (!hardware.gpus().isEmpty() || !hardware.withheldNodes().isEmpty()) {
       return Outcome.absent("there is an AMD GPU");
@@ -20,8 +20,8 @@ final class NoAmdGpu implements Cause {
     if (facts.platform().wsl() != null || !hardware.cardsKnown() || !hardware.nodesKnown()) {
       return Outcome.unknown("the GPUs cannot be listed here");
     }
-    boolean assumed = situation.isAssumed();
-    String check = situation.command("check");
+    boolean assumed = context.isAssumed();
+    String check = context.command("check");
     String text =
         facts.platform().slurmJob() != null
             ? "This job's node has none. Ask for a node that has one:"
@@ -29,7 +29,7 @@ final class NoAmdGpu implements Cause {
                 + " will have:";
     return Outcome.present(
         finding(
-                assumed || situation.isAboutBuilds() ? Severity.NOTE : Severity.ERROR,
+                assumed || context.isAboutBuilds() ? Severity.NOTE : Severity.ERROR,
                 "this machine has no AMD GPU")
             .effect(
                 (assumed

@@ -9,8 +9,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.DeviceAccess;
 import rocvet.facts.DeviceAccess.Group;
 import rocvet.facts.DeviceAccess.Mode;
@@ -18,12 +18,12 @@ import rocvet.facts.DeviceAccess.Node;
 import rocvet.facts.DeviceAccess.State;
 import rocvet.facts.DeviceAccess.User;
 import rocvet.facts.Facts;
-import rocvet.facts.Shell;
 import rocvet.facts.Sourced;
-import rocvet.facts.Words;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
+import rocvet.text.Shell;
+import rocvet.text.Words;
 
 final class NoDevicePermission implements Cause {
   private static final String UDEV_RULES =
@@ -36,10 +36,10 @@ final class NoDevicePermission implements Cause {
   private static final long UNMAPPED = 65534;
 
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     DeviceAccess access = facts.access();
-    if (situation.isAssumed() || facts.hardware().gpus().isEmpty()) {
+    if (context.isAssumed() || facts.hardware().gpus().isEmpty()) {
       return Outcome.absent("no GPU of this machine is to be used");
     }
     if (access.kfd() == null) {
@@ -55,8 +55,8 @@ final class NoDevicePermission implements Cause {
     if (!denied.isEmpty()) {
       return Outcome.present(denied(facts, denied));
     }
-    List<Evidence> lacking = DeviceSupply.lacking(situation);
-    if (!lacking.isEmpty() && DeviceSupply.isSchedulersDoing(situation)) {
+    List<Evidence> lacking = GivenDeviceFiles.lacking(context);
+    if (!lacking.isEmpty() && GivenDeviceFiles.isSchedulersDoing(context)) {
       return Outcome.present(
           error(
                   facts.platform().slurmJob() == null

@@ -4,16 +4,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Gpu;
 import rocvet.facts.Hardware;
 import rocvet.facts.Sourced;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.runtime.Device;
-import rocvet.runtime.NodeLoss;
+import rocvet.runtime.MissingNodeReason;
 
 final class NoPcieAtomics implements Cause {
   private static final String MOVE =
@@ -22,13 +22,13 @@ final class NoPcieAtomics implements Cause {
           + " each port's support:";
 
   @Override
-  public Outcome judge(Situation situation) {
+  public Outcome judge(CauseContext context) {
     Remedy remedy = Remedy.of(MOVE, "sudo lspci -vv | grep -E '^[0-9a-f]|AtomicOpsCap'");
     List<Finding> findings = new ArrayList<>();
-    for (GpuGroup group : situation.lost(NodeLoss.NO_ATOMICS)) {
+    for (GpuGroup group : context.lost(MissingNodeReason.NO_ATOMICS)) {
       findings.add(
           finding(
-                  situation.weightOfLosing(group),
+                  context.weightOfLosing(group),
                   "the compute driver skipped " + group + ", which needs PCIe atomics")
               .effect(
                   "torch will not see it. The kernel's log says \"PCI rejects atomics\" if that was"
@@ -39,7 +39,7 @@ final class NoPcieAtomics implements Cause {
               .fix(remedy));
     }
     List<Device> without =
-        situation.inUse().stream()
+        context.inUse().stream()
             .filter(device -> link(device).isPresent() && !device.gpu().isIntegrated())
             .toList();
     for (GpuGroup group : GpuGroup.alike(without)) {

@@ -5,22 +5,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Driver;
-import rocvet.facts.Shell;
 import rocvet.facts.Sourced;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
-import rocvet.runtime.NodeLoss;
+import rocvet.runtime.MissingNodeReason;
+import rocvet.text.Shell;
 
 final class SecureBootBlocksDriver implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    Driver driver = situation.facts().driver();
+  public Outcome judge(CauseContext context) {
+    Driver driver = context.facts().driver();
     Driver.Dkms dkms = driver.dkms();
     Sourced<String> enforced = driver.signatureEnforced();
-    if (situation.lost(NodeLoss.DRIVER_ABSENT).isEmpty()) {
+    if (context.lost(MissingNodeReason.DRIVER_ABSENT).isEmpty()) {
       return Outcome.absent("the driver is not missing");
     }
     if (enforced == null

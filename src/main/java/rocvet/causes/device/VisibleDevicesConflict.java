@@ -6,76 +6,76 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Facts;
 import rocvet.facts.NoGpuMask;
-import rocvet.facts.Shell;
 import rocvet.facts.Torch;
 import rocvet.facts.Variables;
-import rocvet.facts.Words;
 import rocvet.findings.Action;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
+import rocvet.runtime.MaskSelection;
 import rocvet.runtime.Prediction;
-import rocvet.runtime.Selection;
-import rocvet.runtime.TorchParser;
+import rocvet.runtime.TorchMaskParser;
+import rocvet.text.Shell;
+import rocvet.text.Words;
 
 final class VisibleDevicesConflict implements Cause {
   private static final List<String> NAMES =
       List.of(Variables.ROCR_VISIBLE, Variables.HIP_VISIBLE, Variables.CUDA_VISIBLE);
 
   @Override
-  public Outcome judge(Situation situation) {
-    Prediction prediction = situation.prediction();
-    Variables variables = situation.variables();
-    List<Selection> selections =
+  public Outcome judge(CauseContext context) {
+    Prediction prediction = context.prediction();
+    Variables variables = context.variables();
+    List<MaskSelection> selections =
         Stream.of(prediction.rocr(), prediction.hip()).flatMap(Stream::ofNullable).toList();
     if (selections.isEmpty() || selections.getFirst().offered() == 0) {
       return Outcome.absent("no visibility variable has a GPU to hide");
     }
-    if (!situation.facts().hardware().nodesKnown()) {
+    if (!context.facts().hardware().nodesKnown()) {
       return Outcome.unknown("the order of the GPUs is not known");
     }
-    for (Selection selection : selections) {
+    for (MaskSelection selection : selections) {
       if (selection.fatal() || (selection.picked().isEmpty() && selection.offered() > 0)) {
         return report(
-            situation,
+            context,
             Severity.ERROR,
             selection.variable() + " hides every GPU",
-            explain(situation, selection)
+            explain(context, selection)
                 + (selection.fatal()
                     ? " The runtime will fail to start, or abort."
                     : " torch.cuda.is_available() will be False."),
             selection.variable());
       }
     }
-    Optional<TorchParser.Objection> objection =
-        situation
+    Optional<TorchMaskParser.Objection> objection =
+        context
             .facts()
             .torch()
             .filter(torch -> torch.stack() != null)
             .flatMap(Torch::release)
-            .flatMap(release -> TorchParser.objection(release, variables));
+            .flatMap(release -> TorchMaskParser.objection(release, variables));
     if (objection.isPresent() && !prediction.visible().isEmpty()) {
-      TorchParser.Objection found = objection.get();
+      TorchMaskParser.Objection found = objection.get();
       return report(
-          situation,
+          context,
           Severity.ERROR,
           found.variable() + " " + found.problem(),
           found.effect(),
           found.variable());
     }
-    for (Selection selection : selections) {
+    for (MaskSelection selection : selections) {
       if (selection.stoppedAt() != null && selection.offered() > 0) {
         // A list that names more GPUs than there are, and gets them all, loses nothing.
         Severity severity =
             selection.picked().size() == selection.offered() ? Severity.NOTE : Severity.WARNING;
         return report(
-            situation,
+            context,
             severity,
             "the runtime reads only a part of " + selection.variable(),
-            explain(situation, selection)
+            explain(context, selection)
                 + " torch will get "
                 + Words.count(prediction.visible().size(), "GPU")
                 + ".",
@@ -86,7 +86,7 @@ final class VisibleDevicesConflict implements Cause {
         && variables.has(Variables.CUDA_VISIBLE)
         && !variables.get(Variables.HIP_VISIBLE).equals(variables.get(Variables.CUDA_VISIBLE))) {
       return report(
-          situation,
+          context,
           Severity.NOTE,
           "HIP_VISIBLE_DEVICES overrules CUDA_VISIBLE_DEVICES",
           "A launcher that gives each process its GPU through CUDA_VISIBLE_DEVICES will have no"
@@ -96,17 +96,16 @@ final class VisibleDevicesConflict implements Cause {
     return Outcome.absent("the visibility variables agree, and leave a GPU");
   }
 
-  private static String explain(Situation situation, Selection selection) {
+  private static String explain(CauseContext context, MaskSelection selection) {
     String entry = selection.stoppedAt();
     if (entry == null || entry.isBlank()) {
       return selection.value().isBlank() ? "Set but empty means none." : "It has an empty entry.";
     }
-    if (NoGpuMask.is(situation.variables(), selection.variable())) {
+    if (NoGpuMask.is(context.variables(), selection.variable())) {
       return Shell.quote(entry) + " means none.";
     }
     boolean stacked =
-        !selection.variable().equals(Variables.ROCR_VISIBLE)
-            && situation.prediction().rocr() != null;
+        !selection.variable().equals(Variables.ROCR_VISIBLE) && context.prediction().rocr() != null;
     String range =
         selection.offered() == 1
             ? "only 0 is valid"
@@ -123,18 +122,18 @@ final class VisibleDevicesConflict implements Cause {
   }
 
   private Outcome report(
-      Situation situation, Severity severity, String summary, String effect, String culprit) {
-    List<String> set = NAMES.stream().filter(situation.variables()::has).toList();
+      CauseContext context, Severity severity, String summary, String effect, String culprit) {
+    List<String> set = NAMES.stream().filter(context.variables()::has).toList();
     return Outcome.present(
         finding(severity, summary)
             .effect(effect)
-            .seen(set.stream().map(situation::setting).toList())
-            .fix(remedies(situation, culprit, set)));
+            .seen(set.stream().map(context::setting).toList())
+            .fix(remedies(context, culprit, set)));
   }
 
-  private static List<Remedy> remedies(Situation situation, String culprit, List<String> set) {
-    Facts facts = situation.facts();
-    String lasting = situation.whereSet(culprit);
+  private static List<Remedy> remedies(CauseContext context, String culprit, List<String> set) {
+    Facts facts = context.facts();
+    String lasting = context.whereSet(culprit);
     boolean rocr = culprit.equals(Variables.ROCR_VISIBLE);
     // In a job, lifting the last limit would hand it other jobs' GPUs.
     boolean limited =
@@ -142,15 +141,14 @@ final class VisibleDevicesConflict implements Cause {
             || !facts.hardware().withheldNodes().isEmpty()
             || (!rocr && set.contains(Variables.ROCR_VISIBLE));
     List<Remedy> remedies = new ArrayList<>();
-    Selection selection = rocr ? situation.prediction().rocr() : situation.prediction().hip();
+    MaskSelection selection = rocr ? context.prediction().rocr() : context.prediction().hip();
     int offered = selection == null ? 0 : selection.offered();
-    String value = situation.variables().get(culprit).orElse("");
+    String value = context.variables().get(culprit).orElse("");
     String valid =
         rocr
             ? validEntries(value, offered)
-            : renumbered(situation.variables(), value)
-                .orElseGet(() -> validEntries(value, offered));
-    if (!valid.isEmpty() && !situation.variables().is(culprit, valid)) {
+            : renumbered(context.variables(), value).orElseGet(() -> validEntries(value, offered));
+    if (!valid.isEmpty() && !context.variables().is(culprit, valid)) {
       remedies.add(
           Remedy.setting(
               "Name only GPUs that exist, each once and with no blanks." + lasting,
@@ -165,7 +163,7 @@ final class VisibleDevicesConflict implements Cause {
       String text =
           !rocr && set.contains(Variables.ROCR_VISIBLE)
               ? "Let ROCR_VISIBLE_DEVICES choose alone."
-              : NoGpuMask.is(situation.variables(), culprit)
+              : NoGpuMask.is(context.variables(), culprit)
                   ? "If you want a GPU, remove it."
                   : "Remove it.";
       remedies.add(Remedy.unsetting(text + lasting, culprit));

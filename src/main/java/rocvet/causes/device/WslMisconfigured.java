@@ -3,24 +3,24 @@ package rocvet.causes.device;
 import java.nio.file.Path;
 import java.util.Objects;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Facts;
 import rocvet.facts.Platform;
 import rocvet.facts.RocmStack;
-import rocvet.facts.Shell;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
+import rocvet.text.Shell;
 
 final class WslMisconfigured implements Cause {
   private static final String DETECTION = "HSA_ENABLE_DXG_DETECTION";
   private static final String EFFECT = "torch.cuda.is_available() will be False.";
 
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     Platform.Wsl wsl = facts.platform().wsl();
-    if (wsl == null || (situation.isAssumed() && !wsl.dxg())) {
+    if (wsl == null || (context.isAssumed() && !wsl.dxg())) {
       return Outcome.absent("no GPU is reached through WSL");
     }
     if (!wsl.dxg()) {
@@ -28,11 +28,11 @@ final class WslMisconfigured implements Cause {
     }
     RocmStack stack = facts.stack().orElse(null);
     if (stack == null) {
-      return situation.withoutRocmTorch();
+      return context.withoutRocmTorch();
     }
     boolean canBridge = facts.runtime().filter(release -> release.atLeast(7, 1)).isPresent();
     boolean detects =
-        situation
+        context
             .variables()
             .get(DETECTION)
             .map("1"::equals)
@@ -56,7 +56,7 @@ final class WslMisconfigured implements Cause {
               .seen(DETECTION + " is not 1", "the environment")
               .fix(
                   Remedy.setting(
-                      "Turn the detection on." + situation.whereSet(DETECTION), DETECTION, "1")));
+                      "Turn the detection on." + context.whereSet(DETECTION), DETECTION, "1")));
     }
     if (hsa == null || (stack.hsaForWsl() == null && !stack.bundled())) {
       return Outcome.unknown("torch's HSA runtime could not be read");

@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
-import rocvet.causes.KnownBadSettings;
 import rocvet.causes.Outcome;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.KnownBadSettings;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Torch;
@@ -25,15 +25,15 @@ import rocvet.tables.KnownBad;
 
 final class BuildKnownBad implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    Torch torch = situation.facts().python().torch();
-    if (torch == null || torch.stack() == null || !situation.hasGpu()) {
-      return situation.hasGpu()
-          ? situation.withoutRocmTorch()
+  public Outcome judge(CauseContext context) {
+    Torch torch = context.facts().python().torch();
+    if (torch == null || torch.stack() == null || !context.hasGpu()) {
+      return context.hasGpu()
+          ? context.withoutRocmTorch()
           : Outcome.unknown("the GPU is not known");
     }
-    KnownBadMatch match = KnownBadMatch.of(situation.facts(), torch);
-    List<Device> devices = situation.inUse();
+    KnownBadMatch match = KnownBadMatch.of(context.facts(), torch);
+    List<Device> devices = context.inUse();
     List<GfxTarget> targets = devices.stream().flatMap(gpu -> gpu.realTarget().stream()).toList();
     // Rows with one summary are one fault, and the table has the worst first.
     Map<String, Finding> findings = new LinkedHashMap<>();
@@ -43,13 +43,13 @@ final class BuildKnownBad implements Cause {
             devices.stream()
                 .filter(gpu -> match.holds(row, gpu.realTarget().stream().toList()))
                 .toList();
-        findings.computeIfAbsent(row.summary(), _ -> describe(situation, torch, row, hit));
+        findings.computeIfAbsent(row.summary(), _ -> describe(context, torch, row, hit));
       }
     }
     return Outcome.of(List.copyOf(findings.values()), "no known bad combination matches");
   }
 
-  private Finding describe(Situation situation, Torch torch, KnownBad row, List<Device> hit) {
+  private Finding describe(CauseContext context, Torch torch, KnownBad row, List<Device> hit) {
     Finding.Builder finding =
         finding(row.warns() ? Severity.WARNING : Severity.NOTE, row.summary())
             .effect(row.effect())
@@ -58,19 +58,19 @@ final class BuildKnownBad implements Cause {
       finding.seen("torch is " + torch.version(), torch.versionFile());
     }
     for (KnownBad.Condition condition : row.conditions()) {
-      finding.seen(evidence(situation, condition, hit));
+      finding.seen(evidence(context, condition, hit));
     }
-    return finding.seen("reported in", row.sources()).fix(remedy(situation, row));
+    return finding.seen("reported in", row.sources()).fix(remedy(context, row));
   }
 
   private static List<Evidence> evidence(
-      Situation situation, KnownBad.Condition condition, List<Device> hit) {
-    Facts facts = situation.facts();
+      CauseContext context, KnownBad.Condition condition, List<Device> hit) {
+    Facts facts = context.facts();
     return switch (condition) {
       case KnownBad.OnGpu _ -> GpuGroup.alike(hit).stream().map(GpuGroup::identity).toList();
       case KnownBad.Has has ->
-          KnownBadMatch.trigger(facts.variables(), has).map(situation::setting).stream().toList();
-      case KnownBad.IsSet is when is.set() -> List.of(situation.setting(is.variable()));
+          KnownBadMatch.trigger(facts.variables(), has).map(context::setting).stream().toList();
+      case KnownBad.IsSet is when is.set() -> List.of(context.setting(is.variable()));
       case KnownBad.Installed installed ->
           facts.python().installed(installed.names()).stream()
               .map(
@@ -87,20 +87,20 @@ final class BuildKnownBad implements Cause {
     };
   }
 
-  private static Remedy remedy(Situation situation, KnownBad row) {
-    List<Action> actions = KnownBadSettings.of(situation.variables(), row);
+  private static Remedy remedy(CauseContext context, KnownBad row) {
+    List<Action> actions = KnownBadSettings.of(context.variables(), row);
     if (!actions.isEmpty()) {
       String where =
           row.conditions().stream()
               .flatMap(
                   term ->
                       term instanceof KnownBad.Has has ? has.variables().stream() : Stream.empty())
-              .map(situation::whereSet)
+              .map(context::whereSet)
               .collect(Collectors.joining());
       return Remedy.doing(row.wayOut() + where, actions);
     }
     return row.condemns() && row.dependsOnBuild()
-        ? Reinstall.forGpus(situation)
+        ? Reinstall.forGpus(context)
         : Remedy.of(row.wayOut());
   }
 }

@@ -1,14 +1,14 @@
 package rocvet.causes.kernels;
 
 import java.util.Optional;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.CauseContext;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.KernelFiles;
 import rocvet.facts.RocmStack;
-import rocvet.facts.Shell;
 import rocvet.findings.Evidence;
 import rocvet.findings.Remedy;
 import rocvet.runtime.Device;
+import rocvet.text.Shell;
 
 /** What to say of a library whose files for a GPU are there and cannot be used. */
 final class DamagedKernels {
@@ -35,7 +35,7 @@ final class DamagedKernels {
   }
 
   /** Empty if the files are not damaged. */
-  static Optional<Remedy> remedy(Situation situation, KernelFiles.Folder folder, Device device) {
+  static Optional<Remedy> remedy(CauseContext context, KernelFiles.Folder folder, Device device) {
     return flaw(folder, device)
         .map(
             flaw -> {
@@ -47,9 +47,9 @@ final class DamagedKernels {
                         + " "
                         + Shell.quote(flaw.path().resolveSibling("unused-" + flaw.target())));
               }
-              RocmStack stack = situation.facts().stack().orElseThrow();
+              RocmStack stack = context.facts().stack().orElseThrow();
               return stack.bundled() || stack.sdk() != null
-                  ? Reinstall.forGpus(situation)
+                  ? Reinstall.forGpus(context)
                   : Remedy.of(
                       "Install the package that has "
                           + folder.path()

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
 import rocvet.causes.Outcome;
-import rocvet.causes.Reinstall;
-import rocvet.causes.SdkCompletion;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.Reinstall;
+import rocvet.causes.remedies.SdkCompletion;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.KernelFiles;
 import rocvet.facts.PythonSetup;
@@ -25,14 +25,14 @@ final class FusedAttentionUnavailable implements Cause {
   private static final String EXPERIMENTAL = "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL";
 
   @Override
-  public Outcome judge(Situation situation) {
-    Torch torch = situation.facts().python().torch();
+  public Outcome judge(CauseContext context) {
+    Torch torch = context.facts().python().torch();
     if (torch == null || torch.stack() == null) {
-      return situation.withoutRocmTorch();
+      return context.withoutRocmTorch();
     }
     KernelFiles images = torch.stack().aotriton();
     List<Finding> findings = new ArrayList<>();
-    for (GpuGroup group : situation.groups()) {
+    for (GpuGroup group : context.groups()) {
       GfxTarget target = group.first().target().orElse(null);
       if (target == null) {
         continue;
@@ -44,14 +44,14 @@ final class FusedAttentionUnavailable implements Cause {
       boolean on =
           listed.equals(Optional.of(FusedAttention.ON))
               || (listed.equals(Optional.of(FusedAttention.EXPERIMENTAL))
-                  && situation.variables().is(EXPERIMENTAL, "1"));
-      Optional<String> lacking = lackingPackage(situation, torch, target, noImages);
+                  && context.variables().is(EXPERIMENTAL, "1"));
+      Optional<String> lacking = lackingPackage(context, torch, target, noImages);
       // An Instinct's images are in its own device package, whose absence is another cause's.
       if (on && torch.isAmds() && target.major() == 9) {
         continue;
       }
       if (lacking.isPresent() || (noImages && on)) {
-        findings.add(fails(situation, group, torch, lacking, on));
+        findings.add(fails(context, group, torch, lacking, on));
         continue;
       }
       // AMD's own builds pin other AOTriton releases than the table's, so their files decide.
@@ -78,7 +78,7 @@ final class FusedAttentionUnavailable implements Cause {
                             ? "AOTriton does not support this generation; nothing needs doing."
                             : "A newer torch may have it; nothing needs doing.")));
       } else if (listed.equals(Optional.of(FusedAttention.EXPERIMENTAL))
-          && !situation.variables().is(EXPERIMENTAL, "1")) {
+          && !context.variables().is(EXPERIMENTAL, "1")) {
         findings.add(
             finding
                 .seen(
@@ -92,8 +92,8 @@ final class FusedAttentionUnavailable implements Cause {
 
   /** The family package, in which AMD's torch has the images for Radeon GPUs. */
   private static Optional<String> lackingPackage(
-      Situation situation, Torch torch, GfxTarget target, boolean noImages) {
-    PythonSetup python = situation.facts().python();
+      CauseContext context, Torch torch, GfxTarget target, boolean noImages) {
+    PythonSetup python = context.facts().python();
     KernelFiles images = Objects.requireNonNull(torch.stack()).aotriton();
     if (torch.flavour() != Torch.Flavour.THEROCK_MULTI_ARCH || (images != null && !noImages)) {
       return Optional.empty();
@@ -115,7 +115,7 @@ final class FusedAttentionUnavailable implements Cause {
    * torch chooses the fused kernels by the GPU, and does not look whether their images are there.
    */
   private Finding fails(
-      Situation situation, GpuGroup group, Torch torch, Optional<String> lacking, boolean on) {
+      CauseContext context, GpuGroup group, Torch torch, Optional<String> lacking, boolean on) {
     KernelFiles images = Objects.requireNonNull(torch.stack()).aotriton();
     return finding(
             on && lacking.isPresent() ? Severity.ERROR : Severity.WARNING,
@@ -130,7 +130,7 @@ final class FusedAttentionUnavailable implements Cause {
             lacking.map(name -> name + " is not installed").orElse("AOTriton has no images for it"),
             images == null ? torch.path().resolve("lib/aotriton.images") : images.own().path())
         .fix(
-            lacking.isPresent() ? SdkCompletion.remedy(situation) : Reinstall.forGpus(situation),
+            lacking.isPresent() ? SdkCompletion.remedy(context) : Reinstall.forGpus(context),
             Remedy.of(
                 "Call torch.backends.cuda.enable_flash_sdp(False) and"
                     + " enable_mem_efficient_sdp(False) first. Attention then works, with more time"

@@ -6,11 +6,11 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rocvet.causes.Cause;
-import rocvet.causes.Coverage;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
+import rocvet.causes.KernelCoverage;
 import rocvet.causes.Outcome;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.KernelFiles;
@@ -33,8 +33,8 @@ final class HipblasltKernelsMissing implements Cause {
       Pattern.compile("2\\.6\\.0\\.dev202410(1[4-9]|2[02-5]).*");
 
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     KernelFiles.Folder folder =
         facts
             .stack()
@@ -42,31 +42,31 @@ final class HipblasltKernelsMissing implements Cause {
             .flatMap(files -> files.under(facts.variables()))
             .orElse(null);
     Version rocm = facts.runtime().orElse(null);
-    if (folder == null || rocm == null || situation.groups().isEmpty()) {
+    if (folder == null || rocm == null || context.groups().isEmpty()) {
       return facts.stack().isEmpty()
-          ? situation.withoutRocmTorch()
+          ? context.withoutRocmTorch()
           : Outcome.unknown("hipBLASLt's files or the GPU are not known");
     }
     List<Finding> findings = new ArrayList<>();
-    for (GpuGroup group : situation.groups()) {
+    for (GpuGroup group : context.groups()) {
       group
           .first()
           .target()
-          .filter(target -> !new Coverage(facts, group.first(), target).isIn(folder))
-          .flatMap(target -> examine(situation, group, target, rocm, folder))
+          .filter(target -> !new KernelCoverage(facts, group.first(), target).isIn(folder))
+          .flatMap(target -> examine(context, group, target, rocm, folder))
           .ifPresent(findings::add);
     }
     return Outcome.of(findings, "torch calls hipBLASLt on no GPU that it lacks files for");
   }
 
   private Optional<Finding> examine(
-      Situation situation,
+      CauseContext context,
       GpuGroup group,
       GfxTarget target,
       Version rocm,
       KernelFiles.Folder folder) {
-    Torch torch = situation.facts().torch().orElseThrow();
-    Variables variables = situation.variables();
+    Torch torch = context.facts().torch().orElseThrow();
+    Variables variables = context.variables();
     HipblasltUse use = HipblasltUse.of(torch.release().orElseThrow(), rocm, target);
     Optional<String> forcedBy =
         Stream.of(PREFER, "TORCH_BLAS_PREFER_CUBLASLT")
@@ -103,16 +103,16 @@ final class HipblasltKernelsMissing implements Cause {
                     : "torch will warn, and use rocBLAS.")
             .gpus(group.numbers())
             .seen(List.of(group.identity()))
-            .seen(forcedBy.map(situation::setting).stream().toList())
+            .seen(forcedBy.map(context::setting).stream().toList())
             .seen(List.of(DamagedKernels.evidence("hipBLASLt", folder, group.first())));
-    Optional<Remedy> restore = DamagedKernels.remedy(situation, folder, group.first());
+    Optional<Remedy> restore = DamagedKernels.remedy(context, folder, group.first());
     if (restore.isPresent()) {
       return Optional.of(finding.fix(restore.get()));
     }
     return Optional.of(
         use == HipblasltUse.DEFAULT && !zeroWorks
             ? finding.fix(
-                Reinstall.replacing(situation),
+                Reinstall.replacing(context),
                 Remedy.of(
                     "Call torch.backends.cuda.preferred_blas_library(\"cublas\") first, since this"
                         + " torch ignores "
@@ -121,6 +121,6 @@ final class HipblasltKernelsMissing implements Cause {
                     "export " + NO_ADDMM + "=1"))
             : finding.fix(
                 Remedy.doing(
-                    "Make torch use rocBLAS instead." + situation.whereSet(PREFER), actions)));
+                    "Make torch use rocBLAS instead." + context.whereSet(PREFER), actions)));
   }
 }

@@ -6,58 +6,57 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rocvet.causes.Cause;
-import rocvet.causes.Coverage;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
-import rocvet.causes.Hiding;
+import rocvet.causes.KernelCoverage;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.HideGpusRemedy;
 import rocvet.facts.Variables;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.runtime.Device;
-import rocvet.tables.Disguise;
+import rocvet.tables.OverrideRule;
 import rocvet.tables.TorchBuild;
 
 final class IgpuSelected implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    List<Device> visible = situation.prediction().visible();
+  public Outcome judge(CauseContext context) {
+    List<Device> visible = context.prediction().visible();
     List<Device> igpus = visible.stream().filter(device -> device.gpu().isIntegrated()).toList();
-    List<Device> cards =
-        visible.stream().filter(device -> isUsableCard(situation, device)).toList();
+    List<Device> cards = visible.stream().filter(device -> isUsableCard(context, device)).toList();
     List<Device> hiddenCards =
-        situation.prediction().devices().stream()
+        context.prediction().devices().stream()
             .filter(
                 device ->
-                    isUsableCard(situation, device)
+                    isUsableCard(context, device)
                         && (device.fate() == Device.Fate.HIDDEN_BY_HIP
                             || device.fate() == Device.Fate.HIDDEN_BY_ROCR))
             .toList();
     if (igpus.isEmpty() || (cards.isEmpty() && hiddenCards.isEmpty())) {
       return Outcome.absent("no integrated GPU is visible beside or instead of a discrete one");
     }
-    return Outcome.present(describe(situation, igpus, cards, hiddenCards));
+    return Outcome.present(describe(context, igpus, cards, hiddenCards));
   }
 
   /**
    * A card that no release serves is no better than the iGPU, unless this torch was built for it.
    */
-  private static boolean isUsableCard(Situation situation, Device device) {
+  private static boolean isUsableCard(CauseContext context, Device device) {
     return !device.gpu().isIntegrated()
         && device
             .realTarget()
             .filter(TorchBuild::noneServes)
-            .map(target -> new Coverage(situation.facts(), device, target).isWhole())
+            .map(target -> new KernelCoverage(context.facts(), device, target).isWhole())
             .orElse(true);
   }
 
   private Finding describe(
-      Situation situation, List<Device> igpus, List<Device> cards, List<Device> hiddenCards) {
+      CauseContext context, List<Device> igpus, List<Device> cards, List<Device> hiddenCards) {
     Device igpu = igpus.getFirst();
     GpuGroup group = new GpuGroup(igpus);
     boolean first = Objects.equals(igpu.index(), 0);
-    Optional<Coverage> coverage = Coverage.now(situation.facts(), igpu);
+    Optional<KernelCoverage> coverage = KernelCoverage.now(context.facts(), igpu);
     boolean noCode = coverage.filter(known -> !known.inTorch() || !known.inRocblas()).isPresent();
     // HIP loads torch's kernels for one GPU after another, and stops at the first that has none.
     boolean stopsCard =
@@ -68,12 +67,12 @@ final class IgpuSelected implements Cause {
                         Objects.requireNonNull(card.index())
                             > Objects.requireNonNull(igpu.index()));
     boolean foreign =
-        igpu.isDisguised()
-            && Disguise.of(
+        igpu.isOverridden()
+            && OverrideRule.of(
                         igpu.realTarget().orElse(igpu.target().orElseThrow()),
                         igpu.target().orElseThrow())
                     .safety()
-                == Disguise.Safety.UNSAFE;
+                == OverrideRule.Safety.UNSAFE;
     Severity severity =
         stopsCard || (first && (noCode || foreign))
             ? Severity.ERROR
@@ -116,24 +115,24 @@ final class IgpuSelected implements Cause {
     Device card = (cards.isEmpty() ? hiddenCards : cards).getFirst();
     finding.seen(
         "GPU " + card.number() + " is the discrete " + card.gpu().name(), card.gpu().source());
-    Stream.of(situation.prediction().rocr(), situation.prediction().hip())
+    Stream.of(context.prediction().rocr(), context.prediction().hip())
         .flatMap(Stream::ofNullable)
-        .forEach(selection -> finding.seen(List.of(situation.setting(selection.variable()))));
-    return finding.fix(remedy(situation, cards.isEmpty() ? hiddenCards : cards));
+        .forEach(selection -> finding.seen(List.of(context.setting(selection.variable()))));
+    return finding.fix(remedy(context, cards.isEmpty() ? hiddenCards : cards));
   }
 
-  private static Remedy remedy(Situation situation, List<Device> cards) {
+  private static Remedy remedy(CauseContext context, List<Device> cards) {
     String text = "Show torch only the discrete GPU.";
-    return Hiding.allBut(situation, cards, text)
+    return HideGpusRemedy.allBut(context, cards, text)
         .orElseGet(
             () -> {
-              if (situation.facts().platform().slurmJob() != null) {
+              if (context.facts().platform().slurmJob() != null) {
                 return Remedy.of(
                     "Slurm gave this job the integrated GPU. Ask the site to take it out of"
                         + " gres.conf.");
               }
               List<Device> nodes =
-                  situation.prediction().devices().stream()
+                  context.prediction().devices().stream()
                       .filter(device -> device.nodeNumber() != null)
                       .toList();
               String places =
@@ -141,9 +140,7 @@ final class IgpuSelected implements Cause {
                       .map(card -> Integer.toString(nodes.indexOf(card)))
                       .collect(Collectors.joining(","));
               return Remedy.setting(
-                  text + situation.whereSet(Variables.ROCR_VISIBLE),
-                  Variables.ROCR_VISIBLE,
-                  places);
+                  text + context.whereSet(Variables.ROCR_VISIBLE), Variables.ROCR_VISIBLE, places);
             });
   }
 }

@@ -3,28 +3,28 @@ package rocvet.causes.kernels;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import rocvet.causes.Coverage;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
-import rocvet.causes.Hiding;
-import rocvet.causes.Overrides;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.KernelCoverage;
+import rocvet.causes.remedies.HideGpusRemedy;
+import rocvet.causes.remedies.Overrides;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.TargetId;
-import rocvet.facts.Words;
 import rocvet.findings.Evidence;
 import rocvet.findings.Remedy;
 import rocvet.runtime.Device;
-import rocvet.runtime.Fit;
 import rocvet.runtime.GfxOverride;
 import rocvet.runtime.WheelChoice;
+import rocvet.runtime.WheelFit;
+import rocvet.text.Words;
 
 /** The ways to give a GPU kernels, best first. */
 final class KernelRemedies {
   private KernelRemedies() {}
 
-  static List<Remedy> forGroup(Situation situation, GpuGroup group) {
+  static List<Remedy> forGroup(CauseContext context, GpuGroup group) {
     List<Remedy> remedies = new ArrayList<>();
     for (String name :
         List.of(
@@ -32,31 +32,33 @@ final class KernelRemedies {
             "HSA_ENABLE_SRAMECC",
             "HIP_FORCE_SPIRV_CODEOBJECT",
             "ROCM_KPACK_DISABLE")) {
-      Facts without = situation.facts().with(situation.variables().with(name, null));
-      if (situation.variables().has(name)
-          && Coverage.now(without, group.first()).filter(Coverage::isWhole).isPresent()) {
+      Facts without = context.facts().with(context.variables().with(name, null));
+      if (context.variables().has(name)
+          && KernelCoverage.now(without, group.first())
+              .filter(KernelCoverage::isWhole)
+              .isPresent()) {
         remedies.add(
             Remedy.unsetting(
-                name
-                    + " rules out the code that torch has, so remove it."
-                    + situation.whereSet(name),
+                name + " rules out the code that torch has, so remove it." + context.whereSet(name),
                 name));
       }
     }
-    Overrides.remedy(situation).ifPresent(remedies::add);
+    Overrides.remedy(context).ifPresent(remedies::add);
     if (!remedies.isEmpty()) {
       return remedies;
     }
-    Fit fit = WheelChoice.replacing(situation.facts(), situation.wantedTargets());
+    WheelFit fit = WheelChoice.replacing(context.facts(), context.wantedTargets());
     GfxTarget target = group.first().realTarget().orElse(null);
     boolean hopeless =
-        target != null && (fit.leavesOut(target) || !situation.wantedTargets().contains(target));
-    List<Device> visible = situation.prediction().visible();
+        target != null && (fit.leavesOut(target) || !context.wantedTargets().contains(target));
+    List<Device> visible = context.prediction().visible();
     List<Device> working =
         visible.stream()
             .filter(
                 device ->
-                    Coverage.now(situation.facts(), device).filter(Coverage::isWhole).isPresent())
+                    KernelCoverage.now(context.facts(), device)
+                        .filter(KernelCoverage::isWhole)
+                        .isPresent())
             .toList();
     boolean spare = working.stream().anyMatch(device -> !device.gpu().isIntegrated());
     // Where no build would serve this GPU, any other is better, and hiding it is the first choice.
@@ -67,31 +69,31 @@ final class KernelRemedies {
                 .filter(device -> hopeless && !group.devices().contains(device))
                 .toList();
     if (!hopeless) {
-      remedies.add(Reinstall.of(situation.facts(), fit));
+      remedies.add(Reinstall.of(context.facts(), fit));
     }
-    Hiding.allBut(situation, others, "Hide " + group + ", and use the others.")
+    HideGpusRemedy.allBut(context, others, "Hide " + group + ", and use the others.")
         .ifPresent(remedies::add);
     if (remedies.isEmpty()) {
       remedies.add(
           Optional.ofNullable(target)
-              .flatMap(own -> noBuild(situation, own))
-              .orElseGet(() -> Reinstall.of(situation.facts(), fit)));
+              .flatMap(own -> noBuild(context, own))
+              .orElseGet(() -> Reinstall.of(context.facts(), fit)));
     }
     return remedies;
   }
 
   /** The words that no other build serves a target; empty if one does. */
-  static Optional<Remedy> noBuild(Situation situation, GfxTarget target) {
-    return Optional.of(WheelChoice.replacing(situation.facts(), List.of(target)))
-        .filter(Fit.NoBuild.class::isInstance)
-        .map(none -> Reinstall.of(situation.facts(), none));
+  static Optional<Remedy> noBuild(CauseContext context, GfxTarget target) {
+    return Optional.of(WheelChoice.replacing(context.facts(), List.of(target)))
+        .filter(WheelFit.NoBuild.class::isInstance)
+        .map(none -> Reinstall.of(context.facts(), none));
   }
 
   /** That an override is in play, if one is. */
-  static List<Evidence> disguise(Situation situation, Device device) {
+  static List<Evidence> rule(CauseContext context, Device device) {
     GfxOverride override = device.override();
-    return override != null && device.isDisguised()
-        ? List.of(situation.setting(override.variable()))
+    return override != null && device.isOverridden()
+        ? List.of(context.setting(override.variable()))
         : List.of();
   }
 

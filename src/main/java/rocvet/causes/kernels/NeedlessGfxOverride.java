@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import rocvet.causes.Cause;
-import rocvet.causes.Coverage;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
+import rocvet.causes.KernelCoverage;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Facts;
 import rocvet.facts.RocmStack;
 import rocvet.findings.Finding;
@@ -18,15 +18,15 @@ import rocvet.runtime.GfxOverride;
 
 final class NeedlessGfxOverride implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     if (facts.stack().map(RocmStack::kernels).isEmpty()) {
       return facts.stack().isEmpty()
-          ? situation.withoutRocmTorch()
+          ? context.withoutRocmTorch()
           : Outcome.unknown("torch's kernels could not be read");
     }
     Map<String, List<Device>> byVariable = new TreeMap<>();
-    for (Device device : situation.prediction().visible()) {
+    for (Device device : context.prediction().visible()) {
       GfxOverride override = device.override();
       if (override != null && !override.isMalformed()) {
         byVariable.computeIfAbsent(override.variable(), _ -> new ArrayList<>()).add(device);
@@ -40,7 +40,7 @@ final class NeedlessGfxOverride implements Cause {
                   device ->
                       device
                           .realTarget()
-                          .filter(real -> new Coverage(facts, device, real).isWhole())
+                          .filter(real -> new KernelCoverage(facts, device, real).isWhole())
                           .isPresent())) {
             findings.add(
                 note(name + " is not needed")
@@ -50,8 +50,8 @@ final class NeedlessGfxOverride implements Cause {
                     .gpus(new GpuGroup(devices).numbers())
                     .seen(
                         List.of(
-                            situation.setting(name), GpuGroup.alike(devices).getFirst().identity()))
-                    .fix(Remedy.unsetting("Remove it." + situation.whereSet(name), name)));
+                            context.setting(name), GpuGroup.alike(devices).getFirst().identity()))
+                    .fix(Remedy.unsetting("Remove it." + context.whereSet(name), name)));
           }
         });
     return Outcome.of(findings, "there is no override, or it is needed");

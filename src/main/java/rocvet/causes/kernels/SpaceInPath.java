@@ -2,8 +2,8 @@ package rocvet.causes.kernels;
 
 import java.util.Objects;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Facts;
 import rocvet.facts.Torch;
 import rocvet.findings.Remedy;
@@ -13,11 +13,11 @@ final class SpaceInPath implements Cause {
   private static final String UNBUNDLER = "HIP_USE_RUNTIME_UNBUNDLER";
 
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     Torch torch = facts.python().torch();
     if (torch == null || torch.stack() == null) {
-      return situation.withoutRocmTorch();
+      return context.withoutRocmTorch();
     }
     if (!torch.realPath().toString().contains(" ")) {
       return Outcome.absent("the real path of torch has no space");

@@ -4,69 +4,69 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import rocvet.causes.Cause;
-import rocvet.causes.Coverage;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
+import rocvet.causes.KernelCoverage;
 import rocvet.causes.Outcome;
-import rocvet.causes.Overrides;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.Overrides;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.RocmStack;
-import rocvet.facts.Words;
 import rocvet.findings.Action;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.runtime.Device;
 import rocvet.runtime.GfxOverride;
-import rocvet.tables.Disguise;
-import rocvet.tables.Disguise.Safety;
+import rocvet.tables.OverrideRule;
+import rocvet.tables.OverrideRule.Safety;
+import rocvet.text.Words;
 
 final class WrongGfxOverride implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
+  public Outcome judge(CauseContext context) {
     List<Finding> findings = new ArrayList<>();
-    for (GpuGroup group : GpuGroup.alike(situation.inUse())) {
+    for (GpuGroup group : GpuGroup.alike(context.inUse())) {
       Device device = group.first();
       GfxOverride override = device.override();
       GfxTarget real = device.realTarget().orElse(null);
-      if (override != null && real != null && device.isDisguised()) {
-        examine(situation, group, override, real).ifPresent(findings::add);
+      if (override != null && real != null && device.isOverridden()) {
+        examine(context, group, override, real).ifPresent(findings::add);
       }
     }
     return Outcome.of(findings, "no GPU in use poses as one that it cannot be");
   }
 
   private Optional<Finding> examine(
-      Situation situation, GpuGroup group, GfxOverride override, GfxTarget real) {
+      CauseContext context, GpuGroup group, GfxOverride override, GfxTarget real) {
     Device device = group.first();
     GfxTarget posed = device.target().orElseThrow();
-    Disguise disguise = Disguise.of(real, posed);
-    Optional<Remedy> better = Overrides.remedy(situation);
+    OverrideRule rule = OverrideRule.of(real, posed);
+    Optional<Remedy> better = Overrides.remedy(context);
     Severity severity = Severity.ERROR;
     String effect;
     if (device.fate() == Device.Fate.UNKNOWN_TARGET) {
       effect = "The runtime knows no " + posed + ", and will drop the GPU without a word.";
-    } else if (ranOnRdna1(situation, real, posed)) {
+    } else if (ranOnRdna1(context, real, posed)) {
       return Optional.empty();
-    } else if (disguise.safety() == Safety.UNSAFE) {
+    } else if (rule.safety() == Safety.UNSAFE) {
       effect =
           "It cannot run that code, since "
-              + disguise.why()
+              + rule.why()
               + ": expect crashes, a hung machine, or wrong numbers with no error.";
     } else if (better.isPresent()
-        && Coverage.now(situation.facts(), device).filter(now -> !now.isWhole()).isPresent()) {
+        && KernelCoverage.now(context.facts(), device).filter(now -> !now.isWhole()).isPresent()) {
       effect = "This torch has no kernels for " + posed + ", so the first kernel will fail.";
-    } else if (disguise.safety() == Safety.RISKY) {
+    } else if (rule.safety() == Safety.RISKY) {
       severity = Severity.WARNING;
-      effect = "That is unsound: " + disguise.why() + ".";
-      better = better.or(() -> keptForWantOfBetter(situation, real));
-    } else if (disguise.safety() == Safety.WORKABLE
-        && !new Coverage(situation.facts(), device, real).isWhole()) {
+      effect = "That is unsound: " + rule.why() + ".";
+      better = better.or(() -> keptForWantOfBetter(context, real));
+    } else if (rule.safety() == Safety.WORKABLE
+        && !new KernelCoverage(context.facts(), device, real).isWhole()) {
       severity = Severity.NOTE;
       effect =
-          "No failure is known to come of that, since " + disguise.why() + ". But nobody tests it.";
-      better = better.or(() -> keptForWantOfBetter(situation, real));
+          "No failure is known to come of that, since " + rule.why() + ". But nobody tests it.";
+      better = better.or(() -> keptForWantOfBetter(context, real));
     } else {
       return Optional.empty();
     }
@@ -74,53 +74,53 @@ final class WrongGfxOverride implements Cause {
         finding(severity, override.variable() + " makes " + real + " pose as " + posed)
             .effect(effect)
             .gpus(group.numbers())
-            .seen(List.of(situation.setting(override.variable()), group.identity()))
-            .fix(better.orElseGet(() -> withoutIt(situation, override.variable()))));
+            .seen(List.of(context.setting(override.variable()), group.identity()))
+            .fix(better.orElseGet(() -> withoutIt(context, override.variable()))));
   }
 
   /** Up to ROCm 5.2, gfx1030's code used nothing that RDNA1 lacks. */
-  private static boolean ranOnRdna1(Situation situation, GfxTarget real, GfxTarget posed) {
+  private static boolean ranOnRdna1(CauseContext context, GfxTarget real, GfxTarget posed) {
     return real.toString().matches("gfx101[012]")
         && posed.toString().equals("gfx1030")
-        && situation.facts().runtime().filter(rocm -> !rocm.atLeast(5, 3)).isPresent();
+        && context.facts().runtime().filter(rocm -> !rocm.atLeast(5, 3)).isPresent();
   }
 
-  private static Optional<Remedy> keptForWantOfBetter(Situation situation, GfxTarget real) {
-    return KernelRemedies.noBuild(situation, real)
+  private static Optional<Remedy> keptForWantOfBetter(CauseContext context, GfxTarget real) {
+    return KernelRemedies.noBuild(context, real)
         .map(Remedy::text)
         .map(
             text ->
                 Remedy.of(
                     "Without it no kernel runs, so if you keep it, check the numbers. " + text,
-                    situation.command("test")));
+                    context.command("test")));
   }
 
-  private static Remedy withoutIt(Situation situation, String variable) {
+  private static Remedy withoutIt(CauseContext context, String variable) {
     List<GfxTarget> unserved =
-        situation.inUse().stream()
+        context.inUse().stream()
             .flatMap(
                 device ->
                     device
                         .realTarget()
-                        .filter(own -> !new Coverage(situation.facts(), device, own).isWhole())
+                        .filter(own -> !new KernelCoverage(context.facts(), device, own).isWhole())
                         .stream())
             .distinct()
             .toList();
-    if (unserved.isEmpty() || situation.facts().stack().map(RocmStack::kernels).isEmpty()) {
-      return Remedy.unsetting("Remove it." + situation.whereSet(variable), variable);
+    if (unserved.isEmpty() || context.facts().stack().map(RocmStack::kernels).isEmpty()) {
+      return Remedy.unsetting("Remove it." + context.whereSet(variable), variable);
     }
-    Remedy install = Reinstall.replacing(situation);
+    Remedy install = Reinstall.replacing(context);
     String text =
         "This torch has no kernels for " + Words.and(unserved) + " itself. " + install.text();
     if (!install.commands().isEmpty()) {
       // They end with the changes to the override, so that a failed download leaves what there is.
-      return install.withText(text + situation.whereSet(variable));
+      return install.withText(text + context.whereSet(variable));
     }
     // The shell cannot unset what the hook sets later.
     return Remedy.of(
-        "Remove it." + situation.whereSet(variable) + " " + text,
-        situation.variables().hook().applied(variable).isPresent()
-            ? situation.command("undo")
+        "Remove it." + context.whereSet(variable) + " " + text,
+        context.variables().hook().applied(variable).isPresent()
+            ? context.command("undo")
             : new Action.UnsetVariable(variable).command());
   }
 }

@@ -7,37 +7,37 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import rocvet.causes.Situation;
+import rocvet.causes.CauseContext;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.NativePackage;
 import rocvet.facts.PythonPackage;
-import rocvet.facts.Shell;
 import rocvet.facts.Torch;
 import rocvet.facts.Version;
 import rocvet.findings.Remedy;
 import rocvet.runtime.WheelChoice;
 import rocvet.tables.RocmRoute;
+import rocvet.text.Shell;
 
 /** Turns the routes of an add-on into remedies, less those that do not serve this torch and GPU. */
 final class AddOnRoutes {
   private static final Pattern REQUIREMENT = Pattern.compile("([\\w-]+)(?:(==|>=)(.+))?");
 
-  private final Situation situation;
+  private final CauseContext context;
   private final Facts facts;
   private final NativePackage found;
   private final boolean forCuda;
 
-  private AddOnRoutes(Situation situation, NativePackage found, boolean forCuda) {
-    this.situation = situation;
-    this.facts = situation.facts();
+  private AddOnRoutes(CauseContext context, NativePackage found, boolean forCuda) {
+    this.context = context;
+    this.facts = context.facts();
     this.found = found;
     this.forCuda = forCuda;
   }
 
   /** For a build for CUDA, in the table's order; empty if the table lacks the package. */
-  static List<Remedy> insteadOfCuda(Situation situation, NativePackage found) {
-    return new AddOnRoutes(situation, found, true).remedies(List.of());
+  static List<Remedy> insteadOfCuda(CauseContext context, NativePackage found) {
+    return new AddOnRoutes(context, found, true).remedies(List.of());
   }
 
   /**
@@ -46,8 +46,8 @@ final class AddOnRoutes {
    * @param rebuild how to compile the same release again, if the table says that this works
    */
   static List<Remedy> insteadOfRocm(
-      Situation situation, NativePackage found, List<Remedy> rebuild) {
-    return new AddOnRoutes(situation, found, false).remedies(rebuild);
+      CauseContext context, NativePackage found, List<Remedy> rebuild) {
+    return new AddOnRoutes(context, found, false).remedies(rebuild);
   }
 
   private List<Remedy> remedies(List<Remedy> rebuild) {
@@ -67,7 +67,7 @@ final class AddOnRoutes {
     return remedies.isEmpty() && !routes.isEmpty()
         ? List.of(
             PackageRemedies.remove(
-                situation, found, "Remove it. No other build is known that suits this torch."))
+                context, found, "Remove it. No other build is known that suits this torch."))
         : remedies;
   }
 
@@ -75,7 +75,7 @@ final class AddOnRoutes {
     return route.serves(
             facts.torch().flatMap(Torch::release).orElse(null),
             facts.runtime().orElse(null),
-            PackageRemedies.runningTargets(situation))
+            PackageRemedies.runningTargets(context))
         && (!route.arguments().contains("{index}") || index().isPresent());
   }
 
@@ -99,7 +99,7 @@ final class AddOnRoutes {
 
   private Remedy remedy(RocmRoute route) {
     if (route.kind() == RocmRoute.Kind.REMOVE) {
-      return PackageRemedies.remove(situation, found, "Remove this build. " + route.text());
+      return PackageRemedies.remove(context, found, "Remove this build. " + route.text());
     }
     List<String> commands = new ArrayList<>();
     if (route.prepare() != null) {
@@ -124,7 +124,7 @@ final class AddOnRoutes {
 
   private String cmakeTargets() {
     String targets =
-        PackageRemedies.runningTargets(situation).stream()
+        PackageRemedies.runningTargets(context).stream()
             .map(GfxTarget::toString)
             .collect(Collectors.joining(";"));
     return targets.isEmpty() ? "" : Shell.quote("-DBNB_ROCM_ARCH=" + targets) + " ";

@@ -5,44 +5,44 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import rocvet.causes.Cause;
-import rocvet.causes.Installer;
+import rocvet.causes.CauseContext;
 import rocvet.causes.LoadFailure;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.Installer;
 import rocvet.facts.NativeCode;
 import rocvet.facts.PythonEnvironment;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.RocmStack;
-import rocvet.facts.Shell;
 import rocvet.facts.Torch;
-import rocvet.facts.Words;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.tables.LibraryNames;
+import rocvet.text.Shell;
+import rocvet.text.Words;
 
 final class AmdsmiMismatch implements Cause {
   private static final String VLLM_FAILS =
       "vLLM will find no GPU, and stop with \"Failed to infer device type\".";
 
   @Override
-  public Outcome judge(Situation situation) {
-    NativeCode code = situation.facts().python().nativeCode();
-    Torch torch = situation.facts().python().torch();
+  public Outcome judge(CauseContext context) {
+    NativeCode code = context.facts().python().nativeCode();
+    Torch torch = context.facts().python().torch();
     if (torch == null || torch.backend() != Torch.Backend.ROCM) {
-      return situation.withoutRocmTorch();
+      return context.withoutRocmTorch();
     }
     List<Finding> findings = new ArrayList<>();
     if (code != null && code.nvmlWithoutAmdsmi()) {
-      findings.add(mistakenForNvml(situation, torch));
+      findings.add(mistakenForNvml(context, torch));
     }
     NativeCode.AmdSmiSupply supply =
         Objects.requireNonNullElse(
             code == null ? null : code.amdsmiSupply(),
             new NativeCode.AmdSmiSupply(true, null, null, false));
     // Under WSL the library does not start, so torch asks HIP and vLLM cannot use the package.
-    boolean wsl = situation.facts().platform().wsl() != null;
-    boolean needed = supply.vllm() != null && !wsl && !isVllmForCuda(situation);
+    boolean wsl = context.facts().platform().wsl() != null;
+    boolean needed = supply.vllm() != null && !wsl && !isVllmForCuda(context);
     NativeCode.AmdSmi amdsmi = code == null ? null : code.amdsmi();
     Finding.Builder finding = null;
     if (needed && !supply.installed()) {
@@ -58,13 +58,13 @@ final class AmdsmiMismatch implements Cause {
       finding = withRival(torch, amdsmi, amdsmi.rival(), needed);
     }
     if (finding != null) {
-      findings.add(finding.pkg("amdsmi").fix(remedies(situation, supply, needed)));
+      findings.add(finding.pkg("amdsmi").fix(remedies(context, supply, needed)));
     }
     return LoadingCause.outcome(
-        situation, findings, "amdsmi matches its library, or is neither installed nor needed");
+        context, findings, "amdsmi matches its library, or is neither installed nor needed");
   }
 
-  private Finding mistakenForNvml(Situation situation, Torch torch) {
+  private Finding mistakenForNvml(CauseContext context, Torch torch) {
     return error("torch " + torch.version() + " takes pynvml to mean that amdsmi is installed")
         .effect("torch.cuda.device_count() will fail with \"name 'amdsmi' is not defined\".")
         .pkg("pynvml")
@@ -73,7 +73,7 @@ final class AmdsmiMismatch implements Cause {
         .fix(
             Remedy.of(
                 "Remove NVIDIA's bindings, which are of no use on an AMD GPU.",
-                Installer.of(situation.facts().python())
+                Installer.of(context.facts().python())
                     .uninstall(List.of("pynvml", "nvidia-ml-py"))));
   }
 
@@ -130,23 +130,22 @@ final class AmdsmiMismatch implements Cause {
   }
 
   private static List<Remedy> remedies(
-      Situation situation, NativeCode.AmdSmiSupply supply, boolean needed) {
+      CauseContext context, NativeCode.AmdSmiSupply supply, boolean needed) {
     if (needed) {
       return List.of(
           supply.offered() == null
-              ? obtain(situation)
-              : useOwn(situation, supply, supply.offered(), "Use"));
+              ? obtain(context)
+              : useOwn(context, supply, supply.offered(), "Use"));
     }
-    Remedy removal = removal(situation);
+    Remedy removal = removal(context);
     return supply.offered() == null
         ? List.of(removal)
-        : List.of(
-            removal, useOwn(situation, supply, supply.offered(), "If a program needs it, use"));
+        : List.of(removal, useOwn(context, supply, supply.offered(), "If a program needs it, use"));
   }
 
   /** An installer can remove only what it has a record of, in a place that it may change. */
-  private static Remedy removal(Situation situation) {
-    PythonSetup python = situation.facts().python();
+  private static Remedy removal(CauseContext context) {
+    PythonSetup python = context.facts().python();
     NativeCode.AmdSmi amdsmi = python.nativeCode() == null ? null : python.nativeCode().amdsmi();
     String text = "Remove the package. torch computes without it.";
     if (amdsmi != null && amdsmi.wrapper().toString().contains("/share/amd_smi/")) {
@@ -156,19 +155,19 @@ final class AmdsmiMismatch implements Cause {
               + " off PYTHONPATH, or out of the .pth file that names it. torch computes without"
               + " it.");
     }
-    return amdsmi != null && !PackageRemedies.canChange(situation.facts())
+    return amdsmi != null && !PackageRemedies.canChange(context.facts())
         ? Remedy.of(text + " It is " + amdsmi.wrapper().getParent() + ".")
-        : Remedy.of(text, uninstall(situation));
+        : Remedy.of(text, uninstall(context));
   }
 
   /** In place, since a copy of the package no longer finds the library that belongs to it. */
   private static Remedy useOwn(
-      Situation situation, NativeCode.AmdSmiSupply supply, Path folder, String verb) {
+      CauseContext context, NativeCode.AmdSmiSupply supply, Path folder, String verb) {
     String text = verb + " the amdsmi package that comes with ROCm, in " + folder + ".";
-    PythonEnvironment environment = situation.facts().python().environment();
+    PythonEnvironment environment = context.facts().python().environment();
     if (environment == null
         || environment.site() == null
-        || !PackageRemedies.canChange(situation.facts())) {
+        || !PackageRemedies.canChange(context.facts())) {
       return Remedy.of(
           text + (supply.importFirst() ? " Your program must import it before torch." : ""),
           "export PYTHONPATH=" + Shell.quote(folder) + "\"${PYTHONPATH:+:$PYTHONPATH}\"");
@@ -180,18 +179,18 @@ final class AmdsmiMismatch implements Cause {
             + (supply.importFirst() ? " 'import amdsmi'" : "")
             + " > "
             + Shell.quote(environment.site().resolve("amdsmi.pth")));
-    if (situation.facts().python().find("amdsmi").isPresent()) {
-      commands.add(uninstall(situation));
+    if (context.facts().python().find("amdsmi").isPresent()) {
+      commands.add(uninstall(context));
     }
     return Remedy.of(
         text + (supply.importFirst() ? " It must be imported before torch, as this does." : ""),
         commands);
   }
 
-  private static Remedy obtain(Situation situation) {
-    String release = situation.facts().runtime().map(own -> " " + own.series()).orElse("");
+  private static Remedy obtain(CauseContext context) {
+    String release = context.facts().runtime().map(own -> " " + own.series()).orElse("");
     return Remedy.of(
-        (situation.facts().stack().map(RocmStack::sdk).isPresent()
+        (context.facts().stack().map(RocmStack::sdk).isPresent()
                 ? "Install the amdsmi package of ROCm"
                     + release
                     + ". rocm-sdk-core should have it in _rocm_sdk_core/share/amd_smi, so install"
@@ -203,13 +202,13 @@ final class AmdsmiMismatch implements Cause {
             + " The amdsmi on PyPI may be of another release.");
   }
 
-  private static String uninstall(Situation situation) {
-    return Installer.of(situation.facts().python()).uninstall(List.of("amdsmi"));
+  private static String uninstall(CauseContext context) {
+    return Installer.of(context.facts().python()).uninstall(List.of("amdsmi"));
   }
 
   /** Such a build has to go, whatever is installed beside it. */
-  private static boolean isVllmForCuda(Situation situation) {
-    return LoadFailure.CUDA_ONLY_EXTENSION.in(situation.facts()).stream()
+  private static boolean isVllmForCuda(CauseContext context) {
+    return LoadFailure.CUDA_ONLY_EXTENSION.in(context.facts()).stream()
         .anyMatch(failing -> failing.pkg().name().equals("vllm"));
   }
 }

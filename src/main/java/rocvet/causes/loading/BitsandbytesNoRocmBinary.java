@@ -3,27 +3,27 @@ package rocvet.causes.loading;
 import java.util.ArrayList;
 import java.util.List;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.NativeCode;
 import rocvet.facts.NativePackage;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.Torch;
-import rocvet.facts.Words;
 import rocvet.findings.Action;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.tables.LibraryNames;
+import rocvet.text.Words;
 
 final class BitsandbytesNoRocmBinary implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    NativeCode code = situation.facts().python().nativeCode();
+  public Outcome judge(CauseContext context) {
+    NativeCode code = context.facts().python().nativeCode();
     NativeCode.Bitsandbytes found = code == null ? null : code.bitsandbytes();
-    Torch torch = situation.facts().python().torch();
+    Torch torch = context.facts().python().torch();
     if (found == null || found.found() || torch == null) {
       return LoadingCause.outcome(
-          situation, List.of(), "bitsandbytes has a library for this ROCm, or is not in use");
+          context, List.of(), "bitsandbytes has a library for this ROCm, or is not in use");
     }
     Finding.Builder finding =
         error("bitsandbytes has no library for this torch's ROCm")
@@ -44,15 +44,15 @@ final class BitsandbytesNoRocmBinary implements Cause {
           Remedy.of(
               "Let it choose for itself.", new Action.UnsetVariable("BNB_ROCM_VERSION").command()));
     }
-    remedies.addAll(AddOnRoutes.insteadOfRocm(situation, asPackage(situation, found), List.of()));
+    remedies.addAll(AddOnRoutes.insteadOfRocm(context, asPackage(context, found), List.of()));
     return Outcome.present(finding.fix(remedies));
   }
 
   /** With no library to load, it is not among the native packages. */
-  private static NativePackage asPackage(Situation situation, NativeCode.Bitsandbytes found) {
+  private static NativePackage asPackage(CauseContext context, NativeCode.Bitsandbytes found) {
     return new NativePackage(
         "bitsandbytes",
-        situation.facts().python().find("bitsandbytes").map(PythonPackage::version).orElse(null),
+        context.facts().python().find("bitsandbytes").map(PythonPackage::version).orElse(null),
         null,
         found.wanted().resolveSibling(".").normalize(),
         true,

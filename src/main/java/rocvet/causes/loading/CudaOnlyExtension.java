@@ -2,16 +2,16 @@ package rocvet.causes.loading;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rocvet.causes.CompanionInstall;
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.CompanionInstall;
 import rocvet.facts.NativeCode;
 import rocvet.facts.NativeModule;
 import rocvet.facts.NativePackage;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Torch;
-import rocvet.facts.Unresolved;
+import rocvet.facts.TracedSymbol;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.tables.LibraryNames;
@@ -23,11 +23,11 @@ final class CudaOnlyExtension extends LoadingCause {
   }
 
   @Override
-  Finding describe(Situation situation, Failing failing) {
+  Finding describe(CauseContext context, FailingPackage failing) {
     List<NativeModule.Absent> missing = failing.missing(LibraryNames::isCuda);
-    List<Unresolved> symbols =
-        failing.undefined(symbol -> symbol.reason() == Unresolved.Reason.CUDA);
-    Torch torch = situation.facts().python().torch();
+    List<TracedSymbol> symbols =
+        failing.undefined(symbol -> symbol.reason() == TracedSymbol.Reason.CUDA);
+    Torch torch = context.facts().python().torch();
     String effect =
         failing.effect(
             missing.isEmpty()
@@ -39,38 +39,38 @@ final class CudaOnlyExtension extends LoadingCause {
     Finding.Builder finding =
         about(failing, "was built for CUDA")
             .effect(effect + " No file is misplaced: its kernels are for NVIDIA GPUs.")
-            .seen(Failing.ofLibraries(missing))
-            .seen(Failing.ofSymbols(symbols));
+            .seen(FailingPackage.ofLibraries(missing))
+            .seen(FailingPackage.ofSymbols(symbols));
     if (torch != null) {
       finding.seen(
           "torch " + torch.version() + " is the " + torch.backend() + " build",
           torch.versionFile());
     }
-    return finding.fix(remedies(situation, failing.pkg(), torch));
+    return finding.fix(remedies(context, failing.pkg(), torch));
   }
 
   private static List<Remedy> remedies(
-      Situation situation, NativePackage found, @Nullable Torch torch) {
+      CauseContext context, NativePackage found, @Nullable Torch torch) {
     if (torch != null && PythonSetup.COMPANIONS.contains(found.name())) {
-      return List.of(CompanionInstall.remedy(situation, torch, found.name()));
+      return List.of(CompanionInstall.remedy(context, torch, found.name()));
     }
-    if (PythonSetup.TRITONS.contains(found.name()) && situation.facts().stack().isPresent()) {
-      return List.of(TritonMismatch.remedy(situation.facts()));
+    if (PythonSetup.TRITONS.contains(found.name()) && context.facts().stack().isPresent()) {
+      return List.of(TritonMismatch.remedy(context.facts()));
     }
-    List<Remedy> known = AddOnRoutes.insteadOfCuda(situation, found);
+    List<Remedy> known = AddOnRoutes.insteadOfCuda(context, found);
     return !known.isEmpty()
         ? known
         : List.of(
-            PackageRemedies.remove(situation, found, "If you can do without it, remove it."),
+            PackageRemedies.remove(context, found, "If you can do without it, remove it."),
             PackageRemedies.rebuild(
-                situation,
+                context,
                 found,
                 "If it supports ROCm, compile it against a ROCm torch, which needs the ROCm SDK."));
   }
 
   /** Such a package may be there to compute on the CPU, so this is only a note. */
   @Override
-  List<Finding> others(Situation situation, NativeCode code) {
+  List<Finding> others(CauseContext context, NativeCode code) {
     return code.packages().stream()
         .filter(found -> found.nvidiaCode() != null && RocmRoute.isKnown(found.name()))
         .map(
@@ -81,7 +81,7 @@ final class CudaOnlyExtension extends LoadingCause {
                             + " insufficient\".")
                     .pkg(found.name())
                     .seen("it has CUDA kernels, and no ROCm", String.valueOf(found.nvidiaCode()))
-                    .fix(AddOnRoutes.insteadOfCuda(situation, found)))
+                    .fix(AddOnRoutes.insteadOfCuda(context, found)))
         .toList();
   }
 }

@@ -1,10 +1,10 @@
 package rocvet.causes.loading;
 
 import java.util.List;
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
-import rocvet.causes.Situation;
-import rocvet.facts.Unresolved;
+import rocvet.facts.TracedSymbol;
 import rocvet.findings.Finding;
 import rocvet.tables.LibraryNames;
 
@@ -15,9 +15,9 @@ final class Cxx11AbiMismatch extends LoadingCause {
   }
 
   @Override
-  Finding describe(Situation situation, Failing failing) {
-    Unresolved first =
-        failing.undefined(symbol -> symbol.reason() == Unresolved.Reason.OTHER_ABI).getFirst();
+  Finding describe(CauseContext context, FailingPackage failing) {
+    TracedSymbol first =
+        failing.undefined(symbol -> symbol.reason() == TracedSymbol.Reason.OTHER_ABI).getFirst();
     String library = first.related() == null ? "" : LibraryNames.of(first.related());
     String flag = "-D_GLIBCXX_USE_CXX11_ABI=" + (first.usesNewAbi() ? 0 : 1);
     return about(
@@ -25,10 +25,10 @@ final class Cxx11AbiMismatch extends LoadingCause {
             "was compiled with another C++ string ABI than "
                 + (LibraryNames.isTorch(library) ? "torch" : library))
         .effect(failing.effect("undefined symbol: " + first.symbol().symbol()))
-        .seen(Failing.ofSymbols(List.of(first)))
+        .seen(FailingPackage.ofSymbols(List.of(first)))
         .fix(
             PackageRemedies.otherBuilds(
-                situation,
+                context,
                 failing.pkg(),
                 "Take its cxx11abi"
                     + (first.usesNewAbi() ? "FALSE" : "TRUE")

@@ -3,9 +3,9 @@ package rocvet.causes.loading;
 import java.nio.file.Path;
 import java.util.List;
 import rocvet.causes.Cause;
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Facts;
 import rocvet.facts.NativeCode;
 import rocvet.facts.NativePackage;
@@ -21,13 +21,14 @@ final class ExecutableStack implements Cause {
   private static final int MOST_SHOWN = 6;
 
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     NativeCode code = facts.python().nativeCode();
-    List<Failing> marked = Failing.where(facts, (_, module) -> !module.executableStack().isEmpty());
+    List<FailingPackage> marked =
+        FailingPackage.where(facts, (_, module) -> !module.executableStack().isEmpty());
     Version glibc = facts.platform().glibc();
     if (code == null || marked.isEmpty()) {
-      return LoadingCause.outcome(situation, List.of(), "no library asks for an executable stack");
+      return LoadingCause.outcome(context, List.of(), "no library asks for an executable stack");
     }
     if (glibc == null) {
       return Outcome.unknown("the version of glibc is not known");
@@ -39,7 +40,7 @@ final class ExecutableStack implements Cause {
         marked.stream().map(failing -> describe(facts, glibc, failing)).toList());
   }
 
-  private Finding describe(Facts facts, Version glibc, Failing failing) {
+  private Finding describe(Facts facts, Version glibc, FailingPackage failing) {
     List<Path> libraries =
         failing.modules().stream()
             .flatMap(module -> module.executableStack().stream())

@@ -5,45 +5,45 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.DeviceCode;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.NativeCode;
 import rocvet.facts.NativePackage;
-import rocvet.facts.Shell;
 import rocvet.facts.Variables;
-import rocvet.facts.Words;
 import rocvet.findings.Finding;
 import rocvet.runtime.CodeMatch;
 import rocvet.tables.RocmRoute;
+import rocvet.text.Shell;
+import rocvet.text.Words;
 
 final class ExtensionKernelsMissing implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    NativeCode code = situation.facts().python().nativeCode();
-    if (situation.facts().stack().isEmpty()) {
-      return situation.withoutRocmTorch();
+  public Outcome judge(CauseContext context) {
+    NativeCode code = context.facts().python().nativeCode();
+    if (context.facts().stack().isEmpty()) {
+      return context.withoutRocmTorch();
     }
     List<Finding> findings = new ArrayList<>();
     for (NativePackage found : code == null ? List.<NativePackage>of() : code.packages()) {
-      for (GpuGroup group : found.kernels().isEmpty() ? List.<GpuGroup>of() : situation.groups()) {
+      for (GpuGroup group : found.kernels().isEmpty() ? List.<GpuGroup>of() : context.groups()) {
         group
             .first()
             .target()
-            .flatMap(target -> examine(situation, found, group, target))
+            .flatMap(target -> examine(context, found, group, target))
             .ifPresent(findings::add);
       }
     }
-    return situation.groups().isEmpty()
+    return context.groups().isEmpty()
         ? Outcome.unknown("torch sees no GPU")
-        : LoadingCause.outcome(situation, findings, "every add-on has kernels for the GPUs in use");
+        : LoadingCause.outcome(context, findings, "every add-on has kernels for the GPUs in use");
   }
 
   private Optional<Finding> examine(
-      Situation situation, NativePackage found, GpuGroup group, GfxTarget target) {
-    CodeMatch match = new CodeMatch(situation.facts(), group.first(), target);
+      CauseContext context, NativePackage found, GpuGroup group, GfxTarget target) {
+    CodeMatch match = new CodeMatch(context.facts(), group.first(), target);
     List<DeviceCode> lacking =
         found.kernels().stream().filter(code -> match.usableUnits(code) == 0).toList();
     if (lacking.isEmpty()) {
@@ -52,7 +52,7 @@ final class ExtensionKernelsMissing implements Cause {
     // Packages keep kernels for some GPUs in modules of their own, and import those only there.
     boolean all =
         lacking.size() == found.kernels().size() && !RocmRoute.runsUncompiled(found.name());
-    if ((!all || isUsedOnlyOnInstinct(situation, found))
+    if ((!all || isUsedOnlyOnInstinct(context, found))
         && lacking.stream().allMatch(ExtensionKernelsMissing::isForInstinct)) {
       return Optional.empty();
     }
@@ -78,23 +78,23 @@ final class ExtensionKernelsMissing implements Cause {
           code.source());
     }
     String targets =
-        PackageRemedies.runningTargets(situation).stream()
+        PackageRemedies.runningTargets(context).stream()
             .map(GfxTarget::toString)
             .collect(Collectors.joining(";"));
     return Optional.of(
         finding.fix(
             PackageRemedies.otherBuilds(
-                situation,
+                context,
                 found,
                 "Compile it for this GPU, which needs the ROCm SDK.",
                 Shell.assignment("PYTORCH_ROCM_ARCH", targets) + " ")));
   }
 
   /** vLLM's wheels and images bring these for every GPU, and call their kernels on few. */
-  private static boolean isUsedOnlyOnInstinct(Situation situation, NativePackage found) {
+  private static boolean isUsedOnlyOnInstinct(CauseContext context, NativePackage found) {
     String name = found.name().replaceFirst("^amd-", "");
     return name.equals("aiter")
-        || (situation.facts().python().find("vllm").isPresent()
+        || (context.facts().python().find("vllm").isPresent()
             && List.of("flash-attn", "mori", "deep-ep").contains(name));
   }
 

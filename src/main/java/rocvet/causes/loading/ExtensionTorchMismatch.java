@@ -1,11 +1,11 @@
 package rocvet.causes.loading;
 
 import java.util.List;
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
-import rocvet.causes.Situation;
 import rocvet.facts.NativeCode;
-import rocvet.facts.Unresolved;
+import rocvet.facts.TracedSymbol;
 import rocvet.findings.Finding;
 
 final class ExtensionTorchMismatch extends LoadingCause {
@@ -14,25 +14,25 @@ final class ExtensionTorchMismatch extends LoadingCause {
   }
 
   @Override
-  List<Finding> others(Situation situation, NativeCode code) {
-    return TritonMismatch.find(this, situation.facts(), code).stream().toList();
+  List<Finding> others(CauseContext context, NativeCode code) {
+    return TritonMismatch.find(this, context.facts(), code).stream().toList();
   }
 
   @Override
-  Finding describe(Situation situation, Failing failing) {
-    List<Unresolved> symbols =
-        failing.undefined(symbol -> symbol.reason() == Unresolved.Reason.OTHER_TORCH);
+  Finding describe(CauseContext context, FailingPackage failing) {
+    List<TracedSymbol> symbols =
+        failing.undefined(symbol -> symbol.reason() == TracedSymbol.Reason.OTHER_TORCH);
     Finding.Builder finding =
         about(failing, "was built against another torch")
             .effect(failing.effect("undefined symbol: " + symbols.getFirst().symbol().symbol()))
-            .seen(Failing.ofSymbols(symbols));
-    situation
+            .seen(FailingPackage.ofSymbols(symbols));
+    context
         .facts()
         .torch()
         .ifPresent(torch -> finding.seen("torch is " + torch.version(), torch.versionFile()));
     return finding.fix(
         PackageRemedies.otherBuilds(
-            situation,
+            context,
             failing.pkg(),
             "Install its wheel for exactly this torch, or compile it again.",
             ""));

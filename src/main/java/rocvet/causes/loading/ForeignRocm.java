@@ -10,32 +10,32 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rocvet.causes.Situation;
+import rocvet.causes.CauseContext;
 import rocvet.facts.HipVersions;
 import rocvet.facts.Lookup;
 import rocvet.facts.NativeCode.RocmLibrary;
 import rocvet.facts.Torch;
 import rocvet.facts.Variables;
 import rocvet.facts.Version;
-import rocvet.facts.Words;
 import rocvet.findings.Action;
 import rocvet.findings.Remedy;
 import rocvet.tables.KnownVariable;
 import rocvet.tables.LibraryNames;
+import rocvet.text.Words;
 
 /**
  * All that variables bring into torch's process from another ROCm. Its libraries and kernel files
  * may work together where a part of them fails, so they are removed together.
  */
 final class ForeignRocm {
-  private final Situation situation;
+  private final CauseContext context;
   private final List<RocmLibrary> libraries;
   private final Map<String, Action> changes = new LinkedHashMap<>();
 
   /** The two that clash are either copies of one runtime, or of different releases. */
   ForeignRocm(
-      Situation situation, List<RocmLibrary> loaded, List<RocmLibrary> clash, boolean copies) {
-    this.situation = situation;
+      CauseContext context, List<RocmLibrary> loaded, List<RocmLibrary> clash, boolean copies) {
+    this.context = context;
     libraries = foreign(loaded, clash, copies);
     // LD_PRELOAD may also name libraries of that ROCm which torch itself never loads.
     filter(
@@ -82,10 +82,7 @@ final class ForeignRocm {
             + (libraries.size() > 1 || changes.size() > 1
                 ? " Remove all of it or none: a part of it may fail where the whole works."
                 : "")
-            + variables().stream()
-                .map(situation::whereSet)
-                .distinct()
-                .collect(Collectors.joining()),
+            + variables().stream().map(context::whereSet).distinct().collect(Collectors.joining()),
         changes.values().stream().map(Action::command).toList());
   }
 
@@ -93,7 +90,7 @@ final class ForeignRocm {
   private List<RocmLibrary> foreign(
       List<RocmLibrary> loaded, List<RocmLibrary> clash, boolean copies) {
     Optional<Version> own =
-        situation
+        context
             .facts()
             .torch()
             .map(Torch::toolkit)
@@ -135,7 +132,7 @@ final class ForeignRocm {
   /** On WSL, the system's HSA runtime is preloaded on purpose. */
   private boolean isSwappedByMistake(String name) {
     return LibraryNames.isRocm(name)
-        && (situation.facts().platform().wsl() == null
+        && (context.facts().platform().wsl() == null
             || !(name.startsWith("libhsa") || name.startsWith("librocdxg")));
   }
 
@@ -145,7 +142,7 @@ final class ForeignRocm {
 
   private boolean holdsItsFiles(Path entry) {
     List<Version> releases =
-        situation.variables().folders().entrySet().stream()
+        context.variables().folders().entrySet().stream()
             .filter(folder -> Path.of(folder.getKey()).normalize().equals(entry))
             .map(Map.Entry::getValue)
             .map(Variables.Folder::rocm)
@@ -161,7 +158,7 @@ final class ForeignRocm {
 
   private void filter(String name, String separator, Predicate<Path> isForeign) {
     List<String> entries =
-        Stream.of(situation.variables().get(name).orElse("").split(separator, -1))
+        Stream.of(context.variables().get(name).orElse("").split(separator, -1))
             .filter(entry -> !entry.isEmpty())
             .toList();
     List<String> rest =

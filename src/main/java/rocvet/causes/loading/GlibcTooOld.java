@@ -1,8 +1,8 @@
 package rocvet.causes.loading;
 
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
-import rocvet.causes.Situation;
 import rocvet.facts.MissingVersion;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -13,18 +13,18 @@ final class GlibcTooOld extends LoadingCause {
   }
 
   @Override
-  Finding describe(Situation situation, Failing failing) {
-    MissingVersion need = Outdating.highest(failing, LoadFailure::isGlibc).need();
+  Finding describe(CauseContext context, FailingPackage failing) {
+    MissingVersion need = MissingVersions.highest(failing, LoadFailure::isGlibc).need();
     return about(failing, "needs a newer glibc than this system has")
-        .effect(failing.effect(Outdating.message(need)))
-        .seen(Outdating.evidence(need))
+        .effect(failing.effect(MissingVersions.message(need)))
+        .seen(MissingVersions.evidence(need))
         .fix(
             failing.pkg().isTorch()
                 ? Remedy.of(
                     "Use an older torch, or a container of a newer distribution, which Apptainer"
                         + " runs without root. Do not upgrade glibc by hand.")
                 : PackageRemedies.rebuild(
-                    situation,
+                    context,
                     failing.pkg(),
                     "Compile it on this system. Do not upgrade glibc by hand."));
   }

@@ -2,9 +2,9 @@ package rocvet.causes.loading;
 
 import java.nio.file.Path;
 import java.util.List;
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
-import rocvet.causes.Situation;
 import rocvet.facts.NativeModule;
 import rocvet.facts.NativePackage;
 import rocvet.findings.Finding;
@@ -19,14 +19,14 @@ final class LibraryMissing extends LoadingCause {
   }
 
   @Override
-  Finding describe(Situation situation, Failing failing) {
+  Finding describe(CauseContext context, FailingPackage failing) {
     List<NativeModule.Absent> missing = failing.missing(_ -> true);
     NativeModule.Absent first = missing.getFirst();
     NativePackage found = failing.pkg();
     String name = first.lookup().name();
     boolean forNvidia = found.isTorch() && LibraryNames.isCuda(name);
     // With no GPU of either kind, that it is a CUDA torch is the thing to say, and only a warning.
-    boolean moot = forNvidia && !situation.hasGpu() && !situation.facts().hardware().nvidia();
+    boolean moot = forNvidia && !context.hasGpu() && !context.facts().hardware().nvidia();
     Finding.Builder finding =
         finding(
                 moot ? Severity.WARNING : failing.severity(),
@@ -40,14 +40,14 @@ final class LibraryMissing extends LoadingCause {
                     + SystemLibrary.of(name)
                         .map(library -> " That library is part of " + library.project() + ".")
                         .orElse(""))
-            .seen(Failing.ofLibraries(missing));
+            .seen(FailingPackage.ofLibraries(missing));
     if (forNvidia) {
       return finding.fix(
           Remedy.of(
               "Install this torch again without --no-deps, so that it gets NVIDIA's packages."));
     }
     if (first.lookup().problem() != null || (found.isTorch() && LibraryNames.isTorch(name))) {
-      return finding.fix(PackageRemedies.restore(situation, found));
+      return finding.fix(PackageRemedies.restore(context, found));
     }
     if (!first.copies().isEmpty()) {
       Path copy = first.copies().getFirst();
@@ -57,7 +57,7 @@ final class LibraryMissing extends LoadingCause {
     }
     return finding.fix(
         SystemPackages.remedies(
-            situation.facts(),
+            context.facts(),
             missing.stream()
                 .filter(absent -> absent.copies().isEmpty() && absent.lookup().problem() == null)
                 .map(absent -> absent.lookup().name())

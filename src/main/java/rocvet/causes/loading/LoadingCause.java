@@ -3,10 +3,10 @@ package rocvet.causes.loading;
 import java.util.ArrayList;
 import java.util.List;
 import rocvet.causes.Cause;
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Lookup;
 import rocvet.facts.NativeCode;
 import rocvet.facts.NativeModule;
@@ -22,34 +22,34 @@ abstract class LoadingCause implements Cause {
     this.otherwise = otherwise;
   }
 
-  abstract Finding describe(Situation situation, Failing failing);
+  abstract Finding describe(CauseContext context, FailingPackage failing);
 
   /** Faults of the same kind in packages that do load. */
-  List<Finding> others(Situation situation, NativeCode code) {
+  List<Finding> others(CauseContext context, NativeCode code) {
     return List.of();
   }
 
   @Override
-  public final Outcome judge(Situation situation) {
+  public final Outcome judge(CauseContext context) {
     List<Finding> findings = new ArrayList<>();
-    for (Failing failing : kind.in(situation.facts())) {
-      findings.add(describe(situation, failing));
+    for (FailingPackage failing : kind.in(context.facts())) {
+      findings.add(describe(context, failing));
     }
-    NativeCode code = situation.facts().python().nativeCode();
+    NativeCode code = context.facts().python().nativeCode();
     if (code != null) {
-      findings.addAll(others(situation, code));
+      findings.addAll(others(context, code));
     }
-    return outcome(situation, findings, otherwise);
+    return outcome(context, findings, otherwise);
   }
 
   /** Starts a finding whose summary is the package and then these words. */
-  final Finding.Builder about(Failing failing, String predicate) {
+  final Finding.Builder about(FailingPackage failing, String predicate) {
     return finding(failing.severity(), failing.pkg().label() + " " + predicate)
         .pkg(failing.pkg().name());
   }
 
-  static Outcome outcome(Situation situation, List<Finding> findings, String otherwise) {
-    return situation.facts().python().nativeCode() == null
+  static Outcome outcome(CauseContext context, List<Finding> findings, String otherwise) {
+    return context.facts().python().nativeCode() == null
         ? Outcome.unknown("the native modules could not be read")
         : Outcome.of(findings, otherwise);
   }

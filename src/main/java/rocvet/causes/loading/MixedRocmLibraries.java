@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import rocvet.causes.Cause;
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.Outcome;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.NativeCode;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
@@ -22,27 +22,27 @@ final class MixedRocmLibraries implements Cause {
           + " the GPU.";
 
   @Override
-  public Outcome judge(Situation situation) {
-    NativeCode code = situation.facts().python().nativeCode();
+  public Outcome judge(CauseContext context) {
+    NativeCode code = context.facts().python().nativeCode();
     List<Finding> findings = new ArrayList<>();
     if (code != null) {
-      inTorch(situation, code).ifPresent(findings::add);
-      for (Failing failing :
-          Failing.where(situation.facts(), (_, module) -> !module.secondRuntimes().isEmpty())) {
-        findings.add(inAddOn(situation, code, failing));
+      inTorch(context, code).ifPresent(findings::add);
+      for (FailingPackage failing :
+          FailingPackage.where(
+              context.facts(), (_, module) -> !module.secondRuntimes().isEmpty())) {
+        findings.add(inAddOn(context, code, failing));
       }
     }
-    return LoadingCause.outcome(situation, findings, "torch and its add-ons load one ROCm");
+    return LoadingCause.outcome(context, findings, "torch and its add-ons load one ROCm");
   }
 
-  private Optional<Finding> inTorch(Situation situation, NativeCode code) {
+  private Optional<Finding> inTorch(CauseContext context, NativeCode code) {
     // On WSL, AMD's own instructions put the system's HSA runtime under the wheel's HIP.
     List<NativeCode.RocmLibrary> loaded =
         code.rocm().stream()
             .filter(
                 library ->
-                    situation.facts().platform().wsl() == null
-                        || !stem(library).startsWith("libhsa"))
+                    context.facts().platform().wsl() == null || !stem(library).startsWith("libhsa"))
             .toList();
     for (NativeCode.RocmLibrary one : loaded) {
       for (NativeCode.RocmLibrary other : loaded) {
@@ -56,7 +56,7 @@ final class MixedRocmLibraries implements Cause {
                 && !ForeignRocm.release(one).equals(ForeignRocm.release(other));
         // Sites swap in a newer RCCL on purpose, so only a runtime's release counts.
         if (twice || (apart && stem(one).equals("libamdhip64") && !stem(other).equals("librccl"))) {
-          return Optional.of(describe(situation, loaded, one, other, twice));
+          return Optional.of(describe(context, loaded, one, other, twice));
         }
       }
     }
@@ -64,7 +64,7 @@ final class MixedRocmLibraries implements Cause {
   }
 
   private Finding describe(
-      Situation situation,
+      CauseContext context,
       List<NativeCode.RocmLibrary> loaded,
       NativeCode.RocmLibrary one,
       NativeCode.RocmLibrary other,
@@ -83,17 +83,17 @@ final class MixedRocmLibraries implements Cause {
                     : "ROCm's libraries work only with those of their own release, and may crash.")
             .pkg("torch")
             .seen(List.of(evidence(one), evidence(other)));
-    ForeignRocm foreign = new ForeignRocm(situation, loaded, List.of(one, other), twice);
+    ForeignRocm foreign = new ForeignRocm(context, loaded, List.of(one, other), twice);
     List<String> names = foreign.variables();
     if (!names.isEmpty()) {
-      return finding.seen(names.stream().map(situation::setting).toList()).fix(foreign.removal());
+      return finding.seen(names.stream().map(context::setting).toList()).fix(foreign.removal());
     }
     return finding.fix(
         Remedy.of("Put the folder of the ROCm that torch was built on first in LD_LIBRARY_PATH."),
-        Reinstall.forGpus(situation));
+        Reinstall.forGpus(context));
   }
 
-  private Finding inAddOn(Situation situation, NativeCode code, Failing failing) {
+  private Finding inAddOn(CauseContext context, NativeCode code, FailingPackage failing) {
     NativeCode.RocmLibrary second = failing.first().secondRuntimes().getFirst();
     boolean withTorch =
         failing.modules().stream()
@@ -112,10 +112,10 @@ final class MixedRocmLibraries implements Cause {
         .forEach(library -> finding.seen("torch has loaded its own" + of(library), library.path()));
     return finding.fix(
         PackageRemedies.rebuild(
-            situation,
+            context,
             failing.pkg(),
             "Install its build for torch's ROCm"
-                + situation.facts().runtime().map(release -> " " + release.series()).orElse("")
+                + context.facts().runtime().map(release -> " " + release.series()).orElse("")
                 + ", or compile it with that SDK."));
   }
 

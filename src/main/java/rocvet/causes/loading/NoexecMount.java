@@ -8,37 +8,38 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import rocvet.causes.Cause;
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.NativeModule;
 import rocvet.facts.PythonEnvironment;
-import rocvet.facts.Shell;
-import rocvet.facts.Words;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.tables.LibraryNames;
+import rocvet.text.Shell;
+import rocvet.text.Words;
 
 /** One finding for each mount, however many packages lie on it. */
 final class NoexecMount implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    Map<Path, List<Failing>> byMount = new LinkedHashMap<>();
-    for (Failing failing : LoadFailure.NOEXEC_MOUNT.in(situation.facts())) {
+  public Outcome judge(CauseContext context) {
+    Map<Path, List<FailingPackage>> byMount = new LinkedHashMap<>();
+    for (FailingPackage failing : LoadFailure.NOEXEC_MOUNT.in(context.facts())) {
       byMount.computeIfAbsent(noexec(failing).mount(), _ -> new ArrayList<>()).add(failing);
     }
     return LoadingCause.outcome(
-        situation,
-        byMount.values().stream().map(packages -> describe(situation, packages)).toList(),
+        context,
+        byMount.values().stream().map(packages -> describe(context, packages)).toList(),
         "no library that is needed lies on a noexec mount");
   }
 
-  private Finding describe(Situation situation, List<Failing> packages) {
-    Failing worst = packages.stream().min(Comparator.comparing(Failing::severity)).orElseThrow();
+  private Finding describe(CauseContext context, List<FailingPackage> packages) {
+    FailingPackage worst =
+        packages.stream().min(Comparator.comparing(FailingPackage::severity)).orElseThrow();
     Path file = noexec(worst).file();
     Path mount = noexec(worst).mount();
-    PythonEnvironment environment = situation.facts().python().environment();
+    PythonEnvironment environment = context.facts().python().environment();
     String what =
         environment != null && file.startsWith(environment.prefix())
             ? "Make the environment again"
@@ -62,17 +63,17 @@ final class NoexecMount implements Cause {
                     + " do. This lists such file systems:",
                 "findmnt --real --list --options noro,nonoexec"),
             Remedy.of(
-                situation.facts().platform().container() == null
+                context.facts().platform().container() == null
                     ? "An administrator can allow programs there. To make that last, take noexec"
                         + " out of its line in /etc/fstab, or put exec last on it."
                     : "Start the container with the option exec on that mount. If it is a folder of"
                         + " the host, an administrator must allow programs there.",
-                situation.facts().platform().container() == null
+                context.facts().platform().container() == null
                     ? List.of("sudo mount -o remount,exec " + Shell.quote(mount))
                     : List.of()));
   }
 
-  private static NativeModule.Noexec noexec(Failing failing) {
+  private static NativeModule.Noexec noexec(FailingPackage failing) {
     return Objects.requireNonNull(failing.first().noexec());
   }
 }

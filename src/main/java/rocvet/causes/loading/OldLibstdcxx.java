@@ -3,15 +3,15 @@ package rocvet.causes.loading;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
-import rocvet.causes.Situation;
 import rocvet.facts.MissingVersion;
 import rocvet.facts.NativeModule;
 import rocvet.facts.PythonEnvironment;
-import rocvet.facts.Shell;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
+import rocvet.text.Shell;
 
 final class OldLibstdcxx extends LoadingCause {
   OldLibstdcxx() {
@@ -19,15 +19,15 @@ final class OldLibstdcxx extends LoadingCause {
   }
 
   @Override
-  Finding describe(Situation situation, Failing failing) {
-    NativeModule.Outdated outdated = Outdating.highest(failing, LoadFailure::isLibstdcxx);
+  Finding describe(CauseContext context, FailingPackage failing) {
+    NativeModule.Outdated outdated = MissingVersions.highest(failing, LoadFailure::isLibstdcxx);
     MissingVersion need = outdated.need();
     Finding.Builder finding =
         about(failing, "needs a newer libstdc++ than the one that is loaded")
-            .effect(failing.effect(Outdating.message(need)))
-            .seen(Outdating.evidence(need));
+            .effect(failing.effect(MissingVersions.message(need)))
+            .seen(MissingVersions.evidence(need));
     List<Remedy> remedies = new ArrayList<>();
-    PythonEnvironment environment = situation.facts().python().environment();
+    PythonEnvironment environment = context.facts().python().environment();
     if (environment != null
         && environment.conda() != null
         && environment.writable()
@@ -62,7 +62,7 @@ final class OldLibstdcxx extends LoadingCause {
 
   /** The first GCC whose library has a version, from the ABI chapter of libstdc++'s manual. */
   private static int gcc(String version) {
-    int step = Outdating.number(version).part(2);
+    int step = MissingVersions.number(version).part(2);
     if (version.startsWith("CXXABI")) {
       return step >= 14 ? step - 1 : step == 13 ? 11 : 9;
     }

@@ -3,10 +3,10 @@ package rocvet.causes.loading;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import rocvet.causes.CompanionInstall;
-import rocvet.causes.Installer;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.CauseContext;
+import rocvet.causes.remedies.CompanionInstall;
+import rocvet.causes.remedies.Installer;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.NativePackage;
@@ -14,19 +14,19 @@ import rocvet.facts.PythonEnvironment;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Secrets;
-import rocvet.facts.Shell;
 import rocvet.facts.Torch;
-import rocvet.facts.Words;
 import rocvet.findings.Remedy;
 import rocvet.tables.RocmRoute;
+import rocvet.text.Shell;
+import rocvet.text.Words;
 
 /** The remedies that the loading causes share. */
 final class PackageRemedies {
   private PackageRemedies() {}
 
   /** The best way to a build of the package that goes with this torch. */
-  static Remedy rebuild(Situation situation, NativePackage found, String text) {
-    return otherBuilds(situation, found, text, "").getFirst();
+  static Remedy rebuild(CauseContext context, NativePackage found, String text) {
+    return otherBuilds(context, found, text, "").getFirst();
   }
 
   /**
@@ -36,14 +36,14 @@ final class PackageRemedies {
    * @param variables assignments for that, to stand before the command
    */
   static List<Remedy> otherBuilds(
-      Situation situation, NativePackage found, String text, String variables) {
-    Facts facts = situation.facts();
+      CauseContext context, NativePackage found, String text, String variables) {
+    Facts facts = context.facts();
     Torch torch = facts.python().torch();
     if (found.isTorch()) {
-      return List.of(anotherTorch(situation, found));
+      return List.of(anotherTorch(context, found));
     }
     if (torch != null && PythonSetup.COMPANIONS.contains(found.name())) {
-      return List.of(CompanionInstall.remedy(situation, torch, found.name()));
+      return List.of(CompanionInstall.remedy(context, torch, found.name()));
     }
     if (PythonSetup.TRITONS.contains(found.name()) && facts.stack().isPresent()) {
       return List.of(TritonMismatch.remedy(facts));
@@ -51,7 +51,7 @@ final class PackageRemedies {
     List<Remedy> compile = List.of(compile(facts, found, text, variables));
     // An index has no source of most of these, or none that builds with pip alone.
     return RocmRoute.isKnown(found.name()) && !isOwnBuild(found) && facts.stack().isPresent()
-        ? AddOnRoutes.insteadOfRocm(situation, found, compile)
+        ? AddOnRoutes.insteadOfRocm(context, found, compile)
         : compile;
   }
 
@@ -117,13 +117,13 @@ final class PackageRemedies {
   }
 
   /** The targets that an add-on needs kernels for: under an override, those that are posed as. */
-  static List<GfxTarget> runningTargets(Situation situation) {
+  static List<GfxTarget> runningTargets(CauseContext context) {
     List<GfxTarget> running =
-        situation.groups().stream()
+        context.groups().stream()
             .flatMap(group -> group.first().target().stream())
             .distinct()
             .toList();
-    return running.isEmpty() ? situation.wantedTargets() : running;
+    return running.isEmpty() ? context.wantedTargets() : running;
   }
 
   /** Whether the user compiled it, from a folder or a repository. */
@@ -144,14 +144,14 @@ final class PackageRemedies {
             .toList());
   }
 
-  static Remedy anotherTorch(Situation situation, NativePackage torch) {
+  static Remedy anotherTorch(CauseContext context, NativePackage torch) {
     return torch.isCheckout()
         ? Remedy.of("Mend that in torch's build, and build it again.")
-        : Reinstall.forGpus(situation);
+        : Reinstall.forGpus(context);
   }
 
-  static Remedy remove(Situation situation, NativePackage found, String text) {
-    PythonEnvironment environment = situation.facts().python().environment();
+  static Remedy remove(CauseContext context, NativePackage found, String text) {
+    PythonEnvironment environment = context.facts().python().environment();
     if (environment != null
         && environment.kind().isVirtual()
         && !found.isCheckout()
@@ -167,11 +167,10 @@ final class PackageRemedies {
               + ", outside this venv. Remove it there, or make a venv that does not see that"
               + " folder.");
     }
-    if (found.version() == null || !canChange(situation.facts())) {
+    if (found.version() == null || !canChange(context.facts())) {
       return Remedy.of(text + " It is " + found.folder() + ".");
     }
-    return Remedy.of(
-        text, Installer.of(situation.facts().python()).uninstall(List.of(found.name())));
+    return Remedy.of(text, Installer.of(context.facts().python()).uninstall(List.of(found.name())));
   }
 
   /** The loader reads the variable once, at start, so no hook in Python can set it. */
@@ -186,9 +185,9 @@ final class PackageRemedies {
   }
 
   /** The same release again, for a package that has lost or damaged a file. */
-  static Remedy restore(Situation situation, NativePackage found) {
+  static Remedy restore(CauseContext context, NativePackage found) {
     return found.isTorch()
-        ? anotherTorch(situation, found)
+        ? anotherTorch(context, found)
         : Remedy.of(
             "Install "
                 + found.name()

@@ -3,10 +3,10 @@ package rocvet.causes.loading;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.Facts;
 import rocvet.facts.HipSoname;
 import rocvet.facts.NativeCode;
@@ -25,7 +25,7 @@ final class RocmLibraryMissing extends LoadingCause {
   }
 
   @Override
-  Finding describe(Situation situation, Failing failing) {
+  Finding describe(CauseContext context, FailingPackage failing) {
     List<NativeModule.Absent> missing = failing.missing(LibraryNames::isRocm);
     NativeModule.Absent first = missing.getFirst();
     Finding.Builder finding =
@@ -37,17 +37,17 @@ final class RocmLibraryMissing extends LoadingCause {
                         ? ""
                         : " and " + (missing.size() - 1) + " more of ROCm's libraries"))
             .effect(failing.effect(message(first)))
-            .seen(Failing.ofLibraries(missing));
+            .seen(FailingPackage.ofLibraries(missing));
     NativePackage found = failing.pkg();
-    Optional<Remedy> intruder = withoutForeignHip(situation, missing);
+    Optional<Remedy> intruder = withoutForeignHip(context, missing);
     if (intruder.isPresent()) {
       return finding.fix(intruder.get());
     }
-    Optional<Path> torchs = found.isTorch() ? Optional.empty() : otherVersion(situation, missing);
+    Optional<Path> torchs = found.isTorch() ? Optional.empty() : otherVersion(context, missing);
     boolean onlyForeign =
         !found.isTorch()
             && !first.copies().isEmpty()
-            && first.copies().stream().allMatch(copy -> isForeign(situation.facts(), copy));
+            && first.copies().stream().allMatch(copy -> isForeign(context.facts(), copy));
     if (torchs.isPresent() || onlyForeign) {
       // Adding that ROCm to the path would only put two runtimes in the process.
       return finding
@@ -56,37 +56,33 @@ final class RocmLibraryMissing extends LoadingCause {
               torchs.orElseGet(() -> first.copies().getFirst()))
           .fix(
               PackageRemedies.otherBuilds(
-                  situation,
+                  context,
                   found,
                   "It was built for another ROCm than torch's"
-                      + situation
-                          .facts()
-                          .runtime()
-                          .map(release -> " " + release.series())
-                          .orElse("")
+                      + context.facts().runtime().map(release -> " " + release.series()).orElse("")
                       + ". Install its build for that ROCm, or compile it with that SDK.",
                   ""));
     }
     if (first.lookup().problem() != null) {
-      return finding.fix(PackageRemedies.restore(situation, found));
+      return finding.fix(PackageRemedies.restore(context, found));
     }
     boolean bundled =
-        found.isTorch() && situation.facts().stack().filter(RocmStack::bundled).isPresent();
+        found.isTorch() && context.facts().stack().filter(RocmStack::bundled).isPresent();
     if (!first.copies().isEmpty() && !bundled) {
       Path copy = first.copies().getFirst();
       return finding
           .seen("a copy is off the loader's path", copy)
           .fix(PackageRemedies.addFolder(copy));
     }
-    if (found.isTorch() || situation.facts().stack().isEmpty()) {
-      return finding.fix(Reinstall.forGpus(situation));
+    if (found.isTorch() || context.facts().stack().isEmpty()) {
+      return finding.fix(Reinstall.forGpus(context));
     }
     return finding.fix(
         Remedy.of(
             "Neither torch nor any ROCm install here has it. Install that library from ROCm"
-                + situation.facts().runtime().map(release -> " " + release.series()).orElse("")
+                + context.facts().runtime().map(release -> " " + release.series()).orElse("")
                 + ", which is torch's, or load the module that has it."),
-        PackageRemedies.remove(situation, found, "If you can do without the package, remove it."));
+        PackageRemedies.remove(context, found, "If you can do without the package, remove it."));
   }
 
   /** Whether a file is in an install of another major version than torch's ROCm. */
@@ -99,10 +95,10 @@ final class RocmLibraryMissing extends LoadingCause {
 
   /** A library that torch loads, of which the add-on asks for another major version. */
   private static Optional<Path> otherVersion(
-      Situation situation, List<NativeModule.Absent> missing) {
+      CauseContext context, List<NativeModule.Absent> missing) {
     List<String> stems =
         missing.stream().map(absent -> LibraryNames.stem(absent.lookup().name())).toList();
-    return Optional.ofNullable(situation.facts().python().nativeCode()).stream()
+    return Optional.ofNullable(context.facts().python().nativeCode()).stream()
         .flatMap(code -> code.rocm().stream())
         .map(NativeCode.RocmLibrary::path)
         .filter(file -> stems.contains(LibraryNames.stem(LibraryNames.of(file))))
@@ -111,10 +107,10 @@ final class RocmLibraryMissing extends LoadingCause {
 
   /** The add-on asks for the HIP that torch was built on, and a variable gave torch another. */
   private static Optional<Remedy> withoutForeignHip(
-      Situation situation, List<NativeModule.Absent> missing) {
-    NativeCode code = situation.facts().python().nativeCode();
+      CauseContext context, List<NativeModule.Absent> missing) {
+    NativeCode code = context.facts().python().nativeCode();
     Optional<String> own =
-        situation
+        context
             .facts()
             .torch()
             .map(Torch::toolkit)
@@ -127,7 +123,7 @@ final class RocmLibraryMissing extends LoadingCause {
     }
     return code.rocm().stream()
         .filter(library -> LibraryNames.of(library.path()).startsWith("libamdhip64"))
-        .map(library -> new ForeignRocm(situation, code.rocm(), List.of(library), true))
+        .map(library -> new ForeignRocm(context, code.rocm(), List.of(library), true))
         .filter(foreign -> !foreign.variables().isEmpty())
         .findFirst()
         .map(ForeignRocm::removal);

@@ -2,8 +2,8 @@ package rocvet.causes.loading;
 
 import java.util.List;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.StaleLink;
 import rocvet.findings.Action;
 import rocvet.findings.Finding;
@@ -11,12 +11,12 @@ import rocvet.findings.Remedy;
 
 final class StaleLibraryLink implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    List<StaleLink> links = situation.facts().build().staleLinks();
+  public Outcome judge(CauseContext context) {
+    List<StaleLink> links = context.facts().build().staleLinks();
     if (links.isEmpty()) {
       return Outcome.absent("no link in torch's folder has outlived its library");
     }
-    Finding.Builder finding = headline(situation, links).pkg("torch");
+    Finding.Builder finding = headline(context, links).pkg("torch");
     for (StaleLink link : links) {
       finding.seen(
           link.soname() == null ? "it leads nowhere" : "it now leads to " + link.soname(),
@@ -29,21 +29,21 @@ final class StaleLibraryLink implements Cause {
             links.stream().allMatch(StaleLink::writable)
                 ? new Remedy(
                     "It was made for an earlier torch, so remove it.",
-                    List.of(situation.command("fix") + " " + id()),
+                    List.of(context.command("fix") + " " + id()),
                     List.copyOf(actions))
                 : Remedy.of(
                     "It was made for an earlier torch. Ask the owner of that folder to remove it.",
                     actions.stream().map(Action::command).toList())));
   }
 
-  private Finding.Builder headline(Situation situation, List<StaleLink> links) {
+  private Finding.Builder headline(CauseContext context, List<StaleLink> links) {
     if (links.stream().anyMatch(link -> link.soname() != null)) {
       return warning("a link in torch's folder passes this ROCm off as another")
           .effect(
               "Code that was built for the other ROCm will load with no error, and may then crash"
                   + " or give wrong results.");
     }
-    return situation.facts().python().torchAbsent()
+    return context.facts().python().torchAbsent()
         ? warning("a link is all that is left of torch")
             .effect("It keeps torch's folder there, so import torch gives an empty package.")
         : note("a link in torch's folder leads nowhere").effect("Nothing can load it.");

@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 import rocvet.facts.Facts;
 import rocvet.facts.Platform;
 import rocvet.facts.PythonEnvironment;
-import rocvet.facts.Shell;
-import rocvet.facts.Words;
 import rocvet.findings.Remedy;
 import rocvet.tables.SystemLibrary;
+import rocvet.text.Shell;
+import rocvet.text.Words;
 
 /** How to get libraries of which the machine has no copy. */
 final class SystemPackages {

@@ -3,15 +3,15 @@ package rocvet.causes.loading;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
-import rocvet.causes.Situation;
 import rocvet.facts.MissingVersion;
-import rocvet.facts.Shell;
-import rocvet.facts.Unresolved;
-import rocvet.facts.Words;
+import rocvet.facts.TracedSymbol;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
+import rocvet.text.Shell;
+import rocvet.text.Words;
 
 final class UndefinedSymbol extends LoadingCause {
   UndefinedSymbol() {
@@ -19,34 +19,34 @@ final class UndefinedSymbol extends LoadingCause {
   }
 
   @Override
-  Finding describe(Situation situation, Failing failing) {
+  Finding describe(CauseContext context, FailingPackage failing) {
     if (!failing.first().outdated().isEmpty()) {
-      return outdated(situation, failing);
+      return outdated(context, failing);
     }
-    List<Unresolved> symbols = failing.undefined(_ -> true);
-    Unresolved first = symbols.getFirst();
+    List<TracedSymbol> symbols = failing.undefined(_ -> true);
+    TracedSymbol first = symbols.getFirst();
     Finding.Builder finding =
         about(failing, "uses a symbol that nothing it loads defines")
             .effect(failing.effect("undefined symbol: " + first.symbol().symbol()))
-            .seen(Failing.ofSymbols(symbols));
+            .seen(FailingPackage.ofSymbols(symbols));
     String links =
         Words.and(
             symbols.stream()
                 .filter(symbol -> symbol.provider() != null)
-                .map(Unresolved::advice)
+                .map(TracedSymbol::advice)
                 .distinct()
                 .toList());
     String text =
-        first.reason() == Unresolved.Reason.UNKNOWN
+        first.reason() == TracedSymbol.Reason.UNKNOWN
             ? "The fault is in its build: a library was not linked, or a source was not compiled."
             : first.provider() != null
                 ? "The fault is in its build, which must " + links + "."
                 : "The fault is in its build: " + first.advice() + ".";
-    if (first.reason() == Unresolved.Reason.OTHER_PYTHON
-        || first.reason() == Unresolved.Reason.OTHER_VERSION) {
+    if (first.reason() == TracedSymbol.Reason.OTHER_PYTHON
+        || first.reason() == TracedSymbol.Reason.OTHER_VERSION) {
       return finding.fix(
           PackageRemedies.rebuild(
-              situation, failing.pkg(), "It was " + first.advice() + ". Compile it again here."));
+              context, failing.pkg(), "It was " + first.advice() + ". Compile it again here."));
     }
     // Compiling the same source again would give the same fault.
     return finding.fix(
@@ -55,22 +55,22 @@ final class UndefinedSymbol extends LoadingCause {
                 + " If you did not build it, try another release, and report it. This lists every"
                 + " symbol:",
             "rocvet libs"
-                + Stream.ofNullable(situation.facts().python().environment())
+                + Stream.ofNullable(context.facts().python().environment())
                     .map(environment -> " --python " + Shell.quote(environment.interpreter()))
                     .collect(Collectors.joining())
                 + " "
                 + Shell.quote(failing.first().path())));
   }
 
-  private Finding outdated(Situation situation, Failing failing) {
-    MissingVersion need = Outdating.highest(failing, _ -> true).need();
+  private Finding outdated(CauseContext context, FailingPackage failing) {
+    MissingVersion need = MissingVersions.highest(failing, _ -> true).need();
     return about(failing, "needs a newer " + need.library() + " than the one that is loaded")
-        .effect(failing.effect(Outdating.message(need)))
-        .seen(Outdating.evidence(need))
+        .effect(failing.effect(MissingVersions.message(need)))
+        .seen(MissingVersions.evidence(need))
         .fix(
             Remedy.of(
                 "Update that library, or take its folder off LD_LIBRARY_PATH if it is there."),
             PackageRemedies.rebuild(
-                situation, failing.pkg(), "Compile the package against this one."));
+                context, failing.pkg(), "Compile the package against this one."));
   }
 }

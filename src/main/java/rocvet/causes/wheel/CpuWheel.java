@@ -1,14 +1,14 @@
 package rocvet.causes.wheel;
 
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Torch;
 
 final class CpuWheel implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
+  public Outcome judge(CauseContext context) {
     return WrongBackend.judge(
-        this, situation, Torch.Backend.CPU, "this torch was built for the CPU alone");
+        this, context, Torch.Backend.CPU, "this torch was built for the CPU alone");
   }
 }

@@ -1,14 +1,14 @@
 package rocvet.causes.wheel;
 
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Torch;
 
 final class CudaWheel implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
+  public Outcome judge(CauseContext context) {
     return WrongBackend.judge(
-        this, situation, Torch.Backend.CUDA, "this torch is the build for NVIDIA GPUs");
+        this, context, Torch.Backend.CUDA, "this torch is the build for NVIDIA GPUs");
   }
 }

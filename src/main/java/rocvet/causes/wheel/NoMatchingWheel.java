@@ -2,24 +2,24 @@ package rocvet.causes.wheel;
 
 import java.util.List;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.Facts;
 import rocvet.facts.PythonEnvironment;
 import rocvet.facts.Torch;
 import rocvet.facts.Version;
-import rocvet.facts.Words;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
-import rocvet.runtime.Fit;
 import rocvet.runtime.WheelChoice;
+import rocvet.runtime.WheelFit;
+import rocvet.text.Words;
 
 final class NoMatchingWheel implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     PythonEnvironment environment = facts.python().environment();
     Version python = environment == null ? null : environment.version();
     if (environment == null || python == null) {
@@ -37,26 +37,26 @@ final class NoMatchingWheel implements Cause {
               .pkg("torch")
               .seen(List.of(running))
               .seen("torch is for Python " + Words.and(torch.builtFor()), torch.path())
-              .fix(Reinstall.forGpus(situation)));
+              .fix(Reinstall.forGpus(context)));
     }
     if (!facts.python().torchAbsent() && (torch == null || torch.stack() != null)) {
-      return situation.facts().stack().isPresent()
+      return context.facts().stack().isPresent()
           ? Outcome.absent("a ROCm torch is installed")
-          : situation.withoutRocmTorch();
+          : context.withoutRocmTorch();
     }
-    Fit fit = WheelChoice.forTargets(facts, situation.wantedTargets());
+    WheelFit fit = WheelChoice.forTargets(facts, context.wantedTargets());
     // Beside a wrong torch, or for a Python that may have wheels by now, this only adds the reason.
     boolean sure =
-        torch == null && !(fit instanceof Fit.OtherPython other && other.newerThanTable());
+        torch == null && !(fit instanceof WheelFit.OtherPython other && other.newerThanTable());
     Finding.Builder finding;
     switch (fit) {
-      case Fit.OtherPython _ ->
+      case WheelFit.OtherPython _ ->
           finding =
               finding(
                       sure ? Severity.ERROR : Severity.WARNING,
                       "no ROCm wheel is known for Python " + python.series() + " on this machine")
                   .seen(List.of(running));
-      case Fit.OtherPlatform other ->
+      case WheelFit.OtherPlatform other ->
           finding =
               finding(
                       sure ? Severity.ERROR : Severity.WARNING,

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import rocvet.causes.Cause;
-import rocvet.causes.Coverage;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
+import rocvet.causes.KernelCoverage;
 import rocvet.causes.Outcome;
-import rocvet.causes.SdkCompletion;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.SdkCompletion;
 import rocvet.facts.DeviceCode;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.PythonPackage;
@@ -18,29 +18,29 @@ import rocvet.facts.RocmStack;
 import rocvet.facts.Sourced;
 import rocvet.facts.Torch;
 import rocvet.facts.Version;
-import rocvet.facts.Words;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 import rocvet.runtime.CodeMatch;
 import rocvet.runtime.Device;
 import rocvet.tables.Chip;
+import rocvet.text.Words;
 
 final class RocmSdkWheelMismatch implements Cause {
   private static final String LOST = " is on record, but its files are not beside torch";
 
   @Override
-  public Outcome judge(Situation situation) {
-    RocmStack stack = situation.facts().stack().orElse(null);
+  public Outcome judge(CauseContext context) {
+    RocmStack stack = context.facts().stack().orElse(null);
     RocmStack.Sdk sdk = stack == null ? null : stack.sdk();
     if (stack == null || sdk == null) {
       return stack == null
-          ? situation.withoutRocmTorch()
+          ? context.withoutRocmTorch()
           : Outcome.absent("torch does not use TheRock's wheels");
     }
-    Torch torch = situation.facts().torch().orElseThrow();
+    Torch torch = context.facts().torch().orElseThrow();
     List<Finding> findings = new ArrayList<>();
-    List<String> missing = missing(situation.facts().python(), sdk);
+    List<String> missing = missing(context.facts().python(), sdk);
     if (!missing.isEmpty()) {
       findings.add(
           error(
@@ -59,12 +59,12 @@ final class RocmSdkWheelMismatch implements Cause {
                   torch.path().resolveSibling(".").normalize())
               .fix(
                   SdkCompletion.remedy(
-                      situation, !situation.facts().python().installed(missing).isEmpty())));
+                      context, !context.facts().python().installed(missing).isEmpty())));
     } else {
-      outOfStep(situation, sdk, torch).ifPresent(findings::add);
-      situation
+      outOfStep(context, sdk, torch).ifPresent(findings::add);
+      context
           .groups()
-          .forEach(group -> noDevicePackage(situation, stack, sdk, group).ifPresent(findings::add));
+          .forEach(group -> noDevicePackage(context, stack, sdk, group).ifPresent(findings::add));
     }
     return Outcome.of(findings, "TheRock's wheels are complete and in step");
   }
@@ -81,7 +81,7 @@ final class RocmSdkWheelMismatch implements Cause {
     return missing;
   }
 
-  private Optional<Finding> outOfStep(Situation situation, RocmStack.Sdk sdk, Torch torch) {
+  private Optional<Finding> outOfStep(CauseContext context, RocmStack.Sdk sdk, Torch torch) {
     String local = PythonPackage.localPart(torch.version());
     Sourced<String> wanted =
         sdk.wanted() != null
@@ -89,12 +89,12 @@ final class RocmSdkWheelMismatch implements Cause {
             : new Sourced<>(local.replaceFirst("^rocm", ""), torch.versionFile().toString());
     List<Evidence> odd = new ArrayList<>();
     boolean far = false;
-    for (PythonPackage other : situation.facts().python().packages().values()) {
+    for (PythonPackage other : context.facts().python().packages().values()) {
       boolean ofTorch = other.name().startsWith("amd-torch-device-");
       String expected = ofTorch ? torch.version() : wanted.value();
       boolean ofSdk = other.name().equals("rocm") || other.name().startsWith("rocm-sdk-");
       if ((ofTorch || ofSdk)
-          && isBesideCore(situation.facts().python(), other)
+          && isBesideCore(context.facts().python(), other)
           && Version.parse(expected).isPresent()
           && !same(other.version(), expected)) {
         odd.add(new Evidence(other.name() + " is " + other.version(), other.metadata().toString()));
@@ -118,7 +118,7 @@ final class RocmSdkWheelMismatch implements Cause {
                     "torch " + torch.version() + " was built on ROCm " + wanted.value(),
                     wanted.source())
                 .seen(odd)
-                .fix(SdkCompletion.remedy(situation)));
+                .fix(SdkCompletion.remedy(context)));
   }
 
   /** Where the wanted version is a series (7.14), any release of it will do. */
@@ -129,36 +129,36 @@ final class RocmSdkWheelMismatch implements Cause {
   }
 
   private Optional<Finding> noDevicePackage(
-      Situation situation, RocmStack stack, RocmStack.Sdk sdk, GpuGroup group) {
+      CauseContext context, RocmStack stack, RocmStack.Sdk sdk, GpuGroup group) {
     Device device = group.first();
     GfxTarget target = device.target().orElse(null);
     // Where a variable takes the kernels away, no package brings them back.
     boolean redirected =
         Stream.of("ROCM_KPACK_PATH", "ROCM_KPACK_DISABLE", "ROCBLAS_TENSILE_LIBPATH")
-            .anyMatch(situation.variables()::has);
+            .anyMatch(context.variables()::has);
     // Nor is a package missing that was never built.
     if (target == null
         || redirected
         // PyTorch's split wheels have no package for a GPU that they were not built for.
-        || (!situation.facts().torch().orElseThrow().isAmds()
-            && !new Coverage(situation.facts(), device, target).inTorch())
+        || (!context.facts().torch().orElseThrow().isAmds()
+            && !new KernelCoverage(context.facts(), device, target).inTorch())
         || Chip.of(target).filter(chip -> !chip.inTheRock() && !chip.onlyNightly()).isPresent()) {
       return Optional.empty();
     }
-    Coverage coverage = new Coverage(situation.facts(), device, target);
-    CodeMatch match = new CodeMatch(situation.facts(), device, target);
+    KernelCoverage coverage = new KernelCoverage(context.facts(), device, target);
+    CodeMatch match = new CodeMatch(context.facts(), device, target);
     List<Evidence> lacks = new ArrayList<>();
     DeviceCode kernels = stack.kernels();
     if (sdk.multiArch() && kernels != null && kernels.packed() && !coverage.inTorch()) {
       lacks.add(
           new Evidence(
-              state(situation, "amd-torch-device-" + target),
-              situation.facts().torch().orElseThrow().path().resolve(".kpack").toString()));
+              state(context, "amd-torch-device-" + target),
+              context.facts().torch().orElseThrow().path().resolve(".kpack").toString()));
     }
     boolean noLibraries =
         sdk.multiArch()
             && sdk.deviceTargets().stream().noneMatch(match::accepts)
-            && situation.facts().python().find("rocm-sdk-device-" + target).isEmpty();
+            && context.facts().python().find("rocm-sdk-device-" + target).isEmpty();
     // Files that are there and damaged are another cause's.
     boolean damaged =
         stack.rocblas() != null
@@ -169,7 +169,7 @@ final class RocmSdkWheelMismatch implements Cause {
       lacks.add(
           new Evidence(
               sdk.multiArch()
-                  ? state(situation, "rocm-sdk-device-" + target)
+                  ? state(context, "rocm-sdk-device-" + target)
                   : "the installed rocm-sdk-libraries are for other GPUs",
               stack.rocblas() == null
                   ? "_rocm_sdk_libraries/.kpack"
@@ -188,11 +188,11 @@ final class RocmSdkWheelMismatch implements Cause {
                 .seen(lacks)
                 .fix(
                     SdkCompletion.remedy(
-                        situation, lacks.stream().anyMatch(lack -> lack.fact().endsWith(LOST)))));
+                        context, lacks.stream().anyMatch(lack -> lack.fact().endsWith(LOST)))));
   }
 
-  private static String state(Situation situation, String name) {
-    return name + (situation.facts().python().find(name).isPresent() ? LOST : " is not installed");
+  private static String state(CauseContext context, String name) {
+    return name + (context.facts().python().find(name).isPresent() ? LOST : " is not installed");
   }
 
   /** A venv on top of another sees the other's packages too, which its own ROCm hides. */

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
 import rocvet.causes.Outcome;
-import rocvet.causes.Overrides;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.Overrides;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.RocmStack;
@@ -25,40 +25,39 @@ import rocvet.tables.Chip;
 
 final class RuntimeTooOld implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     RocmStack stack = facts.stack().orElse(null);
     Sourced<Version> runtime = stack == null ? null : stack.runtime();
     if (stack == null || runtime == null) {
       return stack == null
-          ? situation.withoutRocmTorch()
+          ? context.withoutRocmTorch()
           : Outcome.unknown("the runtime's version is not known");
     }
     List<Finding> findings = new ArrayList<>();
     List<Device> dropped =
-        situation.prediction().ending(Device.Fate.UNKNOWN_TARGET).stream()
-            .filter(device -> !device.isDisguised())
+        context.prediction().ending(Device.Fate.UNKNOWN_TARGET).stream()
+            .filter(device -> !device.isOverridden())
             .toList();
-    GpuGroup.alike(dropped).forEach(group -> findings.add(dropped(situation, group, runtime)));
-    for (GpuGroup group : situation.groups()) {
+    GpuGroup.alike(dropped).forEach(group -> findings.add(dropped(context, group, runtime)));
+    for (GpuGroup group : context.groups()) {
       if (StrixHalo.kernelIsFixed(facts, group.first()).orElse(false)
           && !StrixHalo.goesWithFixedKernel(runtime.value())) {
-        findings.add(unsupported(situation, group, runtime));
+        findings.add(unsupported(context, group, runtime));
       }
     }
     return Outcome.of(findings, "the runtime knows every GPU");
   }
 
-  private Finding dropped(Situation situation, GpuGroup group, Sourced<Version> runtime) {
-    Facts facts = situation.facts();
+  private Finding dropped(CauseContext context, GpuGroup group, Sourced<Version> runtime) {
+    Facts facts = context.facts();
     GfxTarget target = group.first().realTarget().orElseThrow();
     Version needed = Chip.of(target).orElseThrow().firstRuntime();
     // Losing the only card is fatal even if an iGPU is left.
-    Severity severity =
-        situation.groups().isEmpty() ? Severity.ERROR : situation.weightOfLosing(group);
+    Severity severity = context.groups().isEmpty() ? Severity.ERROR : context.weightOfLosing(group);
     List<GfxTarget> targets =
-        Stream.concat(situation.wantedTargets().stream(), Stream.of(target)).toList();
-    List<Remedy> remedies = new ArrayList<>(Overrides.remedy(situation).stream().toList());
+        Stream.concat(context.wantedTargets().stream(), Stream.of(target)).toList();
+    List<Remedy> remedies = new ArrayList<>(Overrides.remedy(context).stream().toList());
     remedies.add(
         facts
             .torch()
@@ -87,7 +86,7 @@ final class RuntimeTooOld implements Cause {
         .fix(remedies);
   }
 
-  private Finding unsupported(Situation situation, GpuGroup group, Sourced<Version> runtime) {
+  private Finding unsupported(CauseContext context, GpuGroup group, Sourced<Version> runtime) {
     return warning(
             "AMD does not support ROCm "
                 + runtime.value().series()
@@ -98,8 +97,7 @@ final class RuntimeTooOld implements Cause {
         .gpus(group.numbers())
         .seen(List.of(group.identity()))
         .seen("torch loads ROCm " + runtime.value(), runtime.source())
-        .seen(
-            "this is Linux " + situation.facts().platform().kernel(), "/proc/sys/kernel/osrelease")
-        .fix(Reinstall.forGpus(situation));
+        .seen("this is Linux " + context.facts().platform().kernel(), "/proc/sys/kernel/osrelease")
+        .fix(Reinstall.forGpus(context));
   }
 }

@@ -9,18 +9,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.causes.Cause;
-import rocvet.causes.CompanionInstall;
-import rocvet.causes.Failing;
+import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.CompanionInstall;
 import rocvet.facts.HipSoname;
 import rocvet.facts.NativeCode;
 import rocvet.facts.NativeModule;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Torch;
-import rocvet.facts.Unresolved;
+import rocvet.facts.TracedSymbol;
 import rocvet.facts.Version;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
@@ -34,32 +34,32 @@ final class TorchCompanionMismatch implements Cause {
   private record Clash(Severity severity, String how) {}
 
   @Override
-  public Outcome judge(Situation situation) {
-    Torch torch = situation.facts().python().torch();
+  public Outcome judge(CauseContext context) {
+    Torch torch = context.facts().python().torch();
     if (torch == null) {
-      return situation.withoutRocmTorch();
+      return context.withoutRocmTorch();
     }
     List<Finding> findings = new ArrayList<>();
     List<String> rest = new ArrayList<>(PythonSetup.COMPANIONS);
-    for (Failing failing : LoadFailure.TORCH_COMPANION_MISMATCH.in(situation.facts())) {
-      findings.add(bySymbols(situation, torch, failing));
+    for (FailingPackage failing : LoadFailure.TORCH_COMPANION_MISMATCH.in(context.facts())) {
+      findings.add(bySymbols(context, torch, failing));
       rest.remove(failing.pkg().name());
     }
-    for (PythonPackage companion : situation.facts().python().installed(rest)) {
-      boolean rebuilt = isRebuilt(torch, situation.facts().python().nativeCode(), companion);
+    for (PythonPackage companion : context.facts().python().installed(rest)) {
+      boolean rebuilt = isRebuilt(torch, context.facts().python().nativeCode(), companion);
       Stream.of(byRelease(torch, companion, rebuilt), byBuild(torch, companion))
           .flatMap(Optional::stream)
           .min(Comparator.comparing(Clash::severity))
-          .ifPresent(clash -> findings.add(describe(situation, torch, companion, clash)));
+          .ifPresent(clash -> findings.add(describe(context, torch, companion, clash)));
     }
     return Outcome.of(findings, "torchvision and torchaudio go with this torch, or are absent");
   }
 
   /** The loader's verdict beats any version number. */
-  private Finding bySymbols(Situation situation, Torch torch, Failing failing) {
+  private Finding bySymbols(CauseContext context, Torch torch, FailingPackage failing) {
     String name = failing.pkg().name();
-    List<Unresolved> symbols =
-        failing.undefined(symbol -> symbol.reason() == Unresolved.Reason.OTHER_TORCH);
+    List<TracedSymbol> symbols =
+        failing.undefined(symbol -> symbol.reason() == TracedSymbol.Reason.OTHER_TORCH);
     return finding(failing.severity(), failing.pkg().label() + " was built against another torch")
         .effect(
             failing.effect("undefined symbol: " + symbols.getFirst().symbol().symbol())
@@ -68,9 +68,9 @@ final class TorchCompanionMismatch implements Cause {
                         + " exist\"."
                     : ""))
         .pkg(name)
-        .seen(Failing.ofSymbols(symbols))
+        .seen(FailingPackage.ofSymbols(symbols))
         .seen("torch is " + torch.version(), torch.versionFile())
-        .fix(CompanionInstall.remedy(situation, torch, name));
+        .fix(CompanionInstall.remedy(context, torch, name));
   }
 
   /**
@@ -161,7 +161,8 @@ final class TorchCompanionMismatch implements Cause {
                 "was built on ROCm " + theirs.get()));
   }
 
-  private Finding describe(Situation situation, Torch torch, PythonPackage companion, Clash clash) {
+  private Finding describe(
+      CauseContext context, Torch torch, PythonPackage companion, Clash clash) {
     String name = companion.name();
     return finding(clash.severity(), name + " " + companion.version() + " " + clash.how())
         .effect(
@@ -174,7 +175,7 @@ final class TorchCompanionMismatch implements Cause {
         .pkg(name)
         .seen(name + " is " + companion.version(), companion.metadata())
         .seen("torch is " + torch.version(), torch.versionFile())
-        .fix(CompanionInstall.remedy(situation, torch, name));
+        .fix(CompanionInstall.remedy(context, torch, name));
   }
 
   private static boolean isRelease(String version) {

@@ -5,19 +5,19 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.PythonEnvironment;
 import rocvet.facts.PythonSetup;
-import rocvet.facts.Shell;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
+import rocvet.text.Shell;
 
 final class TorchMissing implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    PythonSetup python = situation.facts().python();
+  public Outcome judge(CauseContext context) {
+    PythonSetup python = context.facts().python();
     PythonEnvironment environment = python.environment();
     if (environment == null || !python.torchAbsent()) {
       return python.torch() == null
@@ -27,7 +27,7 @@ final class TorchMissing implements Cause {
     Finding.Builder finding =
         error("this Python has no torch")
             .effect(
-                situation.facts().build().staleLinks().isEmpty()
+                context.facts().build().staleLinks().isEmpty()
                     ? "import torch will fail with ModuleNotFoundError."
                     : "import torch will find only a leftover folder, and give a module with"
                         + " nothing in it.")
@@ -40,7 +40,7 @@ final class TorchMissing implements Cause {
         .forEach(
             other ->
                 finding.seen("another environment has torch " + other.version(), other.prefix()));
-    List<Remedy> remedies = new ArrayList<>(List.of(Reinstall.forGpus(situation)));
+    List<Remedy> remedies = new ArrayList<>(List.of(Reinstall.forGpus(context)));
     python.nearby().stream()
         .min(Comparator.comparing(other -> !other.version().contains("rocm")))
         .ifPresent(

@@ -2,9 +2,9 @@ package rocvet.causes.wheel;
 
 import java.util.Objects;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Reinstall;
-import rocvet.causes.Situation;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.Facts;
 import rocvet.facts.Gpu;
 import rocvet.facts.Torch;
@@ -15,11 +15,11 @@ import rocvet.findings.Severity;
 final class WrongBackend {
   private WrongBackend() {}
 
-  static Outcome judge(Cause cause, Situation situation, Torch.Backend backend, String summary) {
-    Facts facts = situation.facts();
+  static Outcome judge(Cause cause, CauseContext context, Torch.Backend backend, String summary) {
+    Facts facts = context.facts();
     Torch torch = facts.python().torch();
     if (torch == null) {
-      return situation.withoutRocmTorch();
+      return context.withoutRocmTorch();
     }
     if (torch.backend() != backend) {
       return Outcome.absent("torch is the " + torch.backend() + " build");
@@ -28,13 +28,13 @@ final class WrongBackend {
     boolean meantForNvidia =
         backend == Torch.Backend.CUDA
             && facts.hardware().nvidia()
-            && !situation.isAssumed()
-            && !situation.isAboutBuilds()
+            && !context.isAssumed()
+            && !context.isAboutBuilds()
             && facts.hardware().gpus().stream().allMatch(Gpu::isIntegrated);
     Severity severity =
         meantForNvidia
             ? Severity.NOTE
-            : situation.hasGpu() || situation.isAboutBuilds() ? Severity.ERROR : Severity.WARNING;
+            : context.hasGpu() || context.isAboutBuilds() ? Severity.ERROR : Severity.WARNING;
     return Outcome.present(
         cause
             .finding(severity, summary)
@@ -56,6 +56,6 @@ final class WrongBackend {
                             new Evidence(
                                 "it hides torch " + hidden.version(), hidden.prefix().toString()))
                     .toList())
-            .fix(Reinstall.forGpus(situation)));
+            .fix(Reinstall.forGpus(context)));
   }
 }

@@ -3,24 +3,24 @@ package rocvet.causes.workload;
 import java.util.ArrayList;
 import java.util.List;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Facts;
 import rocvet.facts.Gpu;
-import rocvet.facts.Words;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
+import rocvet.text.Words;
 
 final class ApuMemoryLimit implements Cause {
   private static final long SMALL = 4L << 30;
 
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     List<Finding> findings = new ArrayList<>();
-    for (GpuGroup group : situation.groups()) {
+    for (GpuGroup group : context.groups()) {
       Gpu gpu = group.first().gpu();
       Long pool = gpu.memory().total();
       Long ram = facts.platform().memoryBytes();

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.tables.KnownVariable;
@@ -15,20 +15,20 @@ final class DebugVariableSet implements Cause {
   private static final Pattern NUMBER = Pattern.compile("\\s*\\+?([0-9]{1,9})");
 
   @Override
-  public Outcome judge(Situation situation) {
+  public Outcome judge(CauseContext context) {
     List<Finding> findings = new ArrayList<>();
     for (KnownVariable known : KnownVariable.ALL) {
       String name = known.name();
       if (known.role() == KnownVariable.Role.DEBUG
-          && level(situation.variables().get(name).orElse("")) >= known.slowFrom()) {
+          && level(context.variables().get(name).orElse("")) >= known.slowFrom()) {
         findings.add(
             warning(name + " is on, and slows every kernel")
                 .effect(
                     "It is for finding a fault. Left on, it can make a job several times slower.")
-                .seen(List.of(situation.setting(name)))
+                .seen(List.of(context.setting(name)))
                 .fix(
                     Remedy.unsetting(
-                        "Remove it when you have finished debugging." + situation.whereSet(name),
+                        "Remove it when you have finished debugging." + context.whereSet(name),
                         name)));
       }
     }

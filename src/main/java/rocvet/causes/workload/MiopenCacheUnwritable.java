@@ -7,21 +7,21 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Facts;
 import rocvet.facts.Torch;
-import rocvet.facts.Words;
 import rocvet.findings.Action;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
+import rocvet.text.Words;
 
 final class MiopenCacheUnwritable implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
-    Facts facts = situation.facts();
+  public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     if (facts.stack().isEmpty()) {
-      return situation.withoutRocmTorch();
+      return context.withoutRocmTorch();
     }
     List<Torch.CacheFolder> closed =
         facts.torch().orElseThrow().miopen().stream()
@@ -46,14 +46,14 @@ final class MiopenCacheUnwritable implements Cause {
         folder ->
             finding.seen(
                 folder.path() + " cannot be written", Objects.requireNonNull(folder.obstacle())));
-    return Outcome.present(finding.fix(remedy(situation, closed)));
+    return Outcome.present(finding.fix(remedy(context, closed)));
   }
 
   /** The survey has looked for a folder that can be written, and lists it under each variable. */
-  private static Remedy remedy(Situation situation, List<Torch.CacheFolder> closed) {
+  private static Remedy remedy(CauseContext context, List<Torch.CacheFolder> closed) {
     List<String> names = closed.stream().map(Torch.CacheFolder::variable).distinct().toList();
     Map<String, Action> actions = new LinkedHashMap<>();
-    for (Torch.CacheFolder spare : situation.facts().torch().orElseThrow().miopen()) {
+    for (Torch.CacheFolder spare : context.facts().torch().orElseThrow().miopen()) {
       String name = spare.variable();
       if (spare.obstacle() == null
           && spare.setTo() != null
@@ -61,7 +61,7 @@ final class MiopenCacheUnwritable implements Cause {
         actions.putIfAbsent(name, new Action.SetVariable(name, spare.setTo()));
       }
     }
-    String lasting = situation.whereSet(names.getFirst());
+    String lasting = context.whereSet(names.getFirst());
     return actions.keySet().containsAll(names)
         ? Remedy.doing(
             "Give it a folder that you can write to." + lasting, List.copyOf(actions.values()))

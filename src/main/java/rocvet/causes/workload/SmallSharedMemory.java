@@ -2,24 +2,24 @@ package rocvet.causes.workload;
 
 import java.util.Objects;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.Platform;
-import rocvet.facts.Words;
 import rocvet.findings.Remedy;
+import rocvet.text.Words;
 
 final class SmallSharedMemory implements Cause {
   /** Four times Docker's default, which a few batches of images fill. */
   private static final long ENOUGH = 256L << 20;
 
   @Override
-  public Outcome judge(Situation situation) {
-    Platform platform = situation.facts().platform();
+  public Outcome judge(CauseContext context) {
+    Platform platform = context.facts().platform();
     Long bytes = platform.sharedMemoryBytes();
     if (bytes == null) {
       return Outcome.unknown("the size of /dev/shm is not known");
     }
-    if (bytes >= ENOUGH || situation.isAssumed() || !situation.hasGpu()) {
+    if (bytes >= ENOUGH || context.isAssumed() || !context.hasGpu()) {
       return Outcome.absent("/dev/shm is large enough, or the work will run elsewhere");
     }
     Remedy remedy =

@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import rocvet.causes.Cause;
-import rocvet.causes.Coverage;
+import rocvet.causes.CauseContext;
+import rocvet.causes.KernelCoverage;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.DeviceCode;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
@@ -25,30 +25,30 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.runtime.Device;
-import rocvet.tables.Disguise;
 import rocvet.tables.HipblasltUse;
 import rocvet.tables.KnownVariable;
 import rocvet.tables.KnownVariable.Role;
 import rocvet.tables.LibraryNames;
+import rocvet.tables.OverrideRule;
 
 final class StalePathVariable implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
+  public Outcome judge(CauseContext context) {
     List<Finding> findings = new ArrayList<>();
     for (KnownVariable known : KnownVariable.ALL) {
-      if (known.role().isPath() && situation.variables().has(known.name())) {
-        examine(situation, known).ifPresent(findings::add);
+      if (known.role().isPath() && context.variables().has(known.name())) {
+        examine(context, known).ifPresent(findings::add);
       }
     }
     return Outcome.of(findings, "every path that a ROCm variable names is in order");
   }
 
-  private Optional<Finding> examine(Situation situation, KnownVariable known) {
+  private Optional<Finding> examine(CauseContext context, KnownVariable known) {
     String name = known.name();
-    String value = situation.variables().get(name).orElseThrow();
+    String value = context.variables().get(name).orElseThrow();
     List<Variables.Folder> folders =
         Stream.of(value.split(":", -1))
-            .flatMap(entry -> Stream.ofNullable(situation.variables().folders().get(entry)))
+            .flatMap(entry -> Stream.ofNullable(context.variables().folders().get(entry)))
             .toList();
     boolean tensile = name.endsWith("_TENSILE_LIBPATH");
     // Only the Tensile libraries tell an empty value from none.
@@ -58,32 +58,32 @@ final class StalePathVariable implements Cause {
     if (folders.stream().allMatch(Variables.Folder::missing)) {
       return Optional.of(
           describe(
-              situation,
+              context,
               known,
-              isRead(situation, known),
+              isRead(context, known),
               value.isEmpty() ? "is set but empty" : "names a path that does not exist"));
     }
-    if (tensile && takesKernelsAway(situation, name)) {
+    if (tensile && takesKernelsAway(context, name)) {
       return Optional.of(
           describe(
-              situation,
+              context,
               known,
-              isRead(situation, known),
+              isRead(context, known),
               "names a folder with no kernels for this GPU"));
     }
     // A bundled torch runs well beside an SDK of any version, but not with another one's kernels.
     Optional<Version> other =
         Optional.ofNullable(folders.getFirst().rocm()).map(HipVersions::release);
-    Optional<Version> loaded = situation.facts().runtime().map(HipVersions::release);
+    Optional<Version> loaded = context.facts().runtime().map(HipVersions::release);
     return known.role() == Role.KERNEL_PATH
             && other.isPresent()
             && loaded.isPresent()
             && !other.equals(loaded)
-            && !comesWithItsLibraries(situation, other.get())
-            && !(tensile && bringsKernels(situation, name))
+            && !comesWithItsLibraries(context, other.get())
+            && !(tensile && bringsKernels(context, name))
         ? Optional.of(
             describe(
-                situation,
+                context,
                 known,
                 false,
                 "names files of ROCm " + other.get() + ", and torch loads " + loaded.get()))
@@ -94,8 +94,8 @@ final class StalePathVariable implements Cause {
    * Libraries of another ROCm need their own kernels, so the path must stay as long as they do.
    * mixed-rocm-libraries speaks of them together. RCCL is swapped alone, and reads no such path.
    */
-  private static boolean comesWithItsLibraries(Situation situation, Version release) {
-    NativeCode code = situation.facts().python().nativeCode();
+  private static boolean comesWithItsLibraries(CauseContext context, Version release) {
+    NativeCode code = context.facts().python().nativeCode();
     return code != null
         && code.rocm().stream()
             .filter(library -> !LibraryNames.of(library.path()).startsWith("librccl"))
@@ -104,36 +104,36 @@ final class StalePathVariable implements Cause {
   }
 
   /** Whether this torch is sure to read the variable when it runs. */
-  private static boolean isRead(Situation situation, KnownVariable known) {
-    Optional<RocmStack> stack = situation.facts().stack();
+  private static boolean isRead(CauseContext context, KnownVariable known) {
+    Optional<RocmStack> stack = context.facts().stack();
     return switch (known.name()) {
       case "ROCBLAS_TENSILE_LIBPATH" -> stack.isPresent();
       case "HIPBLASLT_TENSILE_LIBPATH" ->
-          takesKernelsAway(situation, known.name()) && callsHipblaslt(situation);
+          takesKernelsAway(context, known.name()) && callsHipblaslt(context);
       case "ROCM_KPACK_PATH" ->
           stack.map(RocmStack::kernels).filter(DeviceCode::packed).isPresent();
       default -> false;
     };
   }
 
-  private static boolean callsHipblaslt(Situation situation) {
-    Version torch = situation.facts().torch().flatMap(Torch::release).orElse(null);
-    Version rocm = situation.facts().runtime().orElse(null);
+  private static boolean callsHipblaslt(CauseContext context) {
+    Version torch = context.facts().torch().flatMap(Torch::release).orElse(null);
+    Version rocm = context.facts().runtime().orElse(null);
     return torch != null
         && rocm != null
-        && situation.groups().stream()
+        && context.groups().stream()
             .flatMap(group -> group.first().target().stream())
             .map(target -> HipblasltUse.of(torch, rocm, target))
             .anyMatch(use -> use == HipblasltUse.DEFAULT || use.servesLinearLayers(torch));
   }
 
-  private static boolean takesKernelsAway(Situation situation, String name) {
-    return anyGpu(situation, name, (inOwn, inNamed) -> inOwn && !inNamed);
+  private static boolean takesKernelsAway(CauseContext context, String name) {
+    return anyGpu(context, name, (inOwn, inNamed) -> inOwn && !inNamed);
   }
 
   /** Borrowing another release's files is the usual cure for a chip that rocBLAS has dropped. */
-  private static boolean bringsKernels(Situation situation, String name) {
-    return anyGpu(situation, name, (inOwn, inNamed) -> !inOwn && inNamed);
+  private static boolean bringsKernels(CauseContext context, String name) {
+    return anyGpu(context, name, (inOwn, inNamed) -> !inOwn && inNamed);
   }
 
   /**
@@ -141,8 +141,8 @@ final class StalePathVariable implements Cause {
    * runs now, and as it may once the other variables are right.
    */
   private static boolean anyGpu(
-      Situation situation, String name, BiPredicate<Boolean, Boolean> test) {
-    Facts facts = situation.facts();
+      CauseContext context, String name, BiPredicate<Boolean, Boolean> test) {
+    Facts facts = context.facts();
     KernelFiles files =
         facts
             .stack()
@@ -152,21 +152,21 @@ final class StalePathVariable implements Cause {
     if (files == null || named == null) {
       return false;
     }
-    List<Device> used = situation.inUse();
-    for (Device device : used.isEmpty() ? situation.prediction().devices() : used) {
+    List<Device> used = context.inUse();
+    for (Device device : used.isEmpty() ? context.prediction().devices() : used) {
       List<GfxTarget> now = used.isEmpty() ? List.of() : device.target().stream().toList();
       List<GfxTarget> possible = new ArrayList<>(now);
       device
           .realTarget()
-          .filter(situation.wantedTargets()::contains)
+          .filter(context.wantedTargets()::contains)
           .ifPresent(
               real -> {
                 possible.add(real);
-                Disguise.sound(real).ifPresent(possible::add);
+                OverrideRule.sound(real).ifPresent(possible::add);
               });
       for (List<GfxTarget> targets : List.of(now, possible)) {
-        List<Coverage> ways =
-            targets.stream().map(target -> new Coverage(facts, device, target)).toList();
+        List<KernelCoverage> ways =
+            targets.stream().map(target -> new KernelCoverage(facts, device, target)).toList();
         if (test.test(
             ways.stream().anyMatch(way -> way.isIn(files.own())),
             ways.stream().anyMatch(way -> way.isIn(named)))) {
@@ -203,11 +203,11 @@ final class StalePathVariable implements Cause {
   }
 
   private Finding describe(
-      Situation situation, KnownVariable known, boolean fatal, String problem) {
+      CauseContext context, KnownVariable known, boolean fatal, String problem) {
     String name = known.name();
-    String lasting = situation.whereSet(name);
+    String lasting = context.whereSet(name);
     Optional<RocmInstall> install =
-        name.matches("ROCM_PATH|ROCM_HOME|HIP_PATH") ? sdk(situation.facts()) : Optional.empty();
+        name.matches("ROCM_PATH|ROCM_HOME|HIP_PATH") ? sdk(context.facts()) : Optional.empty();
     String effect =
         switch (known.role()) {
           case KERNEL_PATH ->
@@ -222,7 +222,7 @@ final class StalePathVariable implements Cause {
         };
     return finding(fatal ? Severity.ERROR : Severity.WARNING, name + " " + problem)
         .effect(effect)
-        .seen(List.of(situation.setting(name)))
+        .seen(List.of(context.setting(name)))
         .fix(
             install
                 .map(

@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import rocvet.causes.Cause;
-import rocvet.causes.Coverage;
+import rocvet.causes.CauseContext;
+import rocvet.causes.KernelCoverage;
 import rocvet.causes.Outcome;
-import rocvet.causes.Situation;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Variables;
 import rocvet.findings.Action;
@@ -15,30 +15,30 @@ import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.runtime.GfxOverride;
 import rocvet.runtime.Prediction;
-import rocvet.tables.Disguise;
 import rocvet.tables.KnownVariable;
+import rocvet.tables.OverrideRule;
 
 final class VariableMisspelled implements Cause {
   @Override
-  public Outcome judge(Situation situation) {
+  public Outcome judge(CauseContext context) {
     List<Finding> findings = new ArrayList<>();
-    situation
+    context
         .variables()
         .values()
         .forEach(
             (name, value) ->
                 KnownVariable.meantBy(name)
                     .filter(_ -> KnownVariable.isKept(name, value))
-                    .ifPresent(meant -> findings.add(describe(situation, name, value, meant))));
+                    .ifPresent(meant -> findings.add(describe(context, name, value, meant))));
     return Outcome.of(findings, "no variable is a near miss of ROCm's");
   }
 
   /** Renaming is tried on the facts, and gives way to the last remedy if it makes any finding. */
-  private Finding describe(Situation situation, String name, String value, String meant) {
-    boolean alsoRight = situation.variables().has(meant);
-    String lasting = situation.whereSet(name);
+  private Finding describe(CauseContext context, String name, String value, String meant) {
+    boolean alsoRight = context.variables().has(meant);
+    String lasting = context.whereSet(name);
     List<Remedy> remedies = new ArrayList<>();
-    if (!alsoRight && isHarmless(situation, meant, value)) {
+    if (!alsoRight && isHarmless(context, meant, value)) {
       remedies.add(
           Remedy.doing(
               "Use the right name." + lasting,
@@ -53,26 +53,25 @@ final class VariableMisspelled implements Cause {
             alsoRight ? Severity.NOTE : Severity.WARNING,
             name + " has no effect; the variable is " + meant)
         .effect("Nothing in ROCm or torch reads that name.")
-        .seen(List.of(situation.setting(name)))
+        .seen(List.of(context.setting(name)))
         .fix(remedies);
   }
 
   /** What a trial on the facts cannot show, as on a login node or of files that were not read. */
-  private static boolean isHarmless(Situation situation, String meant, String value) {
+  private static boolean isHarmless(CauseContext context, String meant, String value) {
     if (meant.equals(Variables.OVERRIDE)) {
       GfxTarget posed = GfxOverride.parse(meant, value).target();
       return posed != null
-          && situation.wantedTargets().stream()
-              .allMatch(real -> Disguise.of(real, posed).safety() == Disguise.Safety.SOUND);
+          && context.wantedTargets().stream()
+              .allMatch(real -> OverrideRule.of(real, posed).safety() == OverrideRule.Safety.SOUND);
     }
     if (KnownVariable.named(meant).orElseThrow().role() == KnownVariable.Role.KERNEL_PATH) {
-      return situation.inUse().stream()
-          .map(device -> Coverage.now(situation.facts(), device))
+      return context.inUse().stream()
+          .map(device -> KernelCoverage.now(context.facts(), device))
           .flatMap(Optional::stream)
           .anyMatch(coverage -> coverage.inTorch() && !coverage.inRocblas());
     }
-    Prediction after =
-        Prediction.of(situation.facts().with(situation.variables().with(meant, value)));
-    return !after.visible().isEmpty() || situation.prediction().visible().isEmpty();
+    Prediction after = Prediction.of(context.facts().with(context.variables().with(meant, value)));
+    return !after.visible().isEmpty() || context.prediction().visible().isEmpty();
   }
 }

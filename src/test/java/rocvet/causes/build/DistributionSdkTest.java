@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.Ignored;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.findings.Action;
 import rocvet.findings.Severity;
 import rocvet.testing.BuildMachine;
@@ -222,7 +222,7 @@ class DistributionSdkTest {
   }
 
   private Diagnosis diagnose() {
-    return Diagnosis.of(BuildMachine.survey(machine), Ignored.NOTHING);
+    return Diagnosis.of(BuildMachine.survey(machine), IgnoredCauses.NOTHING);
   }
 
   private void followRemedies() {

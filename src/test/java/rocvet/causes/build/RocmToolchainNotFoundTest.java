@@ -7,8 +7,8 @@ import org.junit.jupiter.api.Test;
 import rocvet.testing.BuildMachine;
 import rocvet.testing.Card;
 import rocvet.testing.Checked;
-import rocvet.testing.JsonTree;
 import rocvet.testing.Machine;
+import rocvet.testing.ParsedJson;
 
 class RocmToolchainNotFoundTest {
   private static final String ID = "rocm-toolchain-not-found";
@@ -37,11 +37,11 @@ class RocmToolchainNotFoundTest {
   void cmakeIgnoresRocmHome() {
     machine.env("ROCM_PATH", null).env("ROCM_HOME", BuildMachine.SDK);
     checkBuild(machine).hasOnlyError(ID).shows("CMake builds");
-    var json = JsonTree.parse(machine.run("check", "--build", "--json").out());
+    var json = ParsedJson.parse(machine.run("check", "--build", "--json").out());
     assertThat(json.get("build.cmake.root")).isEqualTo("/opt/rocm");
     assertThat(json.get("build.cpp_extension.chosen_by")).isEqualTo("ROCM_HOME");
     assertThat(json.get("build.cpp_extension.version")).isEqualTo("6.0.0");
-    assertThat(JsonTree.parse(machine.run("check", "--json").out()).get("build")).isNull();
+    assertThat(ParsedJson.parse(machine.run("check", "--json").out()).get("build")).isNull();
   }
 
   @Test

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import rocvet.binary.ElfFile;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.Ignored;
+import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
 import rocvet.facts.Platform;
 import rocvet.facts.Version;
@@ -78,6 +78,6 @@ class ExecutableStackTest {
             seen.python(),
             seen.assumed(),
             seen.gaps()),
-        Ignored.NOTHING);
+        IgnoredCauses.NOTHING);
   }
 }

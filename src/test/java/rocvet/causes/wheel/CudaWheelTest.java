@@ -6,9 +6,9 @@ import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import org.junit.jupiter.api.Test;
-import rocvet.facts.Shell;
 import rocvet.testing.Machine;
 import rocvet.testing.StandInTorch;
+import rocvet.text.Shell;
 
 class CudaWheelTest {
   private static final String ID = "cuda-wheel";

@@ -1,0 +1,396 @@
+package rocvet.causes.remedies;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rocvet.causes.CauseContext;
+import rocvet.facts.Facts;
+import rocvet.facts.GfxTarget;
+import rocvet.facts.NativeCode;
+import rocvet.facts.NativePackage;
+import rocvet.facts.PythonEnvironment;
+import rocvet.facts.PythonPackage;
+import rocvet.facts.PythonSetup;
+import rocvet.facts.Torch;
+import rocvet.facts.Version;
+import rocvet.findings.Action;
+import rocvet.findings.Remedy;
+import rocvet.runtime.InstallPlan;
+import rocvet.runtime.WheelChoice;
+import rocvet.runtime.WheelFit;
+import rocvet.tables.Chip;
+import rocvet.tables.KnownBad;
+import rocvet.tables.TorchBuild;
+import rocvet.text.Shell;
+import rocvet.text.Words;
+
+/** The remedy that puts a fitting ROCm torch where this Python will find it. */
+public final class Reinstall {
+  private static final String NEW_VENV = "~/venvs/rocm";
+  private static final String ACTIVATE = "source " + NEW_VENV + "/bin/activate";
+
+  private final CauseContext context;
+  private final Facts facts;
+  private final @Nullable Torch torch;
+  private final @Nullable PythonEnvironment environment;
+
+  private Reinstall(Facts facts) {
+    this.facts = facts;
+    context = CauseContext.of(facts);
+    torch = facts.python().torch();
+    environment = facts.python().environment();
+  }
+
+  /** For a torch that is absent, damaged, or no ROCm build. */
+  public static Remedy forGpus(CauseContext context) {
+    return of(context.facts(), WheelChoice.forTargets(context.facts(), context.wantedTargets()));
+  }
+
+  /** For a ROCm torch that does not serve the GPUs in use. */
+  public static Remedy replacing(CauseContext context) {
+    return of(context.facts(), WheelChoice.replacing(context.facts(), context.wantedTargets()));
+  }
+
+  public static Remedy of(Facts facts, WheelFit fit) {
+    Reinstall reinstall = new Reinstall(facts);
+    Optional<Remedy> uncover = reinstall.uncoverHiddenTorch();
+    if (uncover.isPresent()) {
+      return uncover.get();
+    }
+    return switch (fit) {
+      case WheelFit.Build build ->
+          reinstall.isInstalled(build)
+              ? reinstall.replace(build)
+              : reinstall.replace(build).asReplacement();
+      case WheelFit.OtherPython other -> reinstall.withOtherPython(other).asReplacement();
+      case WheelFit.OtherPlatform other ->
+          Remedy.of(
+              "No ROCm wheel exists for this system: they need "
+                  + other.needs()
+                  + ", and it has "
+                  + other.has()
+                  + ". Use a container or another machine, or build torch from source.");
+      case WheelFit.NoBuild none -> noBuild(none);
+    };
+  }
+
+  /**
+   * Commands that install these packages, in an environment on top if this one cannot be changed.
+   */
+  public static Remedy adding(Facts facts, String text, List<String> arguments) {
+    Reinstall reinstall = new Reinstall(facts);
+    return reinstall.canInstallHere()
+        ? Remedy.of(text, Installer.of(facts.python()).install(arguments))
+        : reinstall.onTop(text, arguments, List.of());
+  }
+
+  /**
+   * Likewise for a plan that keeps the installed torch.
+   *
+   * @param damaged whether its packages are on record, so that only force brings their files back
+   */
+  static Remedy completing(Facts facts, String text, InstallPlan plan, boolean damaged) {
+    Reinstall reinstall = new Reinstall(facts);
+    if (!reinstall.canInstallHere()) {
+      return reinstall.onTop(text, reinstall.anew(plan), List.of());
+    }
+    Installer installer = Installer.of(facts.python());
+    List<String> options = reinstall.options(installer);
+    if (!isOwn(facts.torch().orElseThrow())) {
+      return Remedy.of(text, installer.install(reinstall.anew(plan)));
+    }
+    return Remedy.of(
+        text,
+        damaged
+            ? InstallCommands.again(installer, plan, options, false)
+            : InstallCommands.replace(installer, plan, options));
+  }
+
+  /**
+   * The arguments for another folder than the present torch's. pip would take that torch for the
+   * one asked for, and AMD's packages work only in their torch's own folder.
+   */
+  private List<String> anew(InstallPlan plan) {
+    List<String> arguments = new ArrayList<>(InstallCommands.arguments(plan));
+    if (torch != null
+        && (torch.isAmds() || torch.version().equals(plan.pins().getFirst().version()))) {
+      arguments.addFirst("--ignore-installed");
+    }
+    return arguments;
+  }
+
+  private List<String> options(Installer installer) {
+    boolean user =
+        torch != null && torch.placement() == Torch.Placement.USER_SITE && !installer.uv();
+    return user ? List.of("--user") : List.of();
+  }
+
+  private static Remedy noBuild(WheelFit.NoBuild none) {
+    String gpus = none.targets().isEmpty() ? "this GPU" : Words.and(none.targets());
+    Optional<GfxTarget> nightly =
+        none.targets().stream()
+            .filter(target -> Chip.of(target).filter(Chip::onlyNightly).isPresent())
+            .findFirst();
+    if (nightly.isPresent()) {
+      return Remedy.of(
+          "No build of torch 2 exists for "
+              + gpus
+              + " in any release, and no override is sound. AMD's nightly index has untested"
+              + " ones, as torch[device-"
+              + nightly.get()
+              + "]: "
+              + TorchBuild.AMD_NIGHTLY_INDEX);
+    }
+    return Remedy.of(
+        none.newerThanTable()
+            ? "rocvet knows of no build for "
+                + gpus
+                + ", which is newer than its table. Look for it on AMD's index: "
+                + TorchBuild.AMD_INDEX
+            : "No build of torch 2 exists for "
+                + gpus
+                + ", from PyTorch or from AMD, and no override is sound. Use the CPU or"
+                + " another GPU.");
+  }
+
+  /** Where this torch only stands in the way of a ROCm build, nothing needs to be fetched. */
+  private Optional<Remedy> uncoverHiddenTorch() {
+    PythonSetup.Nearby hidden = facts.python().nearby().stream().findFirst().orElse(null);
+    if (torch == null || hidden == null || !mayServe(hidden)) {
+      return Optional.empty();
+    }
+    if (torch.placement() == Torch.Placement.PYTHONPATH) {
+      return Optional.of(
+          Remedy.of(
+              "This torch is on PYTHONPATH, and hides the environment's own "
+                  + hidden.version()
+                  + ". Take it off, or unload the module that adds it, and check again.",
+              withoutTorchOnPath(torch)));
+    }
+    if (torch.stack() != null || !isOwn(torch) || !canInstallHere() || isCondas(torch)) {
+      return Optional.empty();
+    }
+    List<String> names = new ArrayList<>(List.of("torch"));
+    Stream.of(PythonSetup.COMPANIONS, PythonSetup.TRITONS)
+        .flatMap(some -> facts.python().installed(some).stream())
+        .filter(found -> found.metadata().startsWith(torch.path().getParent()))
+        .forEach(found -> names.add(found.name()));
+    return Optional.of(
+        Remedy.of(
+            "This torch hides the ROCm build "
+                + hidden.version()
+                + " in "
+                + hidden.prefix()
+                + ". Remove it, and Python will find that one.",
+            Installer.of(facts.python()).uninstall(names)));
+  }
+
+  /** Its kernels were not read, but its runtime must at least know the GPUs. */
+  private boolean mayServe(PythonSetup.Nearby hidden) {
+    Optional<Version> rocm =
+        Version.parse(PythonPackage.localPart(hidden.version()).replaceFirst("^.*rocm", ""));
+    return hidden.version().contains("rocm")
+        && context.wantedTargets().stream()
+            .flatMap(target -> Chip.of(target).stream())
+            .noneMatch(
+                chip -> rocm.filter(release -> release.before(chip.firstRuntime())).isPresent());
+  }
+
+  private Remedy replace(WheelFit.Build fit) {
+    InstallPlan plan = InstallPlan.of(fit, facts.python());
+    List<String> commands = new ArrayList<>();
+    List<String> settings = BuildSettings.commands(context, fit);
+    String text = describe(fit, plan);
+    if (torch != null && torch.placement() == Torch.Placement.PYTHONPATH) {
+      text +=
+          " The torch on PYTHONPATH would still win, so take it off, or unload the module that adds"
+              + " it.";
+      // First, or pip would take that torch for this environment's and remove it.
+      commands.add(withoutTorchOnPath(torch));
+    }
+    if (!canInstallHere()) {
+      Remedy onTop = onTop(text, anew(plan), settings);
+      commands.addAll(onTop.commands());
+      return Remedy.of(onTop.text(), commands);
+    }
+    Installer installer = Installer.of(facts.python());
+    List<String> options = options(installer);
+    if (torch != null && environment != null && isCondas(torch)) {
+      commands.add(
+          InstallCommands.replaceCondas(installer, plan, environment, torch.condaPackages()));
+    } else if (isInstalled(fit)
+        && Objects.requireNonNull(torch).placement() != Torch.Placement.PYTHONPATH) {
+      boolean bundled = fit.build().layout() == TorchBuild.Layout.BUNDLED;
+      commands.add(InstallCommands.again(installer, plan, options, bundled));
+    } else {
+      commands.add(InstallCommands.replace(installer, plan, options));
+      if (!plan.sharing().isEmpty()) {
+        text +=
+            " The old "
+                + (plan.stale().getFirst().contains("triton") ? "Triton shares" : "kernels share")
+                + " files with the new, so the last step puts those back.";
+      }
+    }
+    if (environment != null && environment.lockFile() != null) {
+      text += " Name that index for torch in pyproject.toml too, or `uv sync` will undo this.";
+    }
+    commands.addAll(settings);
+    return Remedy.of(text, commands);
+  }
+
+  private String describe(WheelFit.Build fit, InstallPlan plan) {
+    StringBuilder text = new StringBuilder();
+    for (KnownBad fault : fit.faults()) {
+      if (fault.settings().isEmpty()) {
+        text.append(fault.effect()).append(' ').append(fault.wayOut()).append(' ');
+      }
+    }
+    text.append(
+            fit.build().layout() == TorchBuild.Layout.AMD
+                ? "Install AMD's build for " + Words.and(fit.served())
+                : "Install PyTorch's ROCm build")
+        .append(isInstalled(fit) ? " again." : ".");
+    if (fit.override() != null) {
+      text.append(" Your GPU also needs one safe setting.");
+    }
+    if (!fit.leftOut().isEmpty()) {
+      text.append(" No build serves ").append(Words.and(fit.leftOut())).append(" as well.");
+    }
+    if (!plan.unavailable().isEmpty()) {
+      text.append(" Its index has no ")
+          .append(Words.and(plan.unavailable()))
+          .append(", and the installed one would not load.");
+    }
+    List<String> bound =
+        isInstalled(fit) || facts.stack().isEmpty() ? List.of() : boundToThisTorch();
+    if (!bound.isEmpty()) {
+      text.append(" This will break ")
+          .append(Words.and(bound))
+          .append(", built for the present torch; to keep that working, use a new venv.");
+    }
+    return text.toString();
+  }
+
+  /** The working add-ons that pin this ROCm torch, or have GPU code that was built with it. */
+  private List<String> boundToThisTorch() {
+    NativeCode code = facts.python().nativeCode();
+    Stream<String> compiled =
+        code == null
+            ? Stream.empty()
+            : code.packages().stream()
+                .filter(found -> found.related() && !found.kernels().isEmpty())
+                .map(NativePackage::name);
+    Stream<String> pinning =
+        facts.python().packages().values().stream()
+            .filter(found -> found.pin("torch").isPresent())
+            .map(PythonPackage::name);
+    return Stream.concat(pinning, compiled)
+        .filter(
+            name ->
+                !name.equals("torch")
+                    && !PythonSetup.COMPANIONS.contains(name)
+                    && !name.startsWith("rocm")
+                    && !name.startsWith("_rocm"))
+        .distinct()
+        .toList();
+  }
+
+  private boolean isInstalled(WheelFit.Build fit) {
+    return torch != null && torch.version().equals(fit.build().torch());
+  }
+
+  private boolean isCondas(Torch old) {
+    return environment != null && environment.conda() != null && !old.condaPackages().isEmpty();
+  }
+
+  private static boolean isOwn(Torch old) {
+    return old.placement() == Torch.Placement.ENVIRONMENT
+        || old.placement() == Torch.Placement.USER_SITE;
+  }
+
+  private boolean canInstallHere() {
+    if (environment == null) {
+      return true;
+    }
+    if (torch == null || !isOwn(torch)) {
+      return !environment.managed() && environment.writable();
+    }
+    return !environment.managed()
+        && torch.writable()
+        && torch.flavour() != Torch.Flavour.DISTRIBUTION;
+  }
+
+  private Remedy onTop(String text, List<String> arguments, List<String> after) {
+    PythonEnvironment base = Objects.requireNonNull(environment);
+    List<String> commands = new ArrayList<>();
+    commands.add(Shell.quote(base.interpreter()) + " -m venv --system-site-packages " + NEW_VENV);
+    // A venv made from a venv sees only the Python below both.
+    if (base.kind().isVirtual() && base.site() != null && base.version() != null) {
+      commands.add(
+          "printf '%s\\n' "
+              + Shell.quote(base.site())
+              + " > "
+              + NEW_VENV
+              + "/lib/python"
+              + base.version().series()
+              + "/site-packages/base.pth");
+    }
+    commands.add(new Installer(NEW_VENV + "/bin/python", false, null).install(arguments));
+    commands.add(ACTIVATE);
+    commands.addAll(after);
+    return Remedy.of(
+        text
+            + (base.managed()
+                ? " This Python belongs to the system"
+                : " This environment is read-only")
+            + (facts.platform().modules() == null
+                ? ", so make a venv on top of it."
+                : ", so load a module with a ROCm torch (see `module avail`), or make a venv on"
+                    + " top."),
+        commands);
+  }
+
+  private Remedy withOtherPython(WheelFit.OtherPython other) {
+    String conda = environment == null ? null : environment.conda();
+    List<String> commands = new ArrayList<>();
+    commands.add(
+        conda == null
+            ? "uv venv --python " + other.python() + " " + NEW_VENV
+            : conda + " create -y -p " + NEW_VENV + " python=" + other.python() + " pip");
+    commands.add(
+        new Installer(NEW_VENV + "/bin/python", conda == null, null)
+            .install(InstallCommands.arguments(InstallPlan.of(other.build(), facts.python()))));
+    commands.add(conda == null ? ACTIVATE : conda + " activate " + NEW_VENV);
+    commands.addAll(BuildSettings.commands(context, other.build()));
+    return Remedy.of(
+        "The ROCm builds for this machine are for Python "
+            + other.oldest()
+            + " to "
+            + other.python()
+            + (other.newerThanTable() ? ", as far as rocvet knows" : "")
+            + ", and none exists for this one. Make an environment with such a Python"
+            + (conda == null
+                ? "; uv fetches it without root, and `pipx install uv` gets uv."
+                : "."),
+        commands);
+  }
+
+  private String withoutTorchOnPath(Torch old) {
+    String rest =
+        Stream.of(facts.variables().get("PYTHONPATH").orElse("").split(":", -1))
+            .filter(
+                entry ->
+                    entry.startsWith("/")
+                        && !Path.of(entry).normalize().equals(old.path().getParent()))
+            .collect(Collectors.joining(":"));
+    return (rest.isEmpty()
+            ? new Action.UnsetVariable("PYTHONPATH")
+            : new Action.SetVariable("PYTHONPATH", rest))
+        .command();
+  }
+}

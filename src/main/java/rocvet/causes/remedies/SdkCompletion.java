@@ -1,0 +1,53 @@
+package rocvet.causes.remedies;
+
+import java.util.List;
+import java.util.Optional;
+import rocvet.causes.CauseContext;
+import rocvet.facts.Facts;
+import rocvet.facts.GfxTarget;
+import rocvet.facts.Torch;
+import rocvet.findings.Remedy;
+import rocvet.runtime.InstallPlan;
+import rocvet.runtime.KnownBadMatch;
+import rocvet.runtime.WheelChoice;
+import rocvet.tables.Chip;
+import rocvet.tables.TorchBuild;
+
+/** The remedy for a torch whose ROCm packages are missing or out of step. */
+public final class SdkCompletion {
+  private SdkCompletion() {}
+
+  /** Asking for the installed torch again brings what it requires. Anything else is replaced. */
+  public static Remedy remedy(CauseContext context) {
+    return remedy(context, false);
+  }
+
+  /** Likewise, where packages that are on record may have lost their files. */
+  public static Remedy remedy(CauseContext context, boolean damaged) {
+    Facts facts = context.facts();
+    Torch torch = facts.torch().orElseThrow();
+    List<GfxTarget> targets = context.wantedTargets();
+    Optional<String> index = WheelChoice.indexOf(torch);
+    boolean nightly = TorchBuild.night(torch.version()).isPresent();
+    boolean published =
+        targets.stream()
+            .allMatch(
+                target ->
+                    Chip.of(target)
+                        .map(chip -> chip.inTheRock() || (nightly && chip.onlyNightly()))
+                        .orElse(true));
+    boolean condemned =
+        KnownBadMatch.of(facts, torch).rows(targets).stream()
+            .anyMatch(row -> row.warns() && row.dependsOnBuild() && row.settings().isEmpty());
+    if (index.isEmpty() || condemned || (torch.isAmds() && (targets.isEmpty() || !published))) {
+      return Reinstall.forGpus(context);
+    }
+    return Reinstall.completing(
+        facts,
+        torch.isAmds()
+            ? "Install torch with this GPU's extra, which brings every package that goes with it."
+            : "Ask for this torch again, which brings every package that goes with it.",
+        InstallPlan.completing(torch, index.get(), targets, facts.python()),
+        damaged);
+  }
+}

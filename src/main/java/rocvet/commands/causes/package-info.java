@@ -1,0 +1,2 @@
+/** {@code rocvet causes}: the catalog and its pages. */
+package rocvet.commands.causes;

@@ -1,0 +1,77 @@
+package rocvet.commands.check;
+
+import java.util.List;
+import rocvet.causes.CauseContext;
+import rocvet.diagnosis.Diagnosis;
+import rocvet.diagnosis.Recheck;
+import rocvet.facts.Hook;
+import rocvet.output.Mark;
+import rocvet.output.Screen;
+import rocvet.text.Shell;
+import rocvet.text.Words;
+
+/** The first screen's lines on the start-up hook. */
+final class HookLines {
+  private HookLines() {}
+
+  static void write(Screen screen, Diagnosis diagnosis) {
+    List<Hook.Entry> needless = Recheck.needless(diagnosis);
+    List<Hook.Entry> changeable = Recheck.changeable(diagnosis.facts());
+    String fix = new CauseContext(diagnosis.facts(), diagnosis.prediction()).command("fix");
+    String label = "Hook";
+    for (Hook.Entry entry : diagnosis.facts().variables().hook().entries()) {
+      Hook.Setting setting = entry.setting();
+      boolean spent =
+          needless.contains(entry)
+              || (entry.state() == Hook.State.LAPSED
+                  && diagnosis.findings().stream()
+                      .noneMatch(finding -> finding.id().equals(setting.cause())));
+      screen.status(
+          label,
+          entry.state() == Hook.State.APPLIED && !spent && !entry.outdated()
+              ? Mark.GOOD
+              : Mark.NEUTRAL,
+          describe(entry, spent)
+              + (spent && changeable.contains(entry)
+                  ? "; `" + fix + " " + setting.cause() + "` removes it"
+                  : ""));
+      label = "";
+    }
+    if (!Recheck.outdated(diagnosis.facts()).isEmpty()) {
+      screen.status(label, Mark.NEUTRAL, "is out of date; `" + fix + "` writes it anew");
+    }
+  }
+
+  private static String describe(Hook.Entry entry, boolean spent) {
+    Hook.Setting setting = entry.setting();
+    Hook.TorchBuild torch = setting.torch();
+    Hook.Mask mask = setting.mask();
+    String assignment = Shell.assignment(setting.name(), setting.value());
+    return switch (entry.state()) {
+      case APPLIED ->
+          spent
+              ? assignment + " is no longer needed here"
+              : "sets " + assignment + " when Python starts";
+      case OVERRULED -> assignment + " yields to your own setting";
+      case ELSEWHERE -> assignment + " is for " + others(setting);
+      case OFF -> assignment + " is turned off by ROCVET_HOOK=0";
+      case LAPSED ->
+          assignment
+              + " is not set: it was made for another torch"
+              + (torch == null ? "" : " (" + torch.version() + ")");
+      case OTHER_GPUS ->
+          assignment
+              + " is not set with these GPUs"
+              + (mask == null ? "" : ": it was made for " + Words.and(mask.visible()));
+      case IGNORED -> assignment + " is not set: this Python does not run that hook";
+    };
+  }
+
+  private static String others(Hook.Setting setting) {
+    return switch (setting.scope()) {
+      case ANY, FOLDER -> "machines that have that folder";
+      case USER -> "the user with id " + Words.and(setting.terms());
+      case KINDS, ORDER -> "machines with " + Words.and(setting.terms());
+    };
+  }
+}

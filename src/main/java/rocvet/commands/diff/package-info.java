@@ -1,0 +1,2 @@
+/** {@code rocvet diff}: what differs between two machines. */
+package rocvet.commands.diff;

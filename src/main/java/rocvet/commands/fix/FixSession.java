@@ -1,0 +1,254 @@
+package rocvet.commands.fix;
+
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine.ParseResult;
+import rocvet.causes.Catalog;
+import rocvet.causes.CauseContext;
+import rocvet.causes.build.BuildCauses;
+import rocvet.cli.Command;
+import rocvet.cli.Consent;
+import rocvet.cli.Options;
+import rocvet.cli.TargetEnvironment;
+import rocvet.cli.Terminal;
+import rocvet.diagnosis.Diagnosis;
+import rocvet.diagnosis.IgnoredCauses;
+import rocvet.facts.Facts;
+import rocvet.facts.Gap;
+import rocvet.facts.PythonEnvironment;
+import rocvet.findings.Action;
+import rocvet.findings.Area;
+import rocvet.findings.Finding;
+import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
+import rocvet.findings.Verdict;
+import rocvet.host.Disk;
+import rocvet.output.FindingsText;
+import rocvet.output.Json;
+import rocvet.output.RepairText;
+import rocvet.output.Screen;
+import rocvet.output.Style;
+import rocvet.repair.Repair;
+import rocvet.repair.Repairer;
+import rocvet.survey.Survey;
+import rocvet.text.Words;
+
+/** One run of {@code rocvet fix}: plan, ask and apply, until no new repair turns up. */
+final class FixSession {
+  private final ParseResult arguments;
+  private final Terminal terminal;
+  private final Screen screen;
+  private final FixText text;
+  private final List<String> ids;
+  private final IgnoredCauses ignored;
+  private final List<Repair> tried = new ArrayList<>();
+  private final List<Repairer.Ending.Kind> endings = new ArrayList<>();
+  private final List<FixJson.Attempt> attempts = new ArrayList<>();
+  private Survey.Request request;
+  private Diagnosis diagnosis;
+
+  FixSession(ParseResult arguments, Terminal terminal) {
+    this.arguments = arguments;
+    this.terminal = terminal;
+    screen = screenFor(arguments, terminal);
+    text = new FixText(screen);
+    ids = Options.parameters(arguments).stream().map(id -> Catalog.require(id).id()).toList();
+    ignored = Options.ignored(arguments);
+    request = Options.request(arguments);
+    diagnosis = Diagnosis.of(Options.survey(arguments, terminal, request), ignored);
+  }
+
+  int run() {
+    // Whoever meets a fault of builds wants the build to pass, even on a node with no GPU.
+    if (!request.build()
+        && (diagnosis.findings().stream().anyMatch(BuildCauses::isAboutBuilds)
+            || ids.stream()
+                .anyMatch(
+                    id ->
+                        Catalog.require(id).area() == Area.BUILD
+                            || id.equals(BuildCauses.MIXED.id())))) {
+      request = request.forBuilds();
+      check();
+    }
+    PythonEnvironment environment = TargetEnvironment.announce(diagnosis.facts(), screen);
+    Repairer repairer =
+        new Repairer(terminal.host(), new Disk(terminal.host()), environment.prefix());
+    for (List<Repair> repairs = untried(repairer);
+        !repairs.isEmpty();
+        repairs = untried(repairer)) {
+      tried.addAll(repairs);
+      List<Repairer.Preview> previews = repairer.preview(diagnosis.facts(), repairs);
+      previews.forEach(text::preview);
+      previews.forEach(preview -> attempts.add(new FixJson.Attempt(preview, null)));
+      List<Repair> possible =
+          previews.stream()
+              .filter(preview -> preview.problem() == null)
+              .map(Repairer.Preview::repair)
+              .toList();
+      if (arguments.hasMatchedOption("--dry-run")) {
+        return close(possible, "Nothing was changed: this was a dry run.");
+      }
+      if (!possible.isEmpty()
+          && !Consent.isGiven(
+              arguments,
+              terminal,
+              screen,
+              "Make " + Words.count(possible.size(), "repair") + "?")) {
+        screen.line(closing("Nothing was changed."));
+        printJson(left(List.of()));
+        return Command.FAULT;
+      }
+      for (Repair repair : possible) {
+        Repairer.Ending ending = repairer.apply(repair, this::check);
+        RepairText.ending(screen, "repaired", repair.cause(), ending);
+        terminal.out().flush();
+        endings.add(ending.kind());
+        attempts.replaceAll(
+            attempt ->
+                attempt.preview().repair().equals(repair)
+                    ? new FixJson.Attempt(attempt.preview(), ending)
+                    : attempt);
+        if (ending.kind() != Repairer.Ending.Kind.DONE) {
+          check();
+        }
+      }
+      if (possible.stream().anyMatch(repair -> repair.finding() == null)) {
+        check();
+      }
+    }
+    return close(
+        List.of(),
+        closing(
+            tried.isEmpty() ? "There is nothing that rocvet can repair." : "Nothing was changed."));
+  }
+
+  /** Beside JSON, the plan is shown only to someone who will be asked, and on stderr. */
+  private static Screen screenFor(ParseResult arguments, Terminal terminal) {
+    if (!arguments.hasMatchedOption("--json")) {
+      return terminal.screen();
+    }
+    return new Screen(
+        Consent.willAsk(arguments, terminal)
+            ? terminal.err()
+            : new PrintWriter(Writer.nullWriter()),
+        Style.PLAIN);
+  }
+
+  private void printJson(List<Finding> left) {
+    if (arguments.hasMatchedOption("--json")) {
+      Path prefix = Objects.requireNonNull(diagnosis.facts().python().environment()).prefix();
+      String undo = endings.contains(Repairer.Ending.Kind.DONE) ? undoCommand() : null;
+      Json.print(
+          terminal.out(), out -> FixJson.write(out, prefix, attempts, diagnosis, left, undo));
+    }
+  }
+
+  private String undoCommand() {
+    return new CauseContext(diagnosis.facts().withoutAssumed(), diagnosis.prediction())
+        .command("undo");
+  }
+
+  private List<Finding> left(List<Repair> planned) {
+    return diagnosis.findings().stream()
+        .filter(
+            finding ->
+                ids.isEmpty() ? finding.severity() != Severity.NOTE : ids.contains(finding.id()))
+        .filter(finding -> planned.stream().noneMatch(repair -> finding.equals(repair.finding())))
+        .toList();
+  }
+
+  private Diagnosis check() {
+    diagnosis = Diagnosis.of(Options.survey(arguments, terminal, request), ignored);
+    return diagnosis;
+  }
+
+  private List<Repair> untried(Repairer repairer) {
+    return repairer.repairsFor(diagnosis, ids).stream()
+        .filter(repair -> tried.stream().noneMatch(repair::isLike))
+        .toList();
+  }
+
+  private String closing(String ifUnchanged) {
+    long done = endings.stream().filter(kind -> kind == Repairer.Ending.Kind.DONE).count();
+    boolean hook =
+        tried.stream()
+            .flatMap(repair -> repair.actions().stream())
+            .anyMatch(Action.SetVariable.class::isInstance);
+    return done == 0
+        ? ifUnchanged
+        : Words.count(done, "repair")
+            + " made."
+            + (hook ? " Restart Python and notebook kernels." : "")
+            + " To take back: "
+            + undoCommand();
+  }
+
+  /** Shows what is left to the user, apart from the repairs that are only planned. */
+  private int close(List<Repair> planned, String closing) {
+    Facts facts = diagnosis.facts();
+    List<Finding> left = left(planned);
+    // Without --build, only what plain `check` reports counts.
+    List<Finding> unasked =
+        left.stream()
+            .filter(finding -> ids.isEmpty() && !arguments.hasMatchedOption("--build"))
+            .filter(finding -> BuildCauses.isAboutBuilds(finding) && finding.pkg() == null)
+            .toList();
+    List<Finding> shown = left.stream().filter(finding -> !unasked.contains(finding)).toList();
+    FindingsText findings =
+        new FindingsText(screen, facts.torch().map(torch -> torch.path().getParent()).orElse(null));
+    for (Finding finding : shown) {
+      Remedy remedy = finding.remedy();
+      text.manual(
+          findings,
+          // A repair that was just tried is not offered again.
+          tried.stream().anyMatch(repair -> repair.cause().equals(finding.id()))
+              ? finding.withRemedies(
+                  finding.remedies().stream()
+                      .map(each -> Remedy.of(each.text(), each.commands()))
+                      .toList())
+              : finding,
+          ProfileEdits.of(terminal.host(), facts.variables(), remedy));
+    }
+    findings.unknown(diagnosis.unknown().stream().filter(Gap::decisive).toList());
+    screen.end();
+    screen.line(closing);
+    if (!shown.isEmpty()) {
+      screen.line(
+          Words.count(shown.size(), "finding")
+              + " left for you, as shown above."
+              + readOnlyHint(shown));
+    }
+    if (!unasked.isEmpty()) {
+      screen.line(
+          "`"
+              + CauseContext.of(diagnosis.facts()).command("check")
+              + " --build` shows "
+              + Words.count(unasked.size(), "more obstacle")
+              + " to builds.");
+    }
+    printJson(shown);
+    if (endings.contains(Repairer.Ending.Kind.FAILED)
+        || (tried.isEmpty() && diagnosis.verdict() == Verdict.UNKNOWN)) {
+      return Command.CANNOT;
+    }
+    return endings.contains(Repairer.Ending.Kind.TAKEN_BACK)
+            || shown.stream().anyMatch(Finding::isError)
+        ? Command.FAULT
+        : Command.OK;
+  }
+
+  private String readOnlyHint(List<Finding> left) {
+    PythonEnvironment environment = diagnosis.facts().python().environment();
+    return environment != null
+            && !environment.writable()
+            && left.stream().anyMatch(finding -> finding.remedy().automatic())
+        ? " You cannot write to this environment, but `rocvet run"
+            + CauseContext.of(diagnosis.facts()).pythonOption()
+            + "` needs no change to it."
+        : "";
+  }
+}

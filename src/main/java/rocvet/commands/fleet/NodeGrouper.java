@@ -1,0 +1,185 @@
+package rocvet.commands.fleet;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+import rocvet.commands.fleet.slurm.HostList;
+import rocvet.commands.fleet.slurm.NodeAnswer;
+import rocvet.commands.fleet.slurm.Progress;
+import rocvet.diagnosis.IgnoredCauses;
+import rocvet.facts.Facts;
+import rocvet.facts.Gpu;
+import rocvet.findings.Severity;
+import rocvet.findings.Verdict;
+import rocvet.snapshot.Differences;
+import rocvet.snapshot.Snapshot;
+import rocvet.snapshot.Snapshots;
+import rocvet.snapshot.TestRecord;
+import rocvet.text.BadInputException;
+import rocvet.text.Words;
+
+/**
+ * Folds answers into groups as they come. Of each group it keeps the names and one compressed
+ * snapshot, so that even 10,000 nodes that all differ fit in memory.
+ */
+final class NodeGrouper {
+  private final Progress progress;
+  private final Map<String, Alike> byKey = new HashMap<>();
+  private final List<UnreachableNode> unreachable = new ArrayList<>();
+
+  NodeGrouper(Progress progress) {
+    this.progress = progress;
+  }
+
+  /** The sample is that of the first node by name, so that the order of arrival changes nothing. */
+  private static final class Alike {
+    final List<String> nodes = new ArrayList<>();
+    String sampled = "";
+    byte[] sample = new byte[0];
+
+    void add(NodeAnswer.Printed answer) {
+      if (nodes.isEmpty() || HostList.ORDER.compare(answer.node(), sampled) < 0) {
+        sampled = answer.node();
+        sample = compress(answer.output());
+      }
+      nodes.add(answer.node());
+    }
+
+    Snapshot snapshot() {
+      try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(sample))) {
+        return Snapshots.parse(in.readAllBytes());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  /** Returns the snapshot, if the answer is one. */
+  Optional<Snapshot> add(NodeAnswer answer) {
+    Optional<Snapshot> snapshot =
+        switch (answer) {
+          case NodeAnswer.None none -> refuse(none.node(), none.reason());
+          case NodeAnswer.Printed printed -> fold(printed);
+        };
+    progress.count(snapshot.isPresent());
+    return snapshot;
+  }
+
+  /** Forgets what was taken for an unreachable node, and is none of these. */
+  void keepOnly(Set<String> nodes) {
+    unreachable.removeIf(each -> !nodes.contains(each.node()));
+  }
+
+  private static int trouble(NodeVerdict nodeVerdict) {
+    if (nodeVerdict.verdict() != Verdict.OK) {
+      return 2;
+    }
+    return nodeVerdict.findings().stream().anyMatch(found -> found.severity() == Severity.WARNING)
+        ? 1
+        : 0;
+  }
+
+  /** The result, with each node under the name that the function gives it. */
+  Fleet finish(IgnoredCauses ignored, UnaryOperator<String> naming) {
+    List<NodeGroup> groups = new ArrayList<>();
+    List<Alike> all = new ArrayList<>(byKey.values());
+    int most = all.stream().mapToInt(alike -> alike.nodes.size()).max().orElse(0);
+    // Among the largest, a sound group is the better measure of the others.
+    all.stream()
+        .filter(alike -> alike.nodes.size() == most)
+        .map(alike -> Map.entry(alike, trouble(NodeVerdict.of(alike.snapshot(), ignored))))
+        .min(
+            Map.Entry.<Alike, Integer>comparingByValue()
+                .thenComparing(entry -> naming.apply(entry.getKey().sampled), HostList.ORDER))
+        .map(Map.Entry::getKey)
+        .ifPresent(
+            largest -> {
+              Snapshot measure = largest.snapshot();
+              all.remove(largest);
+              all.forEach(alike -> groups.add(group(alike, measure, ignored, naming)));
+              groups.sort(
+                  Comparator.<NodeGroup>comparingInt(group -> -group.nodes().size())
+                      .thenComparing(group -> group.nodes().getFirst(), HostList.ORDER));
+              groups.addFirst(group(largest, measure, ignored, naming));
+            });
+    return new Fleet(
+        List.copyOf(groups),
+        unreachable.stream()
+            .map(each -> new UnreachableNode(naming.apply(each.node()), each.reason()))
+            .sorted(Comparator.comparing(UnreachableNode::node, HostList.ORDER))
+            .toList());
+  }
+
+  private Optional<Snapshot> fold(NodeAnswer.Printed answer) {
+    try {
+      Snapshot snapshot = Snapshots.parse(answer.output());
+      byKey.computeIfAbsent(Differences.key(snapshot), _ -> new Alike()).add(answer);
+      return Optional.of(snapshot);
+    } catch (BadInputException e) {
+      return refuse(answer.node(), String.valueOf(e.getMessage()));
+    } catch (RuntimeException e) {
+      // One node's facts must not cost the results of all the others.
+      return refuse(answer.node(), "rocvet failed on its snapshot: " + e);
+    }
+  }
+
+  private Optional<Snapshot> refuse(String node, String reason) {
+    unreachable.add(new UnreachableNode(node, reason));
+    return Optional.empty();
+  }
+
+  private static NodeGroup group(
+      Alike alike, Snapshot measure, IgnoredCauses ignored, UnaryOperator<String> naming) {
+    Snapshot snapshot = alike.snapshot();
+    NodeVerdict nodeVerdict = NodeVerdict.of(snapshot, ignored);
+    return new NodeGroup(
+        alike.nodes.stream().map(naming).sorted(HostList.ORDER).toList(),
+        outline(snapshot.facts()),
+        nodeVerdict.verdict(),
+        nodeVerdict.findings(),
+        nodeVerdict.unknown(),
+        Optional.ofNullable(snapshot.tested()).map(TestRecord::steps).orElse(List.of()),
+        Differences.between(measure, snapshot));
+  }
+
+  private static String outline(Facts facts) {
+    Map<String, Integer> models = new LinkedHashMap<>();
+    for (Gpu gpu : facts.hardware().gpus()) {
+      models.merge(
+          gpu.name() + gpu.target().map(target -> " (" + target + ")").orElse(""), 1, Integer::sum);
+    }
+    List<String> parts = new ArrayList<>();
+    models.forEach((model, count) -> parts.add(count + " x " + model));
+    if (models.isEmpty()) {
+      parts.add(facts.hardware().cardsKnown() ? "no AMD GPU" : "GPUs unknown");
+    }
+    Optional.ofNullable(facts.platform().kernel())
+        .ifPresent(kernel -> parts.add("Linux " + kernel));
+    facts.torch().ifPresent(torch -> parts.add("torch " + torch.version()));
+    return Words.list(parts);
+  }
+
+  private static byte[] compress(byte[] bytes) {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new DeflaterOutputStream(packed)) {
+      out.write(bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return packed.toByteArray();
+  }
+}

@@ -1,0 +1,4 @@
+package rocvet.commands.fleet;
+
+/** A node that gave no snapshot. */
+public record UnreachableNode(String node, String reason) {}

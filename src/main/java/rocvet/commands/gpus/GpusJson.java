@@ -1,0 +1,36 @@
+package rocvet.commands.gpus;
+
+import java.util.List;
+import rocvet.monitor.GpuStatus;
+import rocvet.output.GpuJson;
+import rocvet.output.Json;
+import rocvet.runtime.Prediction;
+
+/** The object of {@code rocvet gpus --json}. */
+public final class GpusJson {
+  private GpusJson() {}
+
+  public static void write(Json json, Prediction prediction, List<GpuStatus> statuses) {
+    json.objects(
+        "gpus",
+        statuses,
+        (each, status) -> {
+          GpuJson.write(each, prediction, status.device());
+          each.put("memory_free_bytes", status.freeBytes())
+              .put("hidden", status.hidden())
+              .put("asleep", status.asleep())
+              .put("busy_percent", status.busyPercent())
+              .put("temperature_celsius", status.celsius())
+              .put("power_watts", status.watts())
+              .objects(
+                  "processes",
+                  status.processes(),
+                  (inner, process) ->
+                      inner
+                          .put("pid", process.pid())
+                          .put("name", process.name())
+                          .put("user", status.users().get(process.pid()))
+                          .put("memory_used_bytes", process.bytes()));
+        });
+  }
+}

@@ -1,0 +1,218 @@
+package rocvet.commands.report;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rocvet.causes.KernelCoverage;
+import rocvet.diagnosis.Diagnosis;
+import rocvet.facts.DeviceCode;
+import rocvet.facts.Facts;
+import rocvet.facts.GfxTarget;
+import rocvet.facts.Gpu;
+import rocvet.facts.KernelFiles;
+import rocvet.facts.NativeCode;
+import rocvet.facts.NativePackage;
+import rocvet.facts.RocmStack;
+import rocvet.facts.TargetId;
+import rocvet.findings.Finding;
+import rocvet.output.Html;
+import rocvet.output.Mark;
+import rocvet.runtime.CodeMatch;
+import rocvet.runtime.Device;
+import rocvet.text.Words;
+
+/** A table of the GPUs against the libraries that have kernels for them. */
+final class KernelGrid {
+  static final String STYLES =
+      """
+      .grid { width: 100%; }
+      .grid th, .grid td { border: 1px solid var(--line); }
+      .grid thead div { font-weight: 400; }
+      .grid td[data-has] { text-align: center; white-space: nowrap; background: var(--wash); }
+      .grid td:last-child { min-width: 12rem; }
+      """;
+
+  /**
+   * One row.
+   *
+   * @param targets null if they are not known
+   * @param cause the id of the finding that says when its lack matters
+   */
+  private record Library(
+      String name,
+      @Nullable List<TargetId> targets,
+      BiPredicate<Device, GfxTarget> serves,
+      String cause) {}
+
+  private final Html html;
+  private final Diagnosis diagnosis;
+  private final Facts facts;
+
+  private KernelGrid(Html html, Diagnosis diagnosis) {
+    this.html = html;
+    this.diagnosis = diagnosis;
+    facts = diagnosis.facts();
+  }
+
+  static void write(Html html, Diagnosis diagnosis) {
+    diagnosis.facts().stack().ifPresent(new KernelGrid(html, diagnosis)::write);
+  }
+
+  private void write(RocmStack stack) {
+    Map<Object, List<Device>> columns = new LinkedHashMap<>();
+    for (Device device : diagnosis.prediction().devices()) {
+      Optional<Boolean> ecc = Optional.ofNullable(device.gpu().node()).map(Gpu.Node::sramEcc);
+      columns
+          .computeIfAbsent(
+              List.of(device.gpu().name(), device.target(), device.fate(), ecc),
+              _ -> new ArrayList<>())
+          .add(device);
+    }
+    Runnable head =
+        () -> {
+          html.element("th", "Library", "scope", "col");
+          columns
+              .values()
+              .forEach(alike -> html.within("th", () -> heading(alike), "scope", "col"));
+          html.element("th", "Built for", "scope", "col");
+        };
+    Runnable table =
+        () ->
+            html.within("thead", () -> html.within("tr", head))
+                .within(
+                    "tbody",
+                    () ->
+                        libraries(stack)
+                            .forEach(
+                                library ->
+                                    html.within("tr", () -> row(library, columns.values()))));
+    html.element("h2", "Kernels for each GPU")
+        .within("div", () -> html.within("table", table, "class", "grid"), "class", "scroll");
+  }
+
+  private void heading(List<Device> alike) {
+    Device device = alike.getFirst();
+    List<Integer> numbers =
+        alike.stream().flatMap(each -> Stream.ofNullable(each.number())).toList();
+    html.text(numbers.isEmpty() ? "Assumed" : Words.gpus(numbers));
+    if (!numbers.isEmpty()) {
+      html.element("div", device.gpu().name());
+    }
+    html.element(
+        "div",
+        device.realTarget().map(GfxTarget::toString).orElse("target unknown")
+            + (device.isOverridden() ? " as " + device.target().orElseThrow() : "")
+            + diagnosis.prediction().whyUnseen(device).map(why -> ", " + why).orElse(""),
+        "class",
+        "faint");
+  }
+
+  private void row(Library library, Collection<List<Device>> columns) {
+    html.element("th", library.name(), "scope", "row");
+    for (List<Device> alike : columns) {
+      Device device = alike.getFirst();
+      GfxTarget target = device.target().orElse(null);
+      boolean known = target != null && library.targets() != null;
+      boolean has = target != null && known && library.serves().test(device, target);
+      Mark mark = !known ? Mark.NEUTRAL : has ? Mark.GOOD : lack(library, device);
+      String word = !known ? "unknown" : has ? "yes" : "no";
+      html.within(
+          "td", () -> html.sign(mark).text(" " + word), "class", Html.tone(mark), "data-has", word);
+    }
+    html.element(
+        "td",
+        library.targets() == null
+            ? "no files of them were found"
+            : library.targets().isEmpty() ? "nothing" : Words.list(library.targets()),
+        "class",
+        "faint");
+  }
+
+  /** A lack is drawn as a fault only where a cause makes one of it, even one that is hidden. */
+  private Mark lack(Library library, Device device) {
+    return Optional.ofNullable(diagnosis.outcomes().get(library.cause())).stream()
+        .flatMap(outcome -> outcome.findings().stream())
+        .filter(
+            finding ->
+                device.number() == null
+                    || finding.gpus().isEmpty()
+                    || finding.gpus().contains(device.number()))
+        .map(Finding::severity)
+        .min(Comparator.naturalOrder())
+        .map(Mark::of)
+        .orElse(Mark.NEUTRAL);
+  }
+
+  private List<Library> libraries(RocmStack stack) {
+    List<Library> libraries = new ArrayList<>();
+    libraries.add(
+        compiled(
+            "torch",
+            stack.kernels() == null ? List.of() : List.of(stack.kernels()),
+            "torch-kernels-missing"));
+    libraries.add(
+        new Library(
+            "rocBLAS",
+            targets(stack.rocblas()),
+            (device, target) -> new KernelCoverage(facts, device, target).inRocblas(),
+            "rocblas-kernels-missing"));
+    libraries.add(
+        new Library(
+            "hipBLASLt",
+            targets(stack.hipblaslt()),
+            (device, target) ->
+                folder(stack.hipblaslt())
+                    .filter(new KernelCoverage(facts, device, target)::isIn)
+                    .isPresent(),
+            "hipblaslt-kernels-missing"));
+    List<TargetId> images = targets(stack.aotriton());
+    libraries.add(
+        new Library(
+            "AOTriton",
+            images,
+            (_, target) -> images != null && images.stream().anyMatch(id -> covers(id, target)),
+            "fused-attention-unavailable"));
+    NativeCode code = facts.python().nativeCode();
+    for (NativePackage found : code == null ? List.<NativePackage>of() : code.packages()) {
+      if (!found.isTorch() && !found.kernels().isEmpty()) {
+        libraries.add(compiled(found.name(), found.kernels(), "extension-kernels-missing"));
+      }
+    }
+    return libraries;
+  }
+
+  private Library compiled(String name, List<DeviceCode> files, String cause) {
+    return new Library(
+        name,
+        files.isEmpty()
+            ? null
+            : files.stream().flatMap(file -> file.targets().stream()).distinct().sorted().toList(),
+        (device, target) ->
+            files.stream()
+                .anyMatch(file -> new CodeMatch(facts, device, target).usableUnits(file) > 0),
+        cause);
+  }
+
+  private Optional<KernelFiles.Folder> folder(@Nullable KernelFiles files) {
+    return Optional.ofNullable(files).flatMap(found -> found.under(facts.variables()));
+  }
+
+  private @Nullable List<TargetId> targets(@Nullable KernelFiles files) {
+    return folder(files).map(KernelFiles.Folder::targets).orElse(null);
+  }
+
+  /** AOTriton names a family with x for its last digit. */
+  private static boolean covers(TargetId folder, GfxTarget target) {
+    String name = target.toString();
+    return folder.processor().equals(name)
+        || folder.processor().equals(name.substring(0, name.length() - 1) + "x")
+        || folder.processor().equals(name.substring(0, name.length() - 2) + "xx");
+  }
+}

@@ -1,0 +1,131 @@
+package rocvet.commands.report;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rocvet.commands.check.FactsText;
+import rocvet.commands.check.GpuLines;
+import rocvet.commands.check.StatusLines;
+import rocvet.diagnosis.Diagnosis;
+import rocvet.facts.Facts;
+import rocvet.findings.Severity;
+import rocvet.findings.Verdict;
+import rocvet.output.Mark;
+import rocvet.output.Screen;
+import rocvet.output.Style;
+import rocvet.snapshot.Snapshot;
+import rocvet.snapshot.TestRecord;
+import rocvet.text.Words;
+
+/**
+ * What a report says, in any format.
+ *
+ * @param trial the lines of {@code rocvet test}; empty if it was not run
+ */
+public record Report(Snapshot snapshot, Diagnosis diagnosis, List<String> trial) {
+  /** The lines that something writes to a screen with no colour. */
+  public static List<String> lines(@Nullable Path home, Consumer<Screen> writer) {
+    StringWriter text = new StringWriter();
+    writer.accept(new Screen(new PrintWriter(text), new Style(false, true, 0, home)));
+    return text.toString().lines().dropWhile(String::isEmpty).toList();
+  }
+
+  /** A trial's lines, as far as a snapshot keeps them. */
+  public static List<String> lines(TestRecord tested) {
+    return Stream.concat(
+            tested.steps().stream()
+                .map(
+                    step ->
+                        Screen.pad(step.result(), 9)
+                            + step.label()
+                            + (step.detail().isEmpty() ? "" : ": " + step.detail())),
+            tested.faults().stream()
+                .map(fault -> fault.severity() + "[" + fault.id() + "]: " + fault.summary()))
+        .map(Screen::printable)
+        .toList();
+  }
+
+  Facts facts() {
+    return diagnosis.facts();
+  }
+
+  List<String> lines(Consumer<Screen> writer) {
+    return lines(snapshot.home(), writer);
+  }
+
+  /** The lines of check's first screen. */
+  List<String> statuses() {
+    return lines(
+        screen -> {
+          new GpuLines(screen, diagnosis).write(false);
+          new StatusLines(screen, diagnosis).write();
+        });
+  }
+
+  /** Each GPU, and all that {@code check -v} adds. */
+  List<String> details() {
+    return lines(
+        screen -> {
+          new GpuLines(screen, diagnosis).write(true);
+          new FactsText(screen, facts()).write();
+        });
+  }
+
+  Mark mark() {
+    if (diagnosis.verdict() == Verdict.BROKEN || failedTest()) {
+      return Mark.BAD;
+    }
+    return diagnosis.verdict() == Verdict.UNKNOWN
+        ? Mark.UNKNOWN
+        : count(Severity.WARNING) > 0 ? Mark.DOUBTFUL : Mark.GOOD;
+  }
+
+  /** The verdict, in a sentence that holds none of the machine's text. */
+  String headline() {
+    String counts =
+        Words.and(
+            Stream.of(Severity.ERROR, Severity.WARNING)
+                .filter(severity -> count(severity) > 0)
+                .map(severity -> Words.count(count(severity), severity.toString()))
+                .toList());
+    String check =
+        switch (diagnosis.verdict()) {
+          case BROKEN -> "Found " + counts + ".";
+          case UNKNOWN ->
+              "Too much is unknown to say that PyTorch will work"
+                  + (counts.isEmpty() ? "." : "; " + counts + ".");
+          case OK -> counts.isEmpty() ? "No fault found." : "No error, and " + counts + ".";
+        };
+    TestRecord tested = snapshot.tested();
+    return tested == null
+        ? check
+        : switch (tested.verdict()) {
+          case OK -> check + " The kernels ran correctly.";
+          case BROKEN ->
+              "The test of real kernels failed."
+                  + (counts.isEmpty() ? " The files show no fault." : " " + check);
+          case UNKNOWN -> check + " Too little of the test ran.";
+        };
+  }
+
+  String privacy() {
+    if (snapshot.redacted()) {
+      return "User and host names, private folders, GPU ids and credentials are replaced.";
+    }
+    return snapshot.node() == null && snapshot.aliases() == null
+        ? "Not fully redacted: this may hold names of the host and the home folder."
+        : "Not redacted: this holds user and host names, paths and GPU ids.";
+  }
+
+  private boolean failedTest() {
+    return snapshot.tested() != null && snapshot.tested().verdict() == Verdict.BROKEN;
+  }
+
+  private long count(Severity severity) {
+    return diagnosis.findings().stream().filter(finding -> finding.severity() == severity).count();
+  }
+}

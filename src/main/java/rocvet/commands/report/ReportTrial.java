@@ -1,0 +1,59 @@
+package rocvet.commands.report;
+
+import java.util.List;
+import picocli.CommandLine.ParseResult;
+import rocvet.cli.Options;
+import rocvet.cli.Terminal;
+import rocvet.commands.test.TrialProgress;
+import rocvet.commands.test.TrialText;
+import rocvet.facts.Facts;
+import rocvet.findings.Severity;
+import rocvet.host.Host;
+import rocvet.snapshot.TestRecord;
+import rocvet.survey.python.OwnProgram;
+import rocvet.trial.Trial;
+import rocvet.trial.TrialResult;
+
+/**
+ * A trial that is run for a report: what its snapshot keeps, and the screen of {@code rocvet test}.
+ */
+record ReportTrial(TestRecord tested, List<String> lines) {
+  static ReportTrial run(ParseResult arguments, Terminal terminal, Facts facts) {
+    Long pid = Options.request(arguments).pid();
+    Host host = pid == null ? terminal.host() : OwnProgram.host(terminal.host(), pid);
+    TrialProgress progress = new TrialProgress(terminal, null);
+    TrialResult result = Trial.run(host, facts, Trial.Request.DEFAULT, progress);
+    progress.clear();
+    List<String> lines =
+        Report.lines(
+            terminal.style().home(),
+            screen -> {
+              TrialText text = new TrialText(screen, false);
+              text.dropped(result.dropped());
+              result.steps().forEach(text::step);
+              text.result(result, facts);
+            });
+    return new ReportTrial(tested(result), lines);
+  }
+
+  static TestRecord tested(TrialResult result) {
+    return new TestRecord(
+        result.verdict(),
+        result.steps().stream()
+            .map(
+                step ->
+                    new TestRecord.Ran(
+                        step.kind().toString(),
+                        step.task().place().words().stream().findFirst().orElse(null),
+                        step.task().pkg(),
+                        step.ending().toString(),
+                        step.detail()))
+            .toList(),
+        result.findings().stream()
+            .filter(finding -> finding.severity() != Severity.NOTE)
+            .map(
+                finding ->
+                    new TestRecord.Fault(finding.id(), finding.severity(), finding.summary()))
+            .toList());
+  }
+}

@@ -1,0 +1,152 @@
+package rocvet.commands.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import rocvet.causes.Catalog;
+import rocvet.facts.RocmStack;
+import rocvet.facts.Version;
+import rocvet.findings.Finding;
+import rocvet.findings.Severity;
+import rocvet.output.Html;
+import rocvet.output.Mark;
+import rocvet.output.Style;
+
+/** Draws check's first screen as layers, each resting on the one below. */
+final class StackFigure {
+  static final String STYLES =
+      """
+      .stack { display: grid; gap: 4px; margin: 0; padding: 0; list-style: none; }
+      .layer { display: grid; grid-template-columns: 8.5rem 1fr; gap: .1rem .8rem; padding: .5rem .9rem;
+        border: 1px solid var(--line); border-radius: 6px; background: var(--faint-wash); }
+      .layer.bad, .layer.doubtful { border-color: var(--tone); background: var(--wash); }
+      .layer.bad { outline: 1px solid var(--tone); }
+      .layer.unknown { border-style: dashed; }
+      .layer .sign { display: inline-block; width: 1.2rem; }
+      .layer a { display: block; color: var(--tone); font-weight: 600; }
+      @media (max-width: 34rem) { .layer { grid-template-columns: 1fr; } }
+      """;
+
+  private static final String ROCM = "ROCm";
+
+  /** From the top down, by the labels of the first screen. */
+  private static final List<String> LAYERS =
+      List.of("Build", "Add-ons", "Kernels", "Torch", "Python", ROCM, "Settings", "Driver", "GPU");
+
+  private static final Map<String, String> TITLES =
+      Map.of("Kernels", "GPU code", "Driver", "Kernel driver");
+
+  /** As {@link Screen#status} writes it; a line with no label belongs to the one before. */
+  private static final Pattern STATUS = Pattern.compile("(\\S*) +(\\S) (.*)");
+
+  private static final List<Mark> WORST_FIRST =
+      List.of(Mark.BAD, Mark.DOUBTFUL, Mark.UNKNOWN, Mark.GOOD, Mark.NEUTRAL);
+
+  private record Line(Mark mark, String text) {}
+
+  private StackFigure() {}
+
+  static void write(Html html, Report report) {
+    Map<String, List<Line>> lines = lines(report);
+    html.within(
+        "ol",
+        () ->
+            LAYERS.forEach(
+                label ->
+                    layer(
+                        html,
+                        label,
+                        lines.getOrDefault(label, List.of()),
+                        report.diagnosis().findings())),
+        "class",
+        "stack");
+  }
+
+  private static void layer(Html html, String label, List<Line> lines, List<Finding> findings) {
+    List<Integer> own =
+        IntStream.range(0, findings.size())
+            .filter(
+                place ->
+                    findings.get(place).severity() != Severity.NOTE
+                        && layerOf(findings.get(place)).equals(label))
+            .boxed()
+            .toList();
+    Stream.concat(
+            lines.stream().map(Line::mark),
+            own.stream().map(place -> Mark.of(findings.get(place).severity())))
+        .min(Comparator.comparingInt(WORST_FIRST::indexOf))
+        .ifPresent(
+            mark ->
+                html.within(
+                    "li",
+                    () ->
+                        html.within(
+                                "strong",
+                                () -> html.sign(mark).text(TITLES.getOrDefault(label, label)))
+                            .within(
+                                "div",
+                                () -> {
+                                  lines.forEach(line -> html.element("div", line.text()));
+                                  own.forEach(
+                                      place ->
+                                          html.element(
+                                              "a",
+                                              findings.get(place).summary(),
+                                              "href",
+                                              "#" + ReportHtml.anchor(place)));
+                                }),
+                    "class",
+                    "layer " + Html.tone(mark),
+                    "data-layer",
+                    label));
+  }
+
+  private static String layerOf(Finding finding) {
+    String area = Catalog.require(finding.id()).area().toString();
+    return LAYERS.contains(area) ? area : "Settings";
+  }
+
+  private static Map<String, List<Line>> lines(Report report) {
+    Map<String, List<Line>> lines = new HashMap<>();
+    Style style = new Style(false, true, 0, null);
+    String label = "";
+    for (String status : report.statuses()) {
+      Matcher match = STATUS.matcher(status);
+      if (match.matches()) {
+        label = match.group(1).isEmpty() ? label : match.group(1);
+        Mark mark =
+            WORST_FIRST.stream()
+                .filter(each -> each.sign(style).equals(match.group(2)))
+                .findFirst()
+                .orElse(Mark.NEUTRAL);
+        boolean layer = LAYERS.contains(label);
+        lines
+            .computeIfAbsent(layer ? label : "Settings", _ -> new ArrayList<>())
+            .add(
+                new Line(
+                    mark,
+                    (layer ? "" : label + ": ")
+                        + match.group(3).replace("  ", label.equals("GPU") ? " · " : "  ")));
+      }
+    }
+    report.facts().stack().ifPresent(stack -> lines.put(ROCM, List.of(rocm(stack, report))));
+    return lines;
+  }
+
+  private static Line rocm(RocmStack stack, Report report) {
+    RocmStack.Library hip = stack.libraries().get("libamdhip64");
+    String release = report.facts().runtime().map(Version::toString).orElse("of unknown release");
+    return hip == null
+        ? new Line(Mark.UNKNOWN, "its HIP runtime was not found")
+        : new Line(
+            Mark.GOOD,
+            new Style(false, true, 0, report.snapshot().home())
+                .abbreviate(release + ", loaded from " + hip.path().getParent()));
+  }
+}

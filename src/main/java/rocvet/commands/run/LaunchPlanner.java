@@ -1,0 +1,138 @@
+package rocvet.commands.run;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import rocvet.causes.CauseContext;
+import rocvet.diagnosis.Diagnosis;
+import rocvet.diagnosis.IgnoredCauses;
+import rocvet.facts.Facts;
+import rocvet.facts.Gap;
+import rocvet.facts.Hook;
+import rocvet.facts.Variables;
+import rocvet.host.Host;
+import rocvet.monitor.GpuMonitor;
+import rocvet.repair.BuildVariables;
+import rocvet.text.NotUtf8Exception;
+
+/** Builds the plan for one command, a source of changes at a time. */
+public final class LaunchPlanner {
+  private final Host host;
+  private final LaunchPlan plan;
+  private @Nullable Diagnosis diagnosis;
+
+  public LaunchPlanner(Host host) {
+    this.host = host;
+    plan = new LaunchPlan(host.variables());
+  }
+
+  /** The program that a command line starts, if that is a Python. */
+  public static Optional<Path> interpreter(Host host, String program) {
+    if (!program.substring(program.lastIndexOf('/') + 1).matches("(python|pypy)[0-9.]*t?")) {
+      return Optional.empty();
+    }
+    if (NotUtf8Exception.affects(program) && !host.exists(host.absolute(program))) {
+      throw new NotUtf8Exception(program);
+    }
+    return program.contains("/")
+        ? Optional.of(host.absolute(program)).filter(host::isExecutable)
+        : host.whichInShell(program);
+  }
+
+  public LaunchPlan plan() {
+    return plan;
+  }
+
+  /** Of the machine with the remedies applied; empty if none could be made. */
+  public Optional<Diagnosis> diagnosis() {
+    return Optional.ofNullable(diagnosis);
+  }
+
+  /** Adds the remedies that consist of variables. */
+  public void mend(Facts facts, IgnoredCauses ignored) {
+    GpuMasks masks = new GpuMasks(facts.variables());
+    Optional<String> noGpu = masks.noGpu();
+    Optional<String> mistyped =
+        noGpu.isEmpty() && masks.isAnySet()
+            ? masks.widenedIn(
+                VariableRemedies.apply(new LaunchPlan(host.variables()), facts, ignored))
+            : Optional.empty();
+    boolean kept = noGpu.isPresent() || mistyped.isPresent();
+    diagnosis = VariableRemedies.apply(plan, facts, kept ? GpuMasks.alsoIn(ignored) : ignored);
+    if (noGpu.isPresent()) {
+      // Any other of these could overrule it.
+      GpuMasks.NAMES.forEach(plan::leave);
+      if (diagnosis.prediction().visible().isEmpty()) {
+        plan.remark("left as it is: " + noGpu.get() + " hides every GPU");
+      }
+    }
+    mistyped.ifPresent(
+        mask ->
+            plan.remark(
+                "not mended: "
+                    + GpuMasks.CAUSE
+                    + ": "
+                    + mask
+                    + " is wrong, and without it the command would get more GPUs than it names;"
+                    + " see `"
+                    + CauseContext.of(facts).command("check")
+                    + "`"));
+    passOnHook(diagnosis.facts().variables());
+    diagnosis.unknown().stream()
+        .filter(Gap::decisive)
+        .findFirst()
+        .ifPresent(gap -> plan.remark("not checked: " + gap.what() + ": " + gap.reason()));
+  }
+
+  /** Adds what a build needs. It comes after {@link #mend}, with facts about builds. */
+  public void addBuild(boolean dryRun) {
+    if (diagnosis == null) {
+      return;
+    }
+    for (BuildVariables.Value value : BuildVariables.of(host, diagnosis, dryRun)) {
+      if (value.name().equals("PATH")) {
+        prependToPath(Path.of(value.value()), value.reason());
+      } else if (!plan.value(value.name()).equals(Optional.of(value.value()))) {
+        plan.set(value.name(), value.value(), value.reason());
+      }
+    }
+  }
+
+  /** Picks and leases GPUs. It comes after {@link #mend}, which decides what there is to pick. */
+  public void pickGpus(GpuDemand demand) {
+    GpuMonitor monitor =
+        diagnosis == null ? GpuMonitor.of(host) : new GpuMonitor(host, diagnosis.facts());
+    String python = diagnosis == null ? "" : CauseContext.of(diagnosis.facts()).pythonOption();
+    new GpuPicker(monitor, plan, python)
+        .pick(
+            demand, diagnosis == null ? List.of() : diagnosis.findings(), new GpuLocks(host, plan));
+  }
+
+  /** Puts the nvidia-smi stand-in on PATH. It is in the image, so no folder need be writable. */
+  public void addStandIn() {
+    prependToPath(host.installation().resolve("libexec/smi"), "the nvidia-smi stand-in");
+  }
+
+  /** The diagnosis counts on the start-up hook, which only a Python of that environment runs. */
+  private void passOnHook(Variables variables) {
+    for (Hook.Entry entry : variables.hook().entries()) {
+      String name = entry.setting().name();
+      if (entry.state() == Hook.State.APPLIED && !variables.has(name)) {
+        plan.set("ROCVET_HOOK", "0", "the start-up hook would set " + name);
+      } else if (entry.state() == Hook.State.APPLIED
+          && variables.is(name, entry.setting().value())) {
+        plan.set(name, entry.setting().value(), "as the start-up hook does");
+        plan.set(
+            Hook.MARK + name, entry.setting().value(), "so that a hook elsewhere decides again");
+      }
+    }
+  }
+
+  private void prependToPath(Path folder, String reason) {
+    if (plan.value("PATH").filter(path -> !path.isEmpty()).isEmpty()) {
+      plan.set("PATH", "/usr/bin:/bin", "it was not set");
+    }
+    plan.prepend("PATH", folder, reason);
+  }
+}

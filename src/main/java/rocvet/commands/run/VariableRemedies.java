@@ -1,0 +1,85 @@
+package rocvet.commands.run;
+
+import java.util.Set;
+import rocvet.causes.CauseContext;
+import rocvet.diagnosis.Diagnosis;
+import rocvet.diagnosis.IgnoredCauses;
+import rocvet.facts.Facts;
+import rocvet.facts.Variables;
+import rocvet.findings.Action;
+import rocvet.findings.Finding;
+import rocvet.findings.Severity;
+
+/** Gives a command the variables that {@code rocvet check} would advise. */
+final class VariableRemedies {
+  /** A remedy can uncover a fault: a GPU that was hidden may turn out to need an override. */
+  private static final int MOST_ROUNDS = 4;
+
+  /** Whoever runs a command with one of these set is likely to be using it. */
+  private static final Set<String> DELIBERATE = Set.of("debug-variable-set");
+
+  private VariableRemedies() {}
+
+  /** Returns the diagnosis of the machine as the command will find it. */
+  static Diagnosis apply(LaunchPlan plan, Facts facts, IgnoredCauses ignored) {
+    Diagnosis diagnosis = Diagnosis.of(facts, ignored);
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+      Variables before = diagnosis.facts().variables();
+      Variables after = before;
+      for (Finding finding : diagnosis.findings()) {
+        if (applies(finding)) {
+          after = apply(plan, finding, after);
+        }
+      }
+      if (after.values().equals(before.values())) {
+        break;
+      }
+      diagnosis = Diagnosis.of(facts.with(after), ignored);
+    }
+    for (Finding finding : diagnosis.findings()) {
+      // For a build, dead paths are mended by other means.
+      boolean redirected =
+          facts.build().tools() != null
+              && finding.remedy().actions().stream()
+                  .anyMatch(Action.RedirectLibraries.class::isInstance);
+      if (finding.isError() && !redirected) {
+        plan.remark(
+            "not mended: "
+                + reason(finding)
+                + "; see `"
+                + CauseContext.of(facts).command("check")
+                + (facts.build().tools() == null ? "`" : " --build`"));
+      } else if (finding.severity() == Severity.WARNING && DELIBERATE.contains(finding.id())) {
+        plan.remark("left as it is: " + finding.summary());
+      }
+    }
+    return diagnosis;
+  }
+
+  private static boolean applies(Finding finding) {
+    return finding.severity() != Severity.NOTE
+        && !DELIBERATE.contains(finding.id())
+        && finding.remedy().actions().stream()
+            .allMatch(
+                action ->
+                    action instanceof Action.SetVariable || action instanceof Action.UnsetVariable);
+  }
+
+  private static Variables apply(LaunchPlan plan, Finding finding, Variables before) {
+    Variables variables = before;
+    for (Action action : finding.remedy().actions()) {
+      if (action instanceof Action.SetVariable(String name, String value)) {
+        plan.set(name, value, reason(finding));
+        variables = variables.with(name, value);
+      } else if (action instanceof Action.UnsetVariable(String name)) {
+        plan.unset(name, reason(finding));
+        variables = variables.with(name, null);
+      }
+    }
+    return variables;
+  }
+
+  private static String reason(Finding finding) {
+    return finding.id() + ": " + finding.summary();
+  }
+}

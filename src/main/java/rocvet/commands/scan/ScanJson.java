@@ -1,0 +1,21 @@
+package rocvet.commands.scan;
+
+import rocvet.output.FindingsJson;
+import rocvet.output.Json;
+
+/** The object of {@code rocvet scan --json}. */
+public final class ScanJson {
+  private ScanJson() {}
+
+  public static void write(Json json, ScanResult result) {
+    FindingsJson.verdict(json, result.verdict(), result.gaps());
+    json.objects(
+            "findings",
+            result.hits(),
+            (each, hit) -> {
+              FindingsJson.finding(each, hit.finding());
+              each.put("file", hit.file()).put("line", hit.line());
+            })
+        .put("files_read", result.filesRead());
+  }
+}

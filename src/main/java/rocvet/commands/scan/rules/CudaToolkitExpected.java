@@ -1,0 +1,128 @@
+package rocvet.commands.scan.rules;
+
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import rocvet.commands.scan.syntax.Language;
+import rocvet.commands.scan.syntax.SourceFile;
+import rocvet.findings.Finding;
+import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
+
+/** nvcc or CUDA_HOME demanded, or taken as the test for a GPU, with no path for ROCm. */
+public final class CudaToolkitExpected implements Rule {
+  public static final String ID = "cuda-toolkit-expected";
+
+  private static final Pattern CMAKE =
+      Pattern.compile(
+          "(?i:\\b(?:project|enable_language)\\s*\\()[^)]{0,300}?(?<![\\w-])CUDA"
+              + "(?![\\w-])|(?i:\\bfind_package)\\s*\\(\\s*CUDA"
+              + "(?:Toolkit)?\\s[^)]{0,100}REQUIRED"
+              + "|(?i:\\bfind_program)\\s*\\([^)]{0,100}\\bnvcc\\b");
+  private static final Pattern MAKE_LOOKUP =
+      Pattern.compile("\\$\\(shell +(?:which|command -v) +nvcc\\b");
+  private static final Pattern AS_PATH =
+      Pattern.compile("(?:path\\.join|\\bPath)\\(\\s*(?:[\\w.]+\\.)?$");
+  private static final Pattern FROM_ENVIRONMENT =
+      Pattern.compile(
+          "environ\\[.CUDA_HOME.\\](?! *=[^=])|(?:environ\\.get|getenv)\\(.CUDA_HOME.(?:,"
+              + " *None)?\\)(?! +or\\b)");
+  private static final Pattern EXCEPTIONS = Pattern.compile("\\b(?:Key|Type)Error\\b");
+  private static final Pattern TORCH_HOME =
+      Pattern.compile("cpp_extension(?:\\.| import[\\w\\s,(]{0,300}?\\b)CUDA_HOME");
+
+  @Override
+  public List<String> triggers(Language language) {
+    return switch (language) {
+      case PYTHON -> List.of("nvcc\"", "nvcc'", "nvcc -", "CUDA_HOME");
+      case SHELL, MAKE -> List.of("nvcc");
+      case CMAKE -> List.of("CUDA", "nvcc");
+      default -> List.of();
+    };
+  }
+
+  @Override
+  public void check(SourceFile file, Hits hits) {
+    Guards guards = Guards.of(file);
+    // A build file that knows of ROCm has chosen its compiler somewhere.
+    if (guards.namesAmd(file.all()) || AmdCounterparts.namesNvidia(file.path)) {
+      return;
+    }
+    if (file.language == Language.CMAKE) {
+      // A subfolder may be added for CUDA builds only.
+      for (MatchResult match :
+          file.path.contains("/") ? List.<MatchResult>of() : file.inBare(CMAKE)) {
+        if (file.around(match.start()).isEmpty()) {
+          report(file, hits, match.start(), "the CUDA toolkit", false);
+        }
+      }
+      return;
+    }
+    for (MatchResult match : file.inBareLines(MAKE_LOOKUP, "nvcc")) {
+      report(file, hits, match.start(), "nvcc", false);
+    }
+    for (ProgramUses.Use use : ProgramUses.find(file, "nvcc")) {
+      report(file, hits, use.offset(), "nvcc", use.effect() == ProgramUses.Effect.NO_GPU);
+    }
+    if (!file.inBare(TORCH_HOME).isEmpty()) {
+      NvidiaCheck test = new NvidiaCheck(file, guards);
+      for (int offset : file.uses("CUDA_HOME", file.all())) {
+        NvidiaCheck.Outcome outcome = test.at(offset);
+        if (outcome != NvidiaCheck.Outcome.HARMLESS) {
+          report(file, hits, offset, "CUDA_HOME", outcome == NvidiaCheck.Outcome.NO_GPU);
+        } else if (isUsedAsPath(file, offset) && !guards.covers(offset, EXCEPTIONS)) {
+          report(file, hits, offset, "CUDA_HOME", false);
+        }
+      }
+    } else if (file.language == Language.PYTHON) {
+      checkEnvironment(file, hits);
+    }
+  }
+
+  private static boolean isUsedAsPath(SourceFile file, int offset) {
+    return AS_PATH.matcher(file.before(offset)).find()
+        && !file.after(offset).matches("(?s)CUDA_HOME\\s+(?:or|if)\\b.*");
+  }
+
+  private static void checkEnvironment(SourceFile file, Hits hits) {
+    Guards guards = Guards.of(file);
+    for (MatchResult match : file.inCodeLines(FROM_ENVIRONMENT, "CUDA_HOME")) {
+      int offset = match.start();
+      if (file.stringAt(offset) != null || guards.covers(offset, EXCEPTIONS)) {
+        continue;
+      }
+      NvidiaCheck.Outcome outcome = new NvidiaCheck(file, guards).at(offset);
+      // The first mention decides: a later one may follow a default that was put there.
+      boolean demanded = match.group().endsWith("]") && file.code.indexOf("CUDA_HOME") > offset;
+      if (demanded || outcome != NvidiaCheck.Outcome.HARMLESS) {
+        report(file, hits, offset, "CUDA_HOME", outcome == NvidiaCheck.Outcome.NO_GPU);
+      }
+    }
+  }
+
+  private static void report(SourceFile file, Hits hits, int offset, String what, boolean asTest) {
+    String remedy =
+        switch (file.language) {
+          case PYTHON ->
+              "Add a branch for torch.version.hip that uses torch.utils.cpp_extension.ROCM_HOME."
+                  + " CUDAExtension calls hipcc there by itself.";
+          case CMAKE -> "Put this behind an option, with enable_language(HIP) as the other choice.";
+          default -> "Look for hipcc too, and use it where nvcc is absent.";
+        };
+    hits.add(
+        file,
+        offset,
+        Finding.of(
+                ID,
+                Severity.WARNING,
+                what
+                    + (asTest
+                        ? " is used as the test for a GPU"
+                        : " is expected, with no branch for ROCm"))
+            .effect(
+                asTest
+                    ? "On an AMD machine the GPU code is left out without an error."
+                    : "This step fails on an AMD machine."),
+        Remedy.of(remedy));
+  }
+}

@@ -1,0 +1,28 @@
+package rocvet.commands.scan.rules;
+
+import java.util.List;
+import rocvet.commands.scan.syntax.Language;
+import rocvet.commands.scan.syntax.SourceFile;
+
+/** Applies the rules for CUDA sources to the strings that torch's load_inline compiles. */
+public final class InlineKernels implements Rule {
+  private final List<Rule> rules;
+
+  public InlineKernels(List<Rule> rules) {
+    this.rules = rules;
+  }
+
+  @Override
+  public List<String> triggers(Language language) {
+    return language == Language.PYTHON ? List.of("load_inline(") : List.of();
+  }
+
+  @Override
+  public void check(SourceFile file, Hits hits) {
+    boolean hasKernels = file.code.contains("__global__") || file.code.contains("__device__");
+    if (hasKernels && !Guards.of(file).namesAmd(file.all())) {
+      SourceFile kernels = file.kernels();
+      rules.forEach(rule -> rule.check(kernels, hits));
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package rocvet.commands.scan.rules;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import rocvet.commands.scan.syntax.Brackets;
+import rocvet.commands.scan.syntax.Language;
+import rocvet.commands.scan.syntax.SourceFile;
+import rocvet.findings.Finding;
+import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
+
+/** RTLD_LAZY, which hides an undefined function until it is first called. */
+public final class LazyBinding implements Rule {
+  private static final Pattern LOADS = Pattern.compile("(?:dlopen|dlmopen|setdlopenflags|CDLL)$");
+
+  private static final Pattern SPACED = Pattern.compile("\\bdlopen +\\([^;]*$");
+  private static final Pattern NAMED = Pattern.compile("((?<=define )\\w+|\\w+(?= *\\|?=[^=]*$))");
+
+  /** Nothing new is loaded, or it is a system's library, which the project's build cannot break. */
+  private static final Pattern NOT_ITS_OWN =
+      Pattern.compile(
+          "RTLD_NOLOAD|(?:dlopen|CDLL)"
+              + " *\\(\\s*(?:NULL|nullptr|None|0\\b|(?i:(?:lib_?)?(?:hip|cuda|nvml)_?lib)"
+              + "|[\"']lib(?:[\\w+-]+\\.so\\.\\d"
+              + "|(?:cu(?:da|blas|dnn|fft|rand|solver|sparse|pti|file|tensor)"
+              + "|nv|amd|hip|roc|hsa|[nr]ccl|mpi|mkl)))|^#\\s*define\\s+(?:RTLD|\\w+\\()|~"
+              + " *\\w*\\.?RTLD_LAZY");
+
+  @Override
+  public List<String> triggers(Language language) {
+    return language == Language.PYTHON || language == Language.C ? List.of("RTLD_LAZY") : List.of();
+  }
+
+  @Override
+  public boolean assumesNvidia() {
+    return false;
+  }
+
+  @Override
+  public void check(SourceFile file, Hits hits) {
+    for (int offset : file.uses("RTLD_LAZY", file.all())) {
+      if (isUsedToLoad(file, offset)
+          && !Guards.of(file).isForNvidiaOnly(offset)
+          && !NOT_ITS_OWN.matcher(file.statement(offset).of(file.code)).find()) {
+        hits.add(
+            file,
+            offset,
+            Finding.of(
+                    UndefinedSymbolsAllowed.ID,
+                    Severity.WARNING,
+                    "RTLD_LAZY hides undefined symbols")
+                .effect(
+                    "A library that lacks a function loads, and kills the process at the first call"
+                        + " of it."),
+            Remedy.of(
+                "Use RTLD_NOW, and link what is missing. To list what a built library lacks:",
+                "rocvet libs LIBRARY"));
+      }
+    }
+  }
+
+  private static boolean isUsedToLoad(SourceFile file, int offset) {
+    // C's statements are single lines, and a call may span more.
+    int from =
+        file.language == Language.C ? Math.max(0, offset - 300) : file.statement(offset).start();
+    if (Brackets.calls(file.bare, from, offset).stream().anyMatch(LOADS.asPredicate())) {
+      return true;
+    }
+    if (SPACED.matcher(file.bare).region(from, offset).find()) {
+      return true;
+    }
+    Matcher assigned = NAMED.matcher(file.before(offset));
+    return assigned.find()
+        && file.uses(assigned.group(1), file.scope(offset)).stream()
+            .anyMatch(use -> file.calls(use).stream().anyMatch(LOADS.asPredicate()));
+  }
+}

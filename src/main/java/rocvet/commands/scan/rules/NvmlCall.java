@@ -1,0 +1,84 @@
+package rocvet.commands.scan.rules;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import rocvet.commands.scan.syntax.Language;
+import rocvet.commands.scan.syntax.SourceFile;
+import rocvet.findings.Finding;
+import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
+
+/**
+ * Starting NVIDIA's management library. Importing its bindings is harmless; the first call fails.
+ */
+public final class NvmlCall implements Rule {
+  private static final Pattern START =
+      Pattern.compile(
+          "\\bnvmlInit(?:_v2|WithFlags)?\\s*\\(|\\bnvidia_smi\\.getInstance\\("
+              + "|\\bgpustat\\.(?:GPUStatCollection\\.)?new_query\\("
+              + "|(\\bGPUtil\\.getAvailable|\\b(?:getGPUs|getFirstAvailable|showUtilization))\\("
+              + "|\\b(?:CDLL|LoadLibrary)\\([\"']libnvidia-ml");
+  private static final Pattern EXCEPTIONS = Pattern.compile("NVMLError|\\b(?:OS|Value)Error\\b");
+
+  @Override
+  public List<String> triggers(Language language) {
+    return switch (language) {
+      case PYTHON -> List.of("nvmlInit", "nvidia_smi.", "gpustat.", "GPUtil", "libnvidia-ml");
+      case C -> List.of("nvmlInit");
+      default -> List.of();
+    };
+  }
+
+  @Override
+  public void check(SourceFile file, Hits hits) {
+    // A vendored copy of the bindings is harmless until something calls it.
+    if (file.bare.contains("def nvmlInitWithFlags(")) {
+      return;
+    }
+    Guards guards = Guards.of(file);
+    List<String> words = new ArrayList<>(triggers(file.language));
+    if (file.language == Language.PYTHON && file.bare.contains("GPUtil")) {
+      words.addAll(List.of("getGPUs", "getFirstAvailable", "showUtilization"));
+    }
+    for (MatchResult match : file.inCodeLines(START, words.toArray(String[]::new))) {
+      int offset = match.start();
+      String before = file.before(offset);
+      boolean definition =
+          before.endsWith("def ") || before.matches("(?s).*(?:nvmlReturn_t|DECLDIR)\\s+");
+      // Through a pointer, the library was looked up at run time and may be absent.
+      boolean optional = file.language == Language.C && file.bare.contains("dlopen");
+      if (file.stringAt(offset) != null
+          || definition
+          || optional
+          || guards.covers(offset, EXCEPTIONS)) {
+        continue;
+      }
+      boolean wrapper = match.group(1) != null;
+      hits.add(
+          file,
+          offset,
+          Finding.of(
+                  NvidiaSmiCall.ID,
+                  wrapper ? Severity.WARNING : Severity.ERROR,
+                  wrapper
+                      ? "GPUtil calls nvidia-smi, which AMD machines lack"
+                      : "NVML is used, which AMD machines lack")
+              .effect(wrapper ? "It finds no GPU." : "libnvidia-ml cannot be loaded."),
+          Remedy.of(remedy(file, wrapper)));
+    }
+  }
+
+  private static String remedy(SourceFile file, boolean wrapper) {
+    if (file.language == Language.C) {
+      return "Put this under #ifndef USE_ROCM, and use AMD SMI (amd_smi/amdsmi.h) on ROCm.";
+    }
+    return "Ask torch.cuda.mem_get_info() or torch.cuda.utilization(), or use amdsmi where"
+        + " torch.version.hip is set."
+        + (wrapper
+            ? ""
+            : " `rocvet run --smi` cannot help here: it stands in for the command, not the"
+                + " library.");
+  }
+}

@@ -1,0 +1,77 @@
+package rocvet.commands.scan.rules;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import rocvet.findings.Finding;
+import rocvet.text.Words;
+
+/** Folds many hits that call for one decision into the first, with the others as its evidence. */
+public final class RepeatedHits {
+  private static final int MOST_LISTED = 3;
+
+  private RepeatedHits() {}
+
+  /** Keeps the order. */
+  public static List<Hit> merge(List<Hit> hits) {
+    List<Hit> cutlass =
+        hits.stream()
+            .filter(hit -> hit.finding().summary().endsWith(" CUTLASS") && isHeader(hit))
+            .toList();
+    // Kernels that are built on CUTLASS have to be rewritten, so their details are of no use.
+    Set<Path> rewritten =
+        cutlass.size() > MOST_LISTED
+            ? cutlass.stream().map(Hit::file).collect(Collectors.toSet())
+            : Set.of();
+    Map<Object, List<Hit>> groups = new LinkedHashMap<>();
+    List<Hit> kept =
+        hits.stream()
+            .filter(
+                hit -> !isKernel(hit) || !rewritten.contains(hit.file()) || cutlass.contains(hit))
+            .toList();
+    for (Hit hit : kept) {
+      groups.computeIfAbsent(key(hit), _ -> new ArrayList<>()).add(hit);
+    }
+    List<Hit> merged = new ArrayList<>();
+    for (Hit hit : kept) {
+      List<Hit> same = groups.getOrDefault(key(hit), List.of());
+      if (same.size() <= MOST_LISTED) {
+        merged.add(hit);
+      } else if (same.getFirst().equals(hit)) {
+        merged.add(fold(same));
+      }
+    }
+    return merged;
+  }
+
+  private static Object key(Hit hit) {
+    if (isHeader(hit)) {
+      return hit.finding().summary();
+    }
+    return isKernel(hit) ? List.of(hit.file(), hit.finding().summary()) : hit;
+  }
+
+  private static Hit fold(List<Hit> same) {
+    Hit first = same.getFirst();
+    Finding finding = first.finding();
+    String count = Words.count(same.size(), isHeader(first) ? "file" : "place");
+    Finding all =
+        Finding.of(finding.id(), finding.severity(), finding.summary() + " (" + count + ")")
+            .effect(finding.effect())
+            .seen(same.stream().flatMap(hit -> hit.finding().evidence().stream()).toList())
+            .fix(finding.remedies());
+    return new Hit(all, first.file(), first.line());
+  }
+
+  private static boolean isKernel(Hit hit) {
+    return KernelHits.IDS.contains(hit.finding().id());
+  }
+
+  private static boolean isHeader(Hit hit) {
+    return hit.finding().id().equals(NvidiaOnlyHeader.ID);
+  }
+}

@@ -1,0 +1,18 @@
+package rocvet.commands.scan.rules;
+
+import java.util.List;
+import rocvet.commands.scan.syntax.Language;
+import rocvet.commands.scan.syntax.SourceFile;
+
+/** One kind of fault in a source file. */
+public interface Rule {
+  /** Words of which a file must hold one to be worth decoding; none for a language not read. */
+  List<String> triggers(Language language);
+
+  void check(SourceFile file, Hits hits);
+
+  /** Whether the fault is to assume NVIDIA, which a file with an AMD twin is free to do. */
+  default boolean assumesNvidia() {
+    return true;
+  }
+}

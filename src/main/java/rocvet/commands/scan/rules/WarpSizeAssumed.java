@@ -1,0 +1,224 @@
+package rocvet.commands.scan.rules;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import rocvet.commands.scan.syntax.Brackets;
+import rocvet.commands.scan.syntax.Language;
+import rocvet.commands.scan.syntax.SourceFile;
+import rocvet.commands.scan.syntax.Span;
+import rocvet.findings.Finding;
+import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
+
+/**
+ * A warp of 32 lanes taken for granted. AMD's data-centre GPUs have 64, and every mask has 64 bits.
+ */
+public final class WarpSizeAssumed implements Rule {
+  public static final String ID = "warp-size-assumed";
+  static final String NARROW_MASK = "a 32-bit lane mask is passed to a warp function";
+
+  private static final String NAME =
+      "\\b(?i:(?!k?m(?:in|ax)_)(?:\\w{0,30}_|k)?"
+          + "(?:warp_?(?:size|width)|(?:threads|lanes)_?per_?warp)_?)";
+  private static final Pattern SIZE_NAME = Pattern.compile(NAME);
+  private static final Pattern CONSTANT =
+      Pattern.compile(
+          "#\\s*define\\s+(?:WARP|"
+              + NAME
+              + ")\\s+\\(?32[uU]?\\)?[ \\t]*(?=\\n|$)|"
+              + NAME
+              + "\\s*(?:=\\s*|\\{)32[uU]?\\s*[;,}]|\\bint +"
+              + NAME
+              + "\\(32\\)|assert\\(\\s*warpSize *== *32\\s*[,)]");
+  private static final Pattern NARROW_VOTE =
+      Pattern.compile(
+          "(?<!long )\\b(?:unsigned|int|uint32_t) +\\w+ *= *__(?:ballot|activemask)\\(");
+  private static final Pattern SHUFFLE = Pattern.compile("__shfl\\w*\\s*(\\()");
+  private static final Pattern LANE =
+      Pattern.compile(
+          "\\b(?i:\\w{0,20}(?:lane|warp)\\w{0,20}|wid)\\s*=\\s*\\(?\\s*(?:threadIdx\\.x"
+              + "|tid|tx|thread_?[iI]dx?)\\s*\\)?\\s*(?:[%/]\\s*32|&\\s*(?:31|0x1[fF])"
+              + "|>>\\s*5)[uU]?\\b|threadIdx\\.x *(?:% *32|& *31)\\)? *== *0");
+  private static final Pattern HALVING =
+      Pattern.compile(
+          "\\bfor\\s*\\([\\w ]{1,40}=\\s*16\\s*;[^;]{1,40};[^)]{0,40}(?:>>="
+              + "|/=|>>|/)[^)]{1,10}\\)(?:[^;]{0,120}|\\s*\\{[^}]{0,300}?)"
+              + "__shfl_(?:down|xor)\\w*\\s*(\\()");
+  private static final Pattern SYNC =
+      Pattern.compile(
+          "\\b__(?:(?:shfl(?:_up|_down|_xor)?|ballot|any|all|match_any"
+              + "|match_all|reduce_\\w{2,3})_sync|syncwarp)\\s*\\(\\s*"
+              + "([\\w~-]+|\\(?\\w+[()]-1\\)?)\\s*[,)]");
+  private static final String NARROW =
+      "(?:0[xX][fF]{8}[uU]?|~0[uU]?|-1"
+          + "|(?:uint32_t|unsigned)\\(-1\\)|\\((?:uint32_t|unsigned)\\)-1)";
+  private static final List<String> CROSS_LANE =
+      List.of(
+          "__shfl",
+          "__ballot",
+          "__syncwarp",
+          "__any",
+          "__reduce_add_sync",
+          "__reduce_min_sync",
+          "__reduce_max_sync",
+          "__activemask",
+          "__all_sync",
+          "__match_a",
+          "SHFL",
+          "arpReduce",
+          "arp_reduce");
+  private static final List<String> SIZE_NAMES =
+      List.of(
+          "WARP_SIZE",
+          "WARPSIZE",
+          "WARP_WIDTH",
+          "PER_WARP",
+          "WarpSize",
+          "warpSize",
+          "PerWarp",
+          "warp_size",
+          "warpsize",
+          "per_warp");
+
+  private final LocalIncludes headers;
+
+  /** By a header's path and a name, whether it defines that as a 32-bit mask. */
+  private final Map<List<String>, Boolean> narrowInHeader = new ConcurrentHashMap<>();
+
+  public WarpSizeAssumed(LocalIncludes headers) {
+    this.headers = headers;
+  }
+
+  @Override
+  public List<String> triggers(Language language) {
+    return language == Language.C
+        ? Stream.concat(SIZE_NAMES.stream(), CROSS_LANE.stream()).toList()
+        : List.of();
+  }
+
+  @Override
+  public void check(SourceFile file, Hits hits) {
+    if (file.code.contains("sycl::")) {
+      return;
+    }
+    Guards guards = Guards.of(file);
+    List<MatchResult> assumed = new ArrayList<>(file.inBareLines(CONSTANT, "arp", "ARP"));
+    // Groups of 32 threads are sound on any GPU, until lanes exchange values.
+    if (CROSS_LANE.stream().anyMatch(file.bare::contains)) {
+      List<MatchResult> lanes = new ArrayList<>();
+      if (!onlyShufflesInGroups(file)) {
+        lanes.addAll(file.inBareLines(LANE, "ane", "ANE", "arp", "ARP", "wid", "== 0"));
+      }
+      lanes.addAll(file.inBareLines(NARROW_VOTE, "__ballot(", "__activemask("));
+      file.startingWith("for", HALVING).stream()
+          .filter(loop -> !hasWidth(file, loop))
+          .forEach(lanes::add);
+      if (!lanes.isEmpty() && !guards.namesAmd(file.all())) {
+        assumed.addAll(lanes);
+      }
+    }
+    for (MatchResult match : assumed) {
+      if (!guards.covers(match.start()) && !isDefault(file, match) && !isReplaced(file, match)) {
+        hits.add(
+            file,
+            match.start(),
+            Finding.of(ID, Severity.WARNING, "a warp is taken to have 32 lanes")
+                .effect(
+                    "It has 64 on Instinct and Vega GPUs, where code that works across lanes can"
+                        + " give wrong numbers."),
+            Remedy.of(
+                "Use warpSize in device code, and the device's warpSize property or"
+                    + " at::cuda::warp_size() on the host."));
+      }
+    }
+    Map<String, Boolean> narrow = new HashMap<>();
+    for (MatchResult match : file.startingWith("__", SYNC)) {
+      if (narrow.computeIfAbsent(
+              match.group(1), mask -> isNarrow(file, mask) || isNarrowInHeader(file, mask))
+          && !guards.covers(match.start())) {
+        hits.add(
+            file,
+            match.start(),
+            Finding.of(ID, Severity.ERROR, NARROW_MASK)
+                .effect("HIP refuses to compile it: \"The mask must be a 64-bit integer\"."),
+            Remedy.of(
+                "On ROCm pass a 64-bit mask, such as __activemask(), or call the function without"
+                    + " _sync."));
+      }
+    }
+  }
+
+  /** Whether the shuffle is told how many lanes take part. */
+  private static boolean hasWidth(SourceFile file, MatchResult loop) {
+    int arguments = Brackets.items(file.bare, Brackets.inside(file.bare, loop.start(1))).size();
+    return arguments == (loop.group().contains("_sync") ? 4 : 3);
+  }
+
+  /** Whether the build can define the macro otherwise. */
+  private static boolean isDefault(SourceFile file, MatchResult match) {
+    return file.around(match.start()).stream()
+        .anyMatch(block -> block.head.matches("!\\s*(?:defined)?\\W*" + NAME + "\\W*"));
+  }
+
+  /** Whether every exchange between lanes is a shuffle that is told its width. */
+  private static boolean onlyShufflesInGroups(SourceFile file) {
+    List<MatchResult> shuffles = file.startingWith("__shfl", SHUFFLE);
+    return !shuffles.isEmpty()
+        && shuffles.stream().allMatch(shuffle -> hasWidth(file, shuffle))
+        && Stream.of("__ballot", "__any", "__all", "__match_a", "__reduce_", "SHFL")
+            .noneMatch(file.bare::contains);
+  }
+
+  /** Whether 32 is only its first value, until the device is asked or the macro is redefined. */
+  private static boolean isReplaced(SourceFile file, MatchResult match) {
+    Matcher name = SIZE_NAME.matcher(match.group());
+    if (!name.find()) {
+      return false;
+    }
+    Span rest = new Span(match.end(), file.code.length());
+    return file.uses(name.group(), rest).stream()
+            .anyMatch(use -> file.before(use).matches("(?s).*[(,]\\s*&"))
+        || file.assignments(name.group(), rest).stream()
+            .anyMatch(use -> file.before(use).isBlank() && !file.after(use).contains("32"))
+        || file.uses(name.group(), rest).stream()
+            .anyMatch(
+                use -> file.before(use).matches("#\\s*undef\\s+") && Guards.of(file).covers(use));
+  }
+
+  private boolean isNarrowInHeader(SourceFile file, String mask) {
+    return mask.matches("[A-Z_]{4,}|k[A-Z]\\w+")
+        && !file.bare.contains("define " + mask)
+        && file.assignments(mask, file.all()).isEmpty()
+        && headers.of(file).stream()
+            .anyMatch(
+                header ->
+                    narrowInHeader.computeIfAbsent(
+                        List.of(header.path(), mask),
+                        _ -> headers.holds(header, source -> isNarrow(source, mask))));
+  }
+
+  private static boolean isNarrow(SourceFile file, String mask) {
+    if (mask.matches(NARROW)) {
+      return true;
+    }
+    String name = Pattern.quote(mask);
+    Pattern definition =
+        Pattern.compile(
+            "(?:#\\s*define\\s+"
+                + name
+                + "\\s+\\(?|\\b(?:unsigned|int|uint32_t|auto)\\s+"
+                + name
+                + "\\s*=\\s*)"
+                + NARROW
+                + "(?!\\w)");
+    return file.inBareLines(definition, mask).stream()
+        .anyMatch(match -> !Guards.of(file).covers(match.start()));
+  }
+}

@@ -1,0 +1,2 @@
+/** Tells code from comments and strings, and finds statements and blocks. */
+package rocvet.commands.scan.syntax;

@@ -1,0 +1,2 @@
+/** {@code rocvet test}: runs kernels, and shows each step. */
+package rocvet.commands.test;

@@ -1,4 +1,0 @@
-package rocvet.fleet;
-
-/** A node that gave no snapshot. */
-public record Unreachable(String node, String reason) {}

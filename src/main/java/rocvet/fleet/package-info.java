@@ -1,2 +1,0 @@
-/** Gathers the snapshots of many nodes, and folds those that are alike into groups. */
-package rocvet.fleet;

@@ -1,2 +1,0 @@
-/** What the GPUs are doing now: memory, sensors and processes. */
-package rocvet.gpus;

@@ -1,0 +1,88 @@
+package rocvet.host.process;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import rocvet.host.Watchdog;
+
+/** Runs a short-lived program, with bounded time and bounded output. */
+public final class CapturedProcess {
+  private static final int OUTPUT_LIMIT = 1 << 20;
+  private static final Duration DRAIN = Duration.ofSeconds(1);
+
+  /** How a program ended; of its output, the last megabyte. */
+  public record Result(int status, String output, String errors) {}
+
+  private CapturedProcess() {}
+
+  public static Result run(
+      List<String> command, Map<String, String> variables, Path directory, Duration limit)
+      throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+    builder.environment().clear();
+    builder.environment().putAll(variables);
+    Process process;
+    try {
+      process = Watchdog.launch(builder);
+    } catch (IOException e) {
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      throw new IOException("it cannot be started: " + cause.getMessage(), e);
+    }
+    process.getOutputStream().close();
+    Tail output = new Tail(process.getInputStream());
+    Tail errors = new Tail(process.getErrorStream());
+    try {
+      if (process.waitFor(limit)) {
+        return new Result(process.exitValue(), output.text(), errors.text());
+      }
+      throw new IOException("no answer within " + limit.toSeconds() + " s");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException("interrupted", e);
+    } finally {
+      if (process.isAlive()) {
+        List<ProcessHandle> descendants = process.descendants().toList();
+        process.toHandle().destroyForcibly();
+        descendants.forEach(ProcessHandle::destroyForcibly);
+      }
+    }
+  }
+
+  /** Keeps the end of a stream, read on its own thread so that the child never blocks on it. */
+  private static final class Tail {
+    private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
+    private final Thread reader;
+
+    Tail(InputStream stream) {
+      reader = Thread.ofPlatform().daemon().start(() -> drain(stream));
+    }
+
+    private void drain(InputStream stream) {
+      byte[] chunk = new byte[8192];
+      try (stream) {
+        for (int count = stream.read(chunk); count >= 0; count = stream.read(chunk)) {
+          kept.write(chunk, 0, count);
+          if (kept.size() > 2 * OUTPUT_LIMIT) {
+            byte[] all = kept.toByteArray();
+            kept.reset();
+            kept.write(all, all.length - OUTPUT_LIMIT, OUTPUT_LIMIT);
+          }
+        }
+      } catch (IOException e) {
+        // The pipe closed under the read: what came before it stands.
+      }
+    }
+
+    /** A grandchild may hold the pipe open for ever, so this waits only briefly for its end. */
+    String text() throws InterruptedException {
+      reader.join(DRAIN);
+      return kept.toString(StandardCharsets.UTF_8);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Starts child processes, reads them, and ends them. */
+package rocvet.host.process;

@@ -1,2 +1,0 @@
-/** Plans how `rocvet run` starts a command: its variables, its GPUs and their leases. */
-package rocvet.launch;

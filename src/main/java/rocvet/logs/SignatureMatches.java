@@ -1,0 +1,265 @@
+package rocvet.logs;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import rocvet.facts.Secrets;
+import rocvet.logs.LogReading.Harmless;
+import rocvet.logs.LogReading.Quote;
+import rocvet.logs.Signature.Kind;
+import rocvet.logs.SignatureTable.Choice;
+
+/** Matches lines against the signatures and keeps one sighting of each, however often it recurs. */
+final class SignatureMatches {
+  /** A logger's level. The first on a line decides, since a warning may quote an exception. */
+  private static final Pattern LEVEL =
+      Pattern.compile(
+          "(Warning\\b|\\bwarning:|\\bWARNING\\b|\\bINFO\\b|\\bDEBUG\\b|level=WARN|: [WI]"
+              + " |^\\[?[WI]\\d{3,4} |^-- (?!Check))"
+              + "|Error\\b|\\berror\\b|\\bERROR\\b|Exception\\b|FATAL");
+
+  private static final Pattern EXCEPTION = Pattern.compile("\\w(?:Error|Exception)(?::|$)");
+  private static final Pattern ERROR =
+      Pattern.compile(
+          "(?<![\\w-])(?:[Ee]rror[:!]|ERROR\\b|FATAL|[Ff]atal:|CMake Error|Error \\d)|Segmentation"
+              + " fault|core dumped|^Killed|^Aborted|^E: |command not found|what\\(\\):");
+
+  /** What launchers and build tools add after the error that matters. */
+  private static final Pattern WRAPPER =
+      Pattern.compile(
+          "ChildFailedError|CalledProcessError|subprocess-exited|Failed (?:building|to build)|core"
+              + " dumped|Could not build wheels|Error compiling objects|\\*\\*\\* .*Error"
+              + " \\d|metadata-generation|exitcode|exit code|initialization failed\\."
+              + " See|legacy-install|^Aborted");
+
+  private static final Pattern FALLBACK =
+      Pattern.compile(
+          "(?i)fall(?:ing|s)? ?back|defaulting ?to|disabling|skipping|ignoring|continuing"
+              + "|attempt ?to ?recover");
+
+  /** To go on without the GPU is the fault itself, and no way round it. */
+  private static final Pattern CPU = Pattern.compile("(?i)cpu");
+
+  private static final int LEVEL_REACH = 500;
+  private static final int EXCEPTION_REACH = 5;
+  private static final int WRAPPER_REACH = 200;
+
+  private final SignatureTable table;
+  private final Map<String, Match> seen = new LinkedHashMap<>();
+  private final LogFactsReader facts = new LogFactsReader();
+  private final Secrets secrets = new Secrets();
+  private @Nullable ErrorLine lastError;
+  private boolean lastWasException;
+
+  /**
+   * A signature's first line.
+   *
+   * @param tone the gravest in which it was reported
+   * @param lastLine where it was last seen
+   */
+  record Match(Signature signature, Quote quote, Tone tone, long lastLine) {
+    boolean softened() {
+      return tone != Tone.PLAIN;
+    }
+  }
+
+  /** Only the last of many is quoted, since that costs a search for credentials. */
+  private record ErrorLine(JoinedLine message, int start, int end) {}
+
+  /** How the program took a message, from the gravest to the lightest. */
+  enum Tone {
+    PLAIN,
+    /** It logged a warning, or less, and went on. */
+    WARNED,
+    /** Its warning also says that it takes another way. */
+    WORKED_AROUND
+  }
+
+  SignatureMatches(SignatureTable table) {
+    this.table = table;
+  }
+
+  void read(List<LogLine> lines) {
+    // The text that a signature has explained, which no later and more general one may match.
+    BitSet claimed = new BitSet();
+    boolean soft = false;
+    for (int i = 0; i < lines.size(); i++) {
+      LogLine line = lines.get(i);
+      if (!line.echo()) {
+        secrets.learn(line.text());
+        JoinedLine message = new JoinedLine(lines, i);
+        boolean inherited = soft && line.continues();
+        List<Choice> choices = table.choicesFor(message.text());
+        boolean excused = match(message, choices, claimed, inherited);
+        soft = isSoft(line.text(), line.text().length(), inherited);
+        if (!excused && !soft && noteError(message, line.text())) {
+          matchSubjects(message, choices);
+        }
+        facts.read(message);
+      }
+      claimed = claimed.get(line.text().length(), Math.max(line.text().length(), claimed.length()));
+    }
+  }
+
+  /** Returns whether a harmless signature matched. */
+  private boolean match(
+      JoinedLine message, List<Choice> choices, BitSet claimed, boolean inherited) {
+    boolean excused = false;
+    BitSet reserved = new BitSet();
+    for (Choice choice : choices) {
+      Signature signature = choice.signature();
+      if (signature.kind() == Kind.SUBJECT) {
+        continue;
+      }
+      Matcher match = choice.pattern().matcher(message.text());
+      while (match.find()) {
+        boolean own = match.start() < message.ownLength();
+        if (signature.kind() == Kind.SIGN) {
+          if (own) {
+            record(signature, message, match, Tone.PLAIN);
+          }
+          break;
+        }
+        if (!own) {
+          // It is matched in its own line's turn, and until then kept from more general signatures.
+          reserved.set(match.start(), match.end());
+        } else if (isFree(claimed, match) && isFree(reserved, match)) {
+          claimed.set(match.start(), match.end());
+          excused |= signature.kind() == Kind.HARMLESS;
+          boolean opens = match.start() == 0 && message.mayOpenSentence();
+          boolean soft = isSoft(message.text(), match.end(), inherited && !opens);
+          boolean lighter = soft && signature.kind().isFatal();
+          record(signature, message, match, lighter ? warning(message, match) : Tone.PLAIN);
+          if (signature.kind() != Kind.HARMLESS) {
+            facts.readFailure(message, match.start(), match.end());
+          }
+        }
+      }
+    }
+    return excused;
+  }
+
+  /** The first subject that an error speaks of, and says the right thing about. */
+  private void matchSubjects(JoinedLine message, List<Choice> choices) {
+    for (Choice choice : choices) {
+      MessagePattern predicate = choice.signature().predicate().orElse(null);
+      if (predicate != null) {
+        Matcher subject = choice.pattern().matcher(message.text());
+        if (subject.find()
+            && predicate.matcher(message.text()).find()
+            && !FALLBACK.matcher(message.text()).find()) {
+          // Only the latest can be near the last error.
+          seen.remove(choice.signature().name());
+          record(choice.signature(), message, subject, Tone.PLAIN);
+          return;
+        }
+      }
+    }
+  }
+
+  private static boolean isFree(BitSet taken, Matcher match) {
+    int next = taken.nextSetBit(match.start());
+    return next < 0 || next >= match.end();
+  }
+
+  private static boolean isSoft(String text, int end, boolean inherited) {
+    // MIOpen passes its compiler's errors on as warnings.
+    if (text.lastIndexOf("fatal error:", end) >= 0) {
+      return false;
+    }
+    if (inherited) {
+      return text.lastIndexOf("rror:", end) < 0;
+    }
+    Matcher level = LEVEL.matcher(text).region(Math.max(0, end - LEVEL_REACH), end);
+    return level.find() && level.group(1) != null;
+  }
+
+  private static Tone warning(JoinedLine message, Matcher match) {
+    String rest = message.text().substring(match.end());
+    return FALLBACK.matcher(rest).find() && !CPU.matcher(rest).find()
+        ? Tone.WORKED_AROUND
+        : Tone.WARNED;
+  }
+
+  private void record(Signature signature, JoinedLine message, Matcher match, Tone tone) {
+    Match first = seen.get(signature.name());
+    long line = message.number();
+    if (first == null || tone.compareTo(first.tone()) < 0) {
+      Quote quote = message.quote(match.start(), match.end(), secrets);
+      seen.put(signature.name(), new Match(signature, quote, tone, line));
+    } else if (line > first.lastLine()) {
+      seen.put(signature.name(), new Match(signature, first.quote(), first.tone(), line));
+    }
+  }
+
+  /** Returns whether the line reports an error. */
+  private boolean noteError(JoinedLine message, String text) {
+    if (!mayReportError(text)) {
+      return false;
+    }
+    Matcher error = EXCEPTION.matcher(text);
+    boolean exception = error.find();
+    if (!exception && !error.usePattern(ERROR).find(0)) {
+      return false;
+    }
+    long distance =
+        lastError == null ? Long.MAX_VALUE : message.number() - lastError.message().number();
+    // An exception's own text may run on for some lines and speak of an error again.
+    boolean runsOn = !exception && lastWasException && distance < EXCEPTION_REACH;
+    if (!runsOn && !(distance < WRAPPER_REACH && WRAPPER.matcher(text).find())) {
+      lastError = new ErrorLine(message, error.start(), error.end());
+      lastWasException = exception;
+    }
+    return true;
+  }
+
+  private static boolean mayReportError(String text) {
+    for (String part :
+        List.of("rror", "RROR", "xception", "atal", "ATAL", "fault", "ed", "E: ", "found", "()")) {
+      if (text.contains(part)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether another match would add nothing. */
+  boolean settled(Signature signature) {
+    Match match = seen.get(signature.name());
+    return match != null && !match.softened() && !signature.name().equals("exception");
+  }
+
+  Collection<Match> all() {
+    return seen.values();
+  }
+
+  Optional<Match> named(String name) {
+    return Optional.ofNullable(seen.get(name));
+  }
+
+  List<Harmless> harmless() {
+    List<Harmless> lines = new ArrayList<>();
+    for (Match match : seen.values()) {
+      if (match.signature().kind() == Kind.HARMLESS) {
+        lines.add(new Harmless(match.quote(), match.signature().meaning()));
+      }
+    }
+    return lines;
+  }
+
+  Optional<Quote> lastError() {
+    return Optional.ofNullable(lastError)
+        .map(error -> error.message().quote(error.start(), error.end(), secrets));
+  }
+
+  LogFacts facts() {
+    return facts.result();
+  }
+}

@@ -1,0 +1,2 @@
+/** What the GPUs are doing now: memory, sensors and processes. */
+package rocvet.monitor;

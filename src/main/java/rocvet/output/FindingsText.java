@@ -1,0 +1,121 @@
+package rocvet.output;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import rocvet.facts.Gap;
+import rocvet.findings.Action;
+import rocvet.findings.Evidence;
+import rocvet.findings.Finding;
+import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
+import rocvet.text.Shell;
+import rocvet.text.Words;
+
+/** Findings, what is unknown, and the closing line, as every command that diagnoses prints them. */
+public final class FindingsText {
+  private static final int WIDEST_FACT = 56;
+
+  private final Screen screen;
+  private final @Nullable Path packages;
+
+  /** Sources inside the folder of packages, if one is given, are shown from there. */
+  public FindingsText(Screen screen, @Nullable Path packages) {
+    this.screen = screen;
+    this.packages = packages;
+  }
+
+  /** Each after a blank line; notes only if they are wanted. */
+  public void findings(List<Finding> findings, boolean notes) {
+    for (Finding finding : findings) {
+      if (notes || finding.severity() != Severity.NOTE) {
+        screen.end();
+        finding(finding);
+      }
+    }
+  }
+
+  public void finding(Finding finding) {
+    screen
+        .painted(Mark.of(finding.severity()), finding.severity() + "[" + finding.id() + "]")
+        .bold(": " + finding.summary())
+        .end();
+    if (!finding.effect().isEmpty()) {
+      screen.paragraph("  ", finding.effect());
+    }
+    int width =
+        finding.evidence().stream()
+            .mapToInt(evidence -> evidence.fact().length())
+            .filter(length -> length <= WIDEST_FACT)
+            .max()
+            .orElse(0);
+    for (Evidence evidence : finding.evidence()) {
+      screen
+          .text("  " + Screen.pad(evidence.fact(), width) + "   ")
+          .painted(Mark.NEUTRAL, source(evidence.source()))
+          .end();
+    }
+    String label = "Fix: ";
+    for (Remedy remedy : finding.remedies()) {
+      screen.paragraph("  ", label + screen.style().abbreviate(remedy.text()) + offer(remedy));
+      remedy.commands().stream()
+          .flatMap(command -> Shell.lines(command).stream())
+          .forEach(line -> screen.text("    ").bold(line).end());
+      label = "Or: ";
+    }
+  }
+
+  public void unknown(List<Gap> gaps) {
+    if (!gaps.isEmpty()) {
+      screen.end();
+    }
+    for (Gap gap : gaps) {
+      screen.painted(Mark.UNKNOWN, "unknown").text(": " + gap.what() + ": " + gap.reason());
+      if (gap.source() != null) {
+        screen.text("   ").painted(Mark.NEUTRAL, source(gap.source()));
+      }
+      screen.end();
+      if (gap.command() != null) {
+        screen.text("    ").bold(gap.command()).end();
+      }
+    }
+  }
+
+  /** The counts, or the given sentence if there is no error and no warning. */
+  public void tally(List<Finding> findings, boolean notesShown, String ifClean) {
+    List<String> counts = new ArrayList<>();
+    for (Severity severity : List.of(Severity.ERROR, Severity.WARNING)) {
+      long count = findings.stream().filter(finding -> finding.severity() == severity).count();
+      if (count > 0) {
+        counts.add(Words.count(count, severity.toString()));
+      }
+    }
+    long notes = findings.stream().filter(finding -> finding.severity() == Severity.NOTE).count();
+    screen.end();
+    screen.line(
+        (counts.isEmpty()
+                ? ifClean
+                : Words.list(counts) + ". More: rocvet causes " + findings.getFirst().id())
+            + (notes == 0 || notesShown ? "" : "  (-v shows " + Words.count(notes, "note") + ")"));
+  }
+
+  private static String offer(Remedy remedy) {
+    if (remedy.fix() == null
+        || remedy.commands().stream().anyMatch(line -> line.startsWith("rocvet fix"))) {
+      return "";
+    }
+    boolean variables = remedy.actions().stream().allMatch(Action.SetVariable.class::isInstance);
+    return " Run `"
+        + remedy.fix()
+        + (variables ? "` to set this for this environment" : "` to do this")
+        + (remedy.commands().isEmpty() ? "." : ", or");
+  }
+
+  private String source(String source) {
+    String prefix = packages + "/";
+    return packages != null && source.startsWith(prefix)
+        ? source.substring(prefix.length())
+        : screen.style().abbreviate(source);
+  }
+}

@@ -1,2 +1,0 @@
-/** Values as text and JSON. Nothing here reads a file. */
-package rocvet.render;

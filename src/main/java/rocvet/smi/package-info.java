@@ -1,2 +1,0 @@
-/** Answers as nvidia-smi would, for the GPUs that torch sees. */
-package rocvet.smi;

@@ -1,0 +1,2 @@
+/** Reads ROCm installations, and the ROCm that a torch loads. */
+package rocvet.survey.rocm;

@@ -1,0 +1,2 @@
+/** Shell quoting, shared turns of phrase, and the errors for bad input. */
+package rocvet.text;

@@ -1,0 +1,160 @@
+package rocvet.trial;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import rocvet.causes.CauseContext;
+import rocvet.causes.remedies.Reinstall;
+import rocvet.facts.Facts;
+import rocvet.facts.PythonEnvironment;
+import rocvet.facts.Torch;
+import rocvet.facts.Variables;
+import rocvet.findings.Action;
+import rocvet.findings.Evidence;
+import rocvet.findings.Finding;
+import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
+import rocvet.text.Shell;
+
+/** The findings that rest on a step's ending alone, where no message and no file says more. */
+final class FallbackFindings {
+  static final String SOURCE = "this run";
+
+  private FallbackFindings() {}
+
+  static Finding of(StepResult step, CauseContext context, Duration limit) {
+    StepKind kind = step.kind();
+    Optional<Torch.Backend> other =
+        context
+            .facts()
+            .torch()
+            .map(Torch::backend)
+            .filter(backend -> backend != Torch.Backend.ROCM);
+    if (kind == StepKind.TORCH_DEVICES && other.isPresent()) {
+      return error(
+              other.get() + "-wheel",
+              "torch is a " + other.get().name() + " build, which cannot use an AMD GPU",
+              step)
+          .pkg("torch")
+          .fix(Reinstall.forGpus(context));
+    }
+    if (kind.joinsGpus()) {
+      return betweenGpus(step);
+    }
+    Remedy longer =
+        Remedy.of(
+            "If the machine is only slow or busy, allow each step more time.",
+            context.command("test")
+                + " --timeout "
+                + Math.max(Trial.Request.USUAL_LIMIT.toSeconds(), 5 * limit.toSeconds()));
+    boolean late = step.ending() == StepResult.Ending.TIMEOUT;
+    if (late && (kind.countsGpus() || step.task().place() instanceof StepDevice.OnGpu)) {
+      return error("gpu-hang", "the GPU stopped responding", step)
+          .effect("Programs will freeze at the same point.")
+          .fix(
+              Remedy.of(
+                  "See whether the driver reset the GPU, which may need root. If it stays stuck,"
+                      + " reboot.",
+                  "journalctl -k | grep -i amdgpu"),
+              longer);
+    }
+    if (kind.countsGpus() && step.ending() == StepResult.Ending.FAIL) {
+      return error("no-gpu-visible", "the runtime finds no GPU, and no file shows why", step)
+          .effect("torch.cuda.is_available() will be False.")
+          .fix(
+              Remedy.of(
+                  "Ask the runtime for its reason.",
+                  "AMD_LOG_LEVEL=3 " + context.command("test") + " -v"));
+    }
+    PythonEnvironment python = context.facts().python().environment();
+    if (python != null && step.detail().startsWith("ModuleNotFoundError")) {
+      return error(
+              "unexplained-failure", step.headline() + ", since a Python package is missing", step)
+          .fix(
+              Remedy.of(
+                  "List the requirements that are not met, and install them.",
+                  Shell.quote(python.interpreter()) + " -m pip check"));
+    }
+    return unexplained(step, context, longer);
+  }
+
+  private static Finding unexplained(StepResult step, CauseContext context, Remedy longer) {
+    StepKind kind = step.kind();
+    boolean late = step.ending() == StepResult.Ending.TIMEOUT;
+    Remedy report =
+        Remedy.of(
+            (step.task().pkg() != null
+                    ? "Install a build of " + step.task().pkg() + " that was made for this torch."
+                    : kind.isHip()
+                        ? "Try another release of ROCm, or a torch that is built on one."
+                        : "Try another release of torch.")
+                + " For a bug report, keep all that the step prints.",
+            context.command("test")
+                + " -v"
+                + (step.task().place().equals(StepDevice.CPU) ? " --device cpu" : ""));
+    Finding.Builder finding =
+        error(
+            "unexplained-failure",
+            step.headline() + ", for a reason that rocvet does not recognise",
+            step);
+    if (kind == StepKind.TORCH_EXIT) {
+      finding.effect(
+          "A program will do its work, and then "
+              + (late ? "never end." : "end with a status that says that it failed."));
+    }
+    return finding.fix(late ? List.of(longer, report) : List.of(report));
+  }
+
+  static Finding betweenGpus(StepResult step) {
+    Remedy iommu =
+        Remedy.of(
+            "Use one GPU, and ask an administrator to add iommu=pt to the kernel's command line.",
+            "rocvet causes gpu-p2p-failure");
+    Remedy detour =
+        Remedy.of(
+            "Send RCCL's traffic through host memory, which is slower, and test again.",
+            "export NCCL_P2P_DISABLE=1");
+    return error("gpu-p2p-failure", "the GPUs work alone, but not together", step)
+        .effect("Training and serving on several GPUs will fail, hang or compute the wrong thing.")
+        .fix(step.kind() == StepKind.ALL_REDUCE ? List.of(detour, iommu) : List.of(iommu));
+  }
+
+  static Finding wrongNumbers(StepResult step, Facts facts) {
+    boolean cpu = step.task().place().equals(StepDevice.CPU);
+    Finding.Builder finding =
+        error(
+                "wrong-results",
+                (cpu ? "torch" : "the GPU") + " computes wrong numbers, and reports no error",
+                step)
+            .effect("Do not trust what this set-up has computed.");
+    List<String> overrides =
+        facts.variables().values().keySet().stream()
+            .filter(name -> !cpu && name.startsWith(Variables.OVERRIDE))
+            .toList();
+    if (overrides.isEmpty()) {
+      return finding.fix(
+          Remedy.of(
+              "Undo any overclock or undervolt, and try another torch release. If it persists,"
+                  + " report the step to PyTorch or ROCm."));
+    }
+    overrides.forEach(name -> finding.seen(List.of(CauseContext.of(facts).setting(name))));
+    List<String> commands =
+        new ArrayList<>(
+            overrides.stream().map(name -> new Action.UnsetVariable(name).command()).toList());
+    commands.add(CauseContext.of(facts).command("check"));
+    return finding.fix(
+        Remedy.of(
+            "Remove the override, the first suspect, and see which torch has kernels for the real"
+                + " GPU.",
+            commands));
+  }
+
+  static Evidence evidence(StepResult step) {
+    return new Evidence(step.headline() + ": " + step.detail(), SOURCE);
+  }
+
+  private static Finding.Builder error(String id, String summary, StepResult step) {
+    return Finding.of(id, Severity.ERROR, summary).seen(List.of(evidence(step)));
+  }
+}

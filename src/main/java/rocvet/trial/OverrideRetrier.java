@@ -1,0 +1,137 @@
+package rocvet.trial;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import rocvet.causes.CauseContext;
+import rocvet.causes.remedies.Overrides;
+import rocvet.diagnosis.Diagnosis;
+import rocvet.facts.GfxTarget;
+import rocvet.facts.RocmStack;
+import rocvet.facts.Variables;
+import rocvet.findings.Action;
+import rocvet.findings.Remedy;
+import rocvet.host.Host;
+import rocvet.runtime.Device;
+import rocvet.runtime.Prediction;
+import rocvet.tables.OverrideRule;
+
+/** Runs a step that lacked kernels again under an override, if there is a sound one. */
+final class OverrideRetrier {
+  private final Host host;
+  private final CauseContext context;
+  private final ObservedGpus observed;
+  private final Trial.Listener listener;
+
+  OverrideRetrier(Host host, Diagnosis check, ObservedGpus observed, Trial.Listener listener) {
+    this.host = host;
+    this.context = new CauseContext(check.facts(), check.prediction());
+    this.observed = observed;
+    this.listener = listener;
+  }
+
+  /** For each kind of GPU, the first such step through HIP and the first through torch. */
+  List<OverrideRetry> run(
+      List<FailureClassifier.Charge> merger, BiFunction<Host, StepKind, WorkerSession> sessions) {
+    List<OverrideRetry> retries = new ArrayList<>();
+    Set<String> tried = new HashSet<>();
+    for (FailureClassifier.Charge charge : merger) {
+      PendingStep task = charge.step().task();
+      Device device = observed.identify(task.place()).orElse(null);
+      // An iGPU beside a card is to be hidden, not disguised.
+      if (device == null
+          || !charge.lacksKernels()
+          || !context.inUse().contains(device)
+          || !tried.add(device.realTarget() + " " + task.kind().isHip())) {
+        continue;
+      }
+      Overrides.remedy(context)
+          .or(() -> byTable(device))
+          .flatMap(remedy -> retry(task, device, remedy, sessions))
+          .ifPresent(retries::add);
+    }
+    return List.copyOf(retries);
+  }
+
+  /** Where no file says which kernels there are, as with the system's ROCm alone. */
+  private Optional<Remedy> byTable(Device device) {
+    if (context.facts().stack().map(RocmStack::kernels).isPresent()) {
+      return Optional.empty();
+    }
+    return device
+        .realTarget()
+        .flatMap(OverrideRule::sound)
+        .filter(posed -> context.inUse().stream().allMatch(each -> isSound(each, posed)))
+        .map(
+            posed ->
+                Remedy.setting(
+                    device.realTarget().orElseThrow()
+                        + " runs "
+                        + posed
+                        + " code unchanged, so tell the runtime to use that.",
+                    Variables.OVERRIDE,
+                    posed.dotted()));
+  }
+
+  private Optional<OverrideRetry> retry(
+      PendingStep task,
+      Device device,
+      Remedy remedy,
+      BiFunction<Host, StepKind, WorkerSession> sessions) {
+    Map<String, String> variables = new HashMap<>(host.variables());
+    Variables changed = context.variables();
+    for (Action action : remedy.actions()) {
+      if (action instanceof Action.SetVariable(String name, String value)) {
+        variables.put(name, value);
+        changed = changed.with(name, value);
+      } else if (action instanceof Action.UnsetVariable(String name)) {
+        variables.remove(name);
+        changed = changed.with(name, null);
+      }
+    }
+    Prediction then = Prediction.of(context.facts().with(changed));
+    Device posing =
+        then.visible().stream()
+            .filter(each -> each.gpu().equals(device.gpu()))
+            .findFirst()
+            .orElse(null);
+    if (posing == null || posing.target().equals(device.target()) || !isSound(posing)) {
+      return Optional.empty();
+    }
+    int index = Objects.requireNonNull(posing.index());
+    if (!then.visible().stream().allMatch(OverrideRetrier::isSound)) {
+      // The override would hit another GPU, on which HIP must then load nothing.
+      variables.put(Variables.HIP_VISIBLE, String.valueOf(posing.hipIndex()));
+      variables.remove(Variables.CUDA_VISIBLE);
+      index = 0;
+    }
+    listener.started(task);
+    try (WorkerSession session =
+        sessions.apply(host.as(variables, host.workingDirectory()), task.kind())) {
+      StepResult step = session.run(new PendingStep(task.kind(), new StepDevice.OnGpu(index)));
+      return step.ending() == StepResult.Ending.SKIPPED
+          ? Optional.empty()
+          : Optional.of(
+              new OverrideRetry(
+                  new StepResult(task, step.ending(), step.time(), step.detail(), step.output()),
+                  remedy));
+    }
+  }
+
+  private static boolean isSound(Device device) {
+    return device.target().filter(posed -> isSound(device, posed)).isPresent();
+  }
+
+  private static boolean isSound(Device device, GfxTarget posed) {
+    return device
+        .realTarget()
+        .filter(real -> OverrideRule.of(real, posed).safety() == OverrideRule.Safety.SOUND)
+        .isPresent();
+  }
+}

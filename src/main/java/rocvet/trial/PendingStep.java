@@ -1,0 +1,35 @@
+package rocvet.trial;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step that is yet to run.
+ *
+ * @param pkg the add-on that it imports; null for other steps
+ * @param arguments the other GPUs that it involves, or the add-on's modules
+ */
+public record PendingStep(
+    StepKind kind, StepDevice place, @Nullable String pkg, List<String> arguments) {
+  PendingStep(StepKind kind, StepDevice place) {
+    this(kind, place, null, List.of());
+  }
+
+  List<String> request() {
+    return Stream.of(List.of(kind.toString()), place.words(), arguments)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** "matmul on cuda:0". */
+  @Override
+  public String toString() {
+    if (kind == StepKind.TORCH_EXIT) {
+      return "Python's exit" + (pkg == null ? "" : " after the import of " + pkg);
+    }
+    return pkg != null
+        ? "the import of " + pkg
+        : kind + (place.words().isEmpty() ? "" : " on " + place.words().getFirst());
+  }
+}

@@ -1,0 +1,104 @@
+package rocvet.causes.remedies;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import rocvet.facts.PythonPackage;
+import rocvet.testing.Tree;
+
+/** Package indexes on loopback, with stand-in wheels that have upstream's names and versions. */
+final class LocalIndexes implements AutoCloseable {
+  private final Map<String, byte[]> files = new ConcurrentHashMap<>();
+  private final Map<String, String> pages = new ConcurrentHashMap<>();
+  private final HttpServer server;
+
+  LocalIndexes() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          var path = exchange.getRequestURI().getPath();
+          var body = pages.containsKey(path) ? utf8(pages.get(path)) : files.get(path);
+          exchange.getResponseHeaders().add("Content-Type", "text/html");
+          boolean empty = body == null || exchange.getRequestMethod().equals("HEAD");
+          exchange.sendResponseHeaders(body == null ? 404 : 200, empty ? -1 : body.length);
+          if (!empty) {
+            exchange.getResponseBody().write(body);
+          }
+          exchange.close();
+        });
+    server.start();
+  }
+
+  /** The text with every index's address turned into that of its stand-in. */
+  String redirect(String text) {
+    return text.replace("https://", "http://127.0.0.1:" + server.getAddress().getPort() + "/");
+  }
+
+  /** Adds a wheel of the files in a tree, with its metadata beside it as pytorch.org has it. */
+  void add(String index, String name, String version, Tree content, String... requires)
+      throws IOException {
+    var start = name.replace('-', '_') + "-" + version;
+    var metadata =
+        new StringBuilder("Metadata-Version: 2.1\nName: " + name + "\nVersion: " + version + "\n");
+    for (var line : requires) {
+      if (line.contains("extra ==")) {
+        metadata.append("Provides-Extra: " + line.split("\"")[1] + "\n");
+      }
+      metadata.append("Requires-Dist: " + line + "\n");
+    }
+    var entries = new TreeMap<String, byte[]>();
+    try (var paths = Files.walk(content.root())) {
+      for (var file : paths.filter(Files::isRegularFile).toList()) {
+        if (!file.toString().contains(".dist-info/")) {
+          entries.put(content.root().relativize(file).toString(), Files.readAllBytes(file));
+        }
+      }
+    }
+    var info = start + ".dist-info/";
+    entries.put(info + "METADATA", utf8(metadata));
+    entries.put(
+        info + "WHEEL", utf8("Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"));
+    entries.put(info + "RECORD", new byte[0]);
+    entries.put(info + "RECORD", utf8(String.join(",,\n", entries.keySet()) + ",,\n"));
+    var zipped = new ByteArrayOutputStream();
+    try (var zip = new ZipOutputStream(zipped)) {
+      for (var entry : entries.entrySet()) {
+        zip.putNextEntry(new ZipEntry(entry.getKey()));
+        zip.write(entry.getValue());
+      }
+    }
+    var folder =
+        index.replace("https:/", "").replaceAll("/$", "")
+            + "/"
+            + PythonPackage.normalName(name)
+            + "/";
+    var file = start + "-py3-none-any.whl";
+    files.put(folder + file, zipped.toByteArray());
+    files.put(folder + file + ".metadata", utf8(metadata));
+    pages.merge(
+        folder,
+        "<a href=\"%s\" data-dist-info-metadata=\"true\">%s</a>\n"
+            .formatted(file.replace("+", "%2B"), file),
+        (page, link) -> page + link);
+    pages.compute(folder, (_, page) -> page.startsWith("<!") ? page : "<!DOCTYPE html>\n" + page);
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+  }
+
+  private static byte[] utf8(CharSequence text) {
+    return text.toString().getBytes(StandardCharsets.UTF_8);
+  }
+}
