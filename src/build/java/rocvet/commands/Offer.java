@@ -3,8 +3,7 @@ package rocvet.commands;
 import java.util.List;
 import java.util.stream.StreamSupport;
 import picocli.CommandLine.Model.ArgSpec;
-import rocvet.causes.Catalog;
-import rocvet.causes.Entry;
+import rocvet.diagnosis.Catalog;
 
 /** What a shell offers for a parameter or an option's value. */
 sealed interface Offer {

@@ -1,6 +1,7 @@
 package rocvet.causes;
 
 import java.util.List;
+import java.util.stream.Stream;
 import rocvet.findings.Finding;
 
 /** What a cause makes of the facts. */
@@ -38,5 +39,23 @@ public sealed interface Outcome {
 
   default List<Finding> findings() {
     return List.of();
+  }
+
+  /** What that cause makes of the facts. One that throws costs only its own answer. */
+  static Outcome judged(Cause cause, CauseContext context) {
+    try {
+      return cause.judge(context);
+    } catch (RuntimeException e) {
+      return new Unknown("rocvet's own check failed with " + e + "; please report that", true);
+    }
+  }
+
+  /** For a cause with two halves, which is absent only if both are. */
+  default Outcome and(Outcome other) {
+    List<Finding> both = Stream.concat(findings().stream(), other.findings().stream()).toList();
+    if (!both.isEmpty()) {
+      return new Present(both);
+    }
+    return other instanceof Unknown ? other : this;
   }
 }

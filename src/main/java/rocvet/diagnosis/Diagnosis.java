@@ -2,17 +2,12 @@ package rocvet.diagnosis;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
-import rocvet.causes.Catalog;
-import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
-import rocvet.causes.Entry;
 import rocvet.causes.Outcome;
-import rocvet.causes.build.BuildCauses;
 import rocvet.causes.remedies.Installer;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
@@ -27,7 +22,7 @@ import rocvet.runtime.Prediction;
  *
  * @param findings most likely root cause first
  * @param unknown what could not be read or judged
- * @param outcomes what each cause said, by id, before any finding was hidden or silenced
+ * @param outcomes what each cause said, before any finding was hidden or silenced
  */
 public record Diagnosis(
     Facts facts,
@@ -35,14 +30,14 @@ public record Diagnosis(
     Verdict verdict,
     List<Finding> findings,
     List<Gap> unknown,
-    Map<String, Outcome> outcomes) {
+    Map<Catalog, Outcome> outcomes) {
 
   public static Diagnosis of(Facts facts, IgnoredCauses ignored) {
     CauseContext context = CauseContext.of(facts);
     return of(context, judge(context), ignored);
   }
 
-  static Diagnosis of(CauseContext context, Map<String, Outcome> outcomes, IgnoredCauses ignored) {
+  static Diagnosis of(CauseContext context, Map<Catalog, Outcome> outcomes, IgnoredCauses ignored) {
     Facts facts = context.facts();
     List<Finding> all = findingsOf(outcomes);
     List<Finding> roots =
@@ -61,9 +56,9 @@ public record Diagnosis(
     List<Gap> unknown = new ArrayList<>(facts.gaps());
     unknownGpus(facts).ifPresent(unknown::add);
     outcomes.forEach(
-        (id, outcome) -> {
+        (cause, outcome) -> {
           if (outcome instanceof Outcome.Unknown failed && failed.crashed()) {
-            unknown.add(Gap.decisive("whether there is " + id, failed.reason(), null));
+            unknown.add(Gap.decisive("whether there is " + cause, failed.reason(), null));
           }
         });
     Verdict verdict =
@@ -88,46 +83,19 @@ public record Diagnosis(
   }
 
   private static Area areaOf(Finding finding) {
-    Area area =
-        BuildCauses.isAboutBuilds(finding) ? Area.BUILD : Catalog.require(finding.id()).area();
+    Area area = finding.aboutBuilds() ? Area.BUILD : Catalog.of(finding).area();
     return (area == Area.ADD_ONS && "torch".equals(finding.pkg())) ? Area.TORCH : area;
   }
 
-  static Map<String, Outcome> judge(CauseContext context) {
-    Map<String, Outcome> outcomes = new LinkedHashMap<>();
-    for (Entry entry : Catalog.ALL) {
-      Cause cause = entry.cause();
-      if (cause != null) {
-        outcomes.put(entry.id(), judge(cause, context));
-      }
-    }
-    if (context.isAboutBuilds()) {
-      outcomes.merge(BuildCauses.MIXED.id(), judge(BuildCauses.MIXED, context), Diagnosis::merge);
+  static Map<Catalog, Outcome> judge(CauseContext context) {
+    Map<Catalog, Outcome> outcomes = new EnumMap<>(Catalog.class);
+    for (Catalog cause : Catalog.values()) {
+      cause.rule().ifPresent(rule -> outcomes.put(cause, Outcome.judged(rule, context)));
     }
     return outcomes;
   }
 
-  /** A cause that throws costs only its own answer. */
-  static Outcome judge(Cause cause, CauseContext context) {
-    try {
-      return cause.judge(context);
-    } catch (RuntimeException e) {
-      return new Outcome.Unknown(
-          "rocvet's own check failed with " + e + "; please report that", true);
-    }
-  }
-
-  /** A cause with two halves is absent only if both are. */
-  private static Outcome merge(Outcome one, Outcome other) {
-    List<Finding> findings =
-        Stream.concat(one.findings().stream(), other.findings().stream()).toList();
-    if (!findings.isEmpty()) {
-      return new Outcome.Present(findings);
-    }
-    return other instanceof Outcome.Unknown ? other : one;
-  }
-
-  static List<Finding> findingsOf(Map<String, Outcome> outcomes) {
+  static List<Finding> findingsOf(Map<Catalog, Outcome> outcomes) {
     return outcomes.values().stream().flatMap(outcome -> outcome.findings().stream()).toList();
   }
 
@@ -155,6 +123,6 @@ public record Diagnosis(
   private static boolean isOfAnAddOn(Finding finding) {
     return finding.pkg() != null
         && !finding.pkg().equals("torch")
-        && Catalog.require(finding.id()).area() == Area.ADD_ONS;
+        && Catalog.of(finding).area() == Area.ADD_ONS;
   }
 }

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import rocvet.causes.CauseContext;
-import rocvet.causes.build.BuildCauses;
 import rocvet.facts.DeadPath;
 import rocvet.facts.Facts;
 import rocvet.facts.Hook;
@@ -21,8 +20,6 @@ import rocvet.tables.KnownVariable;
  * Decides which remedies {@code rocvet fix} can apply, and leaves actions only where they are run.
  */
 final class FixOffers {
-  /** {@code run} leaves these, as whoever runs a command with one is likely to be using it. */
-  private static final String LEFT_BY_RUN = "debug-variable-set";
 
   private final CauseContext context;
   private final Facts facts;
@@ -39,8 +36,7 @@ final class FixOffers {
       boolean unasked = marked.isEmpty() && finding.severity() != Severity.NOTE;
       if (remedy.automatic() && remedy.actions().stream().allMatch(this::canFix)) {
         String command =
-            context.command("fix")
-                + (unasked && !BuildCauses.isAboutBuilds(finding) ? "" : " " + finding.id());
+            context.command("fix") + (unasked && !finding.aboutBuilds() ? "" : " " + finding.id());
         // The shell cannot unset what the hook sets later.
         boolean inHook =
             remedy.actions().stream().anyMatch(action -> action instanceof Action.UnsetVariable);
@@ -50,7 +46,7 @@ final class FixOffers {
                 inHook ? List.of(command) : remedy.commands(),
                 remedy.actions(),
                 command));
-      } else if (unasked && !finding.id().equals(LEFT_BY_RUN)) {
+      } else if (unasked && !Catalog.of(finding).has(Trait.DELIBERATE)) {
         marked.add(remedy);
       } else {
         marked.add(Remedy.of(remedy.text(), remedy.commands()));

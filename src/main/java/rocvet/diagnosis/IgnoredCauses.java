@@ -2,7 +2,6 @@ package rocvet.diagnosis;
 
 import java.util.ArrayList;
 import java.util.List;
-import rocvet.causes.Catalog;
 import rocvet.facts.PythonPackage;
 import rocvet.findings.Finding;
 

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
 import rocvet.facts.Facts;
@@ -32,7 +33,7 @@ public final class Recheck {
     if (persists(repaired, after)) {
       return Optional.of("it did not clear the finding");
     }
-    if (after.outcomes().get(repaired.id()) instanceof Outcome.Unknown unknown) {
+    if (after.outcomes().get(Catalog.of(repaired)) instanceof Outcome.Unknown unknown) {
       return Optional.of("its effect could not be checked: " + unknown.reason());
     }
     return newcomers(before.outcomes(), after.outcomes())
@@ -51,11 +52,11 @@ public final class Recheck {
                     && facts.stack().map(RocmStack::kernels).isPresent())
         .filter(
             entry -> {
-              Map<String, Outcome> without =
+              Map<Catalog, Outcome> without =
                   Diagnosis.judge(
                       CauseContext.of(
                           facts.with(facts.variables().with(entry.setting().name(), null))));
-              return without.get(entry.setting().cause()) instanceof Outcome.Absent
+              return outcomeOf(entry.setting(), without) instanceof Outcome.Absent
                   && (entry.setting().scope() != Hook.Scope.FOLDER || facts.build().tools() != null)
                   && newcomers(diagnosis.outcomes(), without).findAny().isEmpty()
                   && !servesHiddenGpu(facts, entry.setting());
@@ -75,9 +76,15 @@ public final class Recheck {
       all = all.with(name, null);
     }
     return !masks.isEmpty()
-        && Diagnosis.judge(CauseContext.of(facts.with(all.with(setting.name(), null))))
-                .get(setting.cause())
+        && outcomeOf(
+                setting,
+                Diagnosis.judge(CauseContext.of(facts.with(all.with(setting.name(), null)))))
             instanceof Outcome.Present;
+  }
+
+  /** Null where another release wrote the hook, for a cause that this one does not judge. */
+  private static @Nullable Outcome outcomeOf(Hook.Setting setting, Map<Catalog, Outcome> outcomes) {
+    return Catalog.find(setting.cause()).map(outcomes::get).orElse(null);
   }
 
   /** The settings of the hook that {@code fix} can change: the environment's own. */
@@ -99,7 +106,7 @@ public final class Recheck {
   }
 
   private static Stream<Finding> newcomers(
-      Map<String, Outcome> before, Map<String, Outcome> after) {
+      Map<Catalog, Outcome> before, Map<Catalog, Outcome> after) {
     List<Finding> known = Diagnosis.findingsOf(before);
     return Diagnosis.findingsOf(after).stream()
         .filter(found -> found.severity() != Severity.NOTE)
@@ -115,7 +122,7 @@ public final class Recheck {
 
   private static boolean wasHidden(Finding repaired, Finding found, Diagnosis before) {
     return RootCauseTable.hides(repaired, found)
-        || before.outcomes().get(found.id()) instanceof Outcome.Unknown
+        || before.outcomes().get(Catalog.of(found)) instanceof Outcome.Unknown
         || (!found.gpus().isEmpty() && before.prediction().visible().isEmpty());
   }
 

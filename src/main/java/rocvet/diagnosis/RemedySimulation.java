@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
-import rocvet.causes.build.BuildCauses;
 import rocvet.facts.Facts;
 import rocvet.facts.NoGpuMask;
 import rocvet.facts.Variables;
@@ -32,12 +31,8 @@ final class RemedySimulation {
   /** A GPU that was hidden may be an iGPU, and the card beside it may need an override. */
   private static final int MOST_FOLLOW_UPS = 4;
 
-  /** Its value was never in force, so only the user knows whether it is still wanted. */
-  private static final String MISSPELLED = "variable-misspelled";
-
-  private static final String STALE_PATH = "stale-path-variable";
-  private static final Set<String> ERROR_PER_VARIABLE =
-      Set.of(STALE_PATH, "malformed-gfx-override");
+  private static final Set<Catalog> ERROR_PER_VARIABLE =
+      Set.of(Catalog.STALE_PATH_VARIABLE, Catalog.MALFORMED_GFX_OVERRIDE);
 
   /** These rule out code that torch has, so that another fault may seem to need a new torch. */
   private static final List<String> NARROWING =
@@ -46,7 +41,7 @@ final class RemedySimulation {
 
   private final Facts start;
   private final List<Finding> original;
-  private final Map<String, Outcome> outcomes;
+  private final Map<Catalog, Outcome> outcomes;
   private final IgnoredCauses ignored;
 
   /** The first remedies so far, each tried on what those before it left. */
@@ -59,7 +54,7 @@ final class RemedySimulation {
   private record Attempt(Remedy remedy, Facts facts, List<Finding> findings) {}
 
   /** The outcomes have the hidden findings too: uncovering one of those is no harm. */
-  RemedySimulation(Facts facts, Map<String, Outcome> outcomes, IgnoredCauses ignored) {
+  RemedySimulation(Facts facts, Map<Catalog, Outcome> outcomes, IgnoredCauses ignored) {
     start = facts;
     this.outcomes = outcomes;
     this.ignored = ignored;
@@ -71,7 +66,7 @@ final class RemedySimulation {
     // While a path leads to the wrong kernels, no other remedy can be seen to work.
     Map<Finding, Finding> sifted = new HashMap<>();
     findings.stream()
-        .sorted(Comparator.comparing(finding -> !finding.id().equals(STALE_PATH)))
+        .sorted(Comparator.comparing(finding -> !Catalog.STALE_PATH_VARIABLE.is(finding)))
         .forEach(finding -> sifted.put(finding, sift(finding)));
     return findings.stream().map(finding -> Objects.requireNonNull(sifted.get(finding))).toList();
   }
@@ -101,7 +96,8 @@ final class RemedySimulation {
     }
     if (kept.isEmpty()) {
       // It is still the first step, but it takes a person to go on from there.
-      Remedy first = finding.id().equals(MISSPELLED) ? remedies.getLast() : finding.remedy();
+      Remedy first =
+          Catalog.VARIABLE_MISSPELLED.is(finding) ? remedies.getLast() : finding.remedy();
       kept.add(
           Remedy.of(
               first.text() + " Then check again: that alone may not be enough.", first.commands()));
@@ -179,9 +175,9 @@ final class RemedySimulation {
       Remedy more = followUp(next, CauseContext.of(attempt.facts()));
       if (step == MOST_FOLLOW_UPS
           || finding.severity() == Severity.NOTE
-          || finding.id().equals(MISSPELLED)
-          || BuildCauses.isAboutBuilds(finding)
-          || BuildCauses.isAboutBuilds(next)
+          || Catalog.VARIABLE_MISSPELLED.is(finding)
+          || finding.aboutBuilds()
+          || next.aboutBuilds()
           || !isOnVariables(more)) {
         return null;
       }
@@ -190,7 +186,7 @@ final class RemedySimulation {
   }
 
   private static Remedy followUp(Finding next, CauseContext context) {
-    if (next.id().equals(MISSPELLED)) {
+    if (Catalog.VARIABLE_MISSPELLED.is(next)) {
       return next.remedies().getLast();
     }
     return NARROWING.stream()
@@ -257,7 +253,7 @@ final class RemedySimulation {
         isOnVariables(remedy)
             && remedy.actions().stream()
                 .anyMatch(action -> NoGpuMask.is(start.variables(), variable(action)));
-    return deliberate || finding.id().equals(MISSPELLED)
+    return deliberate || Catalog.VARIABLE_MISSPELLED.is(finding)
         ? Remedy.of(remedy.text(), remedy.commands())
         : remedy;
   }
@@ -321,8 +317,8 @@ final class RemedySimulation {
    * parts: what shows now was there before.
    */
   private boolean isUncovered(Finding finding, Finding error) {
-    if (BuildCauses.isAboutBuilds(error)) {
-      return outcomes.get(error.id()) instanceof Outcome.Unknown;
+    if (error.aboutBuilds()) {
+      return outcomes.get(Catalog.of(error)) instanceof Outcome.Unknown;
     }
     return !error.id().equals(finding.id())
         && !error.gpus().isEmpty()
@@ -335,8 +331,8 @@ final class RemedySimulation {
         finding.gpus().isEmpty()
             && finding.pkg() == null
             && (!other.isError()
-                || ERROR_PER_VARIABLE.contains(other.id())
-                || BuildCauses.isAboutBuilds(other));
+                || ERROR_PER_VARIABLE.contains(Catalog.of(other))
+                || other.aboutBuilds());
     return other.id().equals(finding.id())
         && (perVariable
             ? other.summary().equals(finding.summary())

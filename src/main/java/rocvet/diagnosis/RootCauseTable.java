@@ -1,68 +1,108 @@
 package rocvet.diagnosis;
 
-import java.util.HashMap;
-import java.util.List;
+import static rocvet.diagnosis.Catalog.APU_MEMORY_LIMIT;
+import static rocvet.diagnosis.Catalog.CONTAINER_NO_DEVICE;
+import static rocvet.diagnosis.Catalog.CPU_WHEEL;
+import static rocvet.diagnosis.Catalog.CUDA_ONLY_EXTENSION;
+import static rocvet.diagnosis.Catalog.CUDA_WHEEL;
+import static rocvet.diagnosis.Catalog.CXX11_ABI_MISMATCH;
+import static rocvet.diagnosis.Catalog.DKMS_BUILD_FAILED;
+import static rocvet.diagnosis.Catalog.DRIVER_NOT_LOADED;
+import static rocvet.diagnosis.Catalog.EXTENSION_KERNELS_MISSING;
+import static rocvet.diagnosis.Catalog.EXTENSION_TORCH_MISMATCH;
+import static rocvet.diagnosis.Catalog.FUSED_ATTENTION_UNAVAILABLE;
+import static rocvet.diagnosis.Catalog.GPU_TOO_OLD;
+import static rocvet.diagnosis.Catalog.HIPBLASLT_KERNELS_MISSING;
+import static rocvet.diagnosis.Catalog.IGPU_SELECTED;
+import static rocvet.diagnosis.Catalog.MALFORMED_GFX_OVERRIDE;
+import static rocvet.diagnosis.Catalog.MIXED_ROCM_LIBRARIES;
+import static rocvet.diagnosis.Catalog.NEEDLESS_GFX_OVERRIDE;
+import static rocvet.diagnosis.Catalog.NO_AMD_GPU;
+import static rocvet.diagnosis.Catalog.NO_MATCHING_WHEEL;
+import static rocvet.diagnosis.Catalog.NO_PCIE_ATOMICS;
+import static rocvet.diagnosis.Catalog.ROCBLAS_KERNELS_MISSING;
+import static rocvet.diagnosis.Catalog.ROCM_LIBRARY_MISSING;
+import static rocvet.diagnosis.Catalog.ROCM_SDK_WHEEL_MISMATCH;
+import static rocvet.diagnosis.Catalog.RUNTIME_TOO_OLD;
+import static rocvet.diagnosis.Catalog.SECURE_BOOT_BLOCKS_DRIVER;
+import static rocvet.diagnosis.Catalog.STALE_PATH_VARIABLE;
+import static rocvet.diagnosis.Catalog.TORCH_COMPANION_MISMATCH;
+import static rocvet.diagnosis.Catalog.TORCH_KERNELS_MISSING;
+import static rocvet.diagnosis.Catalog.TORCH_MISSING;
+import static rocvet.diagnosis.Catalog.WRONG_GFX_OVERRIDE;
+
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import rocvet.findings.Finding;
 
 /** Which cause explains which. The table must stay acyclic; a test holds it so. */
 final class RootCauseTable {
-  private static final String KERNELS =
-      "torch-kernels-missing rocblas-kernels-missing hipblaslt-kernels-missing"
-          + " fused-attention-unavailable extension-kernels-missing";
+  static final Map<Catalog, Set<Catalog>> TABLE = new EnumMap<>(Catalog.class);
 
-  /** Faults that each package has by itself, whatever is wrong with torch. */
-  private static final String OWN =
-      "library-missing undefined-symbol glibc-too-old old-libstdcxx executable-stack"
-          + " cxx11-abi-mismatch";
-
-  static final Map<String, Set<String>> TABLE =
-      table(
-          "container-no-device: no-amd-gpu",
-          "gpu-too-old: no-pcie-atomics torch-missing cpu-wheel no-matching-wheel"
-              + " wrong-gfx-override "
-              + KERNELS,
-          "dkms-build-failed: driver-not-loaded",
-          "secure-boot-blocks-driver: driver-not-loaded",
-          "driver-not-loaded: container-no-device",
-          "malformed-gfx-override: runtime-too-old " + KERNELS,
-          "no-matching-wheel: torch-missing",
-          "cuda-wheel: torch-companion-mismatch rocm-library-missing " + OWN,
-          "cpu-wheel: rocm-library-missing",
-          "cuda-only-extension: torch-companion-mismatch extension-torch-mismatch " + OWN,
-          "torch-companion-mismatch: rocm-library-missing mixed-rocm-libraries cxx11-abi-mismatch"
-              + " extension-kernels-missing",
-          "rocm-sdk-wheel-mismatch: rocm-library-missing mixed-rocm-libraries "
-              + OWN
-              + " "
-              + KERNELS,
-          "igpu-selected: wrong-gfx-override rocm-sdk-wheel-mismatch apu-memory-limit " + KERNELS,
-          "wrong-gfx-override: needless-gfx-override rocm-sdk-wheel-mismatch " + KERNELS,
-          "stale-path-variable: rocblas-kernels-missing hipblaslt-kernels-missing",
-          "torch-kernels-missing: rocblas-kernels-missing hipblaslt-kernels-missing"
-              + " fused-attention-unavailable extension-kernels-missing",
-          "rocblas-kernels-missing: hipblaslt-kernels-missing fused-attention-unavailable");
+  static {
+    explains(CONTAINER_NO_DEVICE, NO_AMD_GPU);
+    explains(
+            GPU_TOO_OLD,
+            NO_PCIE_ATOMICS,
+            TORCH_MISSING,
+            CPU_WHEEL,
+            NO_MATCHING_WHEEL,
+            WRONG_GFX_OVERRIDE)
+        .addAll(Catalog.having(Trait.LACKS_KERNELS));
+    explains(DKMS_BUILD_FAILED, DRIVER_NOT_LOADED);
+    explains(SECURE_BOOT_BLOCKS_DRIVER, DRIVER_NOT_LOADED);
+    explains(DRIVER_NOT_LOADED, CONTAINER_NO_DEVICE);
+    explains(MALFORMED_GFX_OVERRIDE, RUNTIME_TOO_OLD).addAll(Catalog.having(Trait.LACKS_KERNELS));
+    explains(NO_MATCHING_WHEEL, TORCH_MISSING);
+    explains(CUDA_WHEEL, TORCH_COMPANION_MISMATCH, ROCM_LIBRARY_MISSING)
+        .addAll(Catalog.having(Trait.OWN_TO_A_PACKAGE));
+    explains(CPU_WHEEL, ROCM_LIBRARY_MISSING);
+    explains(CUDA_ONLY_EXTENSION, TORCH_COMPANION_MISMATCH, EXTENSION_TORCH_MISMATCH)
+        .addAll(Catalog.having(Trait.OWN_TO_A_PACKAGE));
+    explains(
+        TORCH_COMPANION_MISMATCH,
+        ROCM_LIBRARY_MISSING,
+        MIXED_ROCM_LIBRARIES,
+        CXX11_ABI_MISMATCH,
+        EXTENSION_KERNELS_MISSING);
+    explains(ROCM_SDK_WHEEL_MISMATCH, ROCM_LIBRARY_MISSING, MIXED_ROCM_LIBRARIES)
+        .addAll(Catalog.having(Trait.OWN_TO_A_PACKAGE));
+    explains(ROCM_SDK_WHEEL_MISMATCH).addAll(Catalog.having(Trait.LACKS_KERNELS));
+    explains(IGPU_SELECTED, WRONG_GFX_OVERRIDE, ROCM_SDK_WHEEL_MISMATCH, APU_MEMORY_LIMIT)
+        .addAll(Catalog.having(Trait.LACKS_KERNELS));
+    explains(WRONG_GFX_OVERRIDE, NEEDLESS_GFX_OVERRIDE, ROCM_SDK_WHEEL_MISMATCH)
+        .addAll(Catalog.having(Trait.LACKS_KERNELS));
+    explains(STALE_PATH_VARIABLE, ROCBLAS_KERNELS_MISSING, HIPBLASLT_KERNELS_MISSING);
+    explains(
+        TORCH_KERNELS_MISSING,
+        ROCBLAS_KERNELS_MISSING,
+        HIPBLASLT_KERNELS_MISSING,
+        FUSED_ATTENTION_UNAVAILABLE,
+        EXTENSION_KERNELS_MISSING);
+    explains(ROCBLAS_KERNELS_MISSING, HIPBLASLT_KERNELS_MISSING, FUSED_ATTENTION_UNAVAILABLE);
+  }
 
   private RootCauseTable() {}
 
   /** A finding hides none that is worse than itself, or that is about another GPU or package. */
   static boolean hides(Finding root, Finding other) {
-    return TABLE.getOrDefault(root.id(), Set.of()).contains(other.id())
+    Catalog cause = Catalog.of(other);
+    return TABLE.getOrDefault(Catalog.of(root), Set.of()).contains(cause)
         && root.severity().compareTo(other.severity()) <= 0
         && (root.gpus().isEmpty() || root.gpus().containsAll(other.gpus()))
         && (root.pkg() == null
             || other.pkg() == null
             || root.pkg().equals(other.pkg())
-            || (root.pkg().equals("torch") && !List.of(OWN.split(" ", -1)).contains(other.id())));
+            || (root.pkg().equals("torch") && !cause.has(Trait.OWN_TO_A_PACKAGE)));
   }
 
-  private static Map<String, Set<String>> table(String... rows) {
-    Map<String, Set<String>> table = new HashMap<>();
-    for (String row : rows) {
-      int colon = row.indexOf(':');
-      table.put(row.substring(0, colon), Set.of(row.substring(colon + 2).split(" ", -1)));
-    }
-    return Map.copyOf(table);
+  /** Adds to the root's row, and returns that. */
+  private static Set<Catalog> explains(Catalog root, Catalog... others) {
+    Set<Catalog> row = TABLE.computeIfAbsent(root, _ -> EnumSet.noneOf(Catalog.class));
+    Collections.addAll(row, others);
+    return row;
   }
 }

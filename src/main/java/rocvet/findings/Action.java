@@ -28,10 +28,10 @@ public sealed interface Action {
   }
 
   /** Points dead paths in torch's CMake files at their stand-ins, in place or for one build. */
-  record RedirectLibraries(List<DeadPath> paths) implements Action {
+  record RedirectLibraries(String cause, List<DeadPath> paths) implements Action {
     @Override
     public String command() {
-      return "rocvet fix hardcoded-rocm-path";
+      return "rocvet fix " + cause;
     }
   }
 

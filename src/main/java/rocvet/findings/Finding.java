@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param gpus the GPUs that it is about, by their place in the machine's list; empty if none
  * @param pkg the Python package that it is about; null if none
  * @param remedies best first
+ * @param aboutBuilds whether it concerns compiling extensions, and not running torch
  */
 public record Finding(
     String id,
@@ -21,7 +22,8 @@ public record Finding(
     List<Integer> gpus,
     @Nullable String pkg,
     List<Evidence> evidence,
-    List<Remedy> remedies) {
+    List<Remedy> remedies,
+    boolean aboutBuilds) {
 
   public static Builder of(String id, Severity severity, String summary) {
     return new Builder(id, severity, summary);
@@ -36,7 +38,27 @@ public record Finding(
   }
 
   public Finding withRemedies(List<Remedy> others) {
-    return new Finding(id, severity, summary, effect, gpus, pkg, evidence, List.copyOf(others));
+    return new Finding(
+        id, severity, summary, effect, gpus, pkg, evidence, List.copyOf(others), aboutBuilds);
+  }
+
+  public Finding withEvidence(List<Evidence> others) {
+    return new Finding(
+        id, severity, summary, effect, gpus, pkg, List.copyOf(others), remedies, aboutBuilds);
+  }
+
+  public Finding withSeverity(Severity other) {
+    return new Finding(id, other, summary, effect, gpus, pkg, evidence, remedies, aboutBuilds);
+  }
+
+  public Finding withText(String newSummary, String newEffect) {
+    return new Finding(
+        id, severity, newSummary, newEffect, gpus, pkg, evidence, remedies, aboutBuilds);
+  }
+
+  public Finding withSubject(List<Integer> numbers, @Nullable String name) {
+    return new Finding(
+        id, severity, summary, effect, numbers, name, evidence, remedies, aboutBuilds);
   }
 
   /** Collects the parts. A finding is finished by giving it its remedies, so none lacks one. */
@@ -48,6 +70,7 @@ public record Finding(
     private String effect = "";
     private List<Integer> gpus = List.of();
     private @Nullable String pkg;
+    private boolean aboutBuilds;
 
     private Builder(String id, Severity severity, String summary) {
       this.id = id;
@@ -70,6 +93,11 @@ public record Finding(
       return this;
     }
 
+    public Builder aboutBuilds() {
+      aboutBuilds = true;
+      return this;
+    }
+
     public Builder seen(String fact, Object source) {
       return seen(List.of(new Evidence(fact, source.toString())));
     }
@@ -88,7 +116,15 @@ public record Finding(
         throw new IllegalStateException(id + " needs evidence and a remedy");
       }
       return new Finding(
-          id, severity, summary, effect, gpus, pkg, List.copyOf(evidence), List.copyOf(remedies));
+          id,
+          severity,
+          summary,
+          effect,
+          gpus,
+          pkg,
+          List.copyOf(evidence),
+          List.copyOf(remedies),
+          aboutBuilds);
     }
   }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import rocvet.diagnosis.Catalog;
 import rocvet.facts.Variables;
 import rocvet.findings.Severity;
 import rocvet.logs.LogReading.Candidate;
@@ -59,18 +60,18 @@ final class CauseRanking {
             .thenComparing(this::survived)
             .thenComparing(match -> match.signature().kind())
             .thenComparingLong(match -> match.quote().line()));
-    Map<String, Candidate> byId = new LinkedHashMap<>();
+    Map<Catalog, Candidate> byCause = new LinkedHashMap<>();
     for (Match fault : faults) {
       for (Lead lead : fault.signature().causes()) {
         if (lead.when().holds(signs)) {
-          byId.putIfAbsent(
-              lead.id(),
+          byCause.putIfAbsent(
+              lead.cause(),
               new Candidate(
-                  lead.id(), severity(fault), fault.quote(), fault.signature().meaning()));
+                  lead.cause(), severity(fault), fault.quote(), fault.signature().meaning()));
         }
       }
     }
-    candidates = List.copyOf(byId.values());
+    candidates = List.copyOf(byCause.values());
   }
 
   List<Candidate> all() {

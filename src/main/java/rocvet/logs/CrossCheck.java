@@ -1,6 +1,7 @@
 package rocvet.logs;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -10,8 +11,10 @@ import java.util.stream.Stream;
 import rocvet.causes.CauseContext;
 import rocvet.causes.LoadFailure;
 import rocvet.causes.Outcome;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.RootFindings;
+import rocvet.diagnosis.Trait;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.facts.Variables;
@@ -25,71 +28,25 @@ import rocvet.tables.LibraryNames;
 final class CrossCheck {
   static final Answer NOT_ASKED = new Open(Optional.empty());
 
-  private static final Set<String> BEHIND_FAULTS =
-      ids("wrong-gfx-override firmware-known-bad kernel-too-old igpu-selected");
-
-  /** For a message that names only a symptom, the causes that a machine can show for it. */
-  private static final Map<String, Set<String>> UMBRELLAS =
-      Map.of(
-          "no-gpu-visible",
-          ids(
-              "wsl-misconfigured gpu-too-old dkms-build-failed secure-boot-blocks-driver"
-                  + " driver-not-loaded kernel-too-old container-no-device no-device-permission"
-                  + " no-pcie-atomics malformed-gfx-override visible-devices-conflict"
-                  + " runtime-too-old"),
-          "gpu-hang",
-          BEHIND_FAULTS,
-          "gpu-memory-fault",
-          BEHIND_FAULTS,
-          "out-of-memory",
-          ids("apu-memory-limit"));
-
-  /** Only the machine that has the GPU can show these. */
-  private static final Set<String> OF_THE_DEVICE =
-      ids(
-          "no-gpu-visible gpu-hang gpu-memory-fault gpu-p2p-failure out-of-memory wsl-misconfigured"
-              + " gpu-too-old dkms-build-failed secure-boot-blocks-driver driver-not-loaded"
-              + " kernel-too-old container-no-device no-device-permission no-pcie-atomics"
-              + " firmware-known-bad visible-devices-conflict igpu-selected apu-memory-limit"
-              + " small-shared-memory");
-
-  /** These need to know the GPU's target, which --gfx can give. */
-  private static final Set<String> OF_THE_TARGET =
-      ids(
-          "wrong-gfx-override torch-kernels-missing rocblas-kernels-missing"
-              + " hipblaslt-kernels-missing fused-attention-unavailable extension-kernels-missing"
-              + " runtime-too-old rocm-sdk-wheel-mismatch");
-
-  /** The kinds of failure to load, which the machine tells apart better than a message does. */
-  private static final Set<String> OF_THE_LOADER =
-      ids(
-          "cuda-only-extension glibc-too-old old-libstdcxx executable-stack rocm-library-missing"
-              + " library-missing cxx11-abi-mismatch extension-torch-mismatch"
-              + " torch-companion-mismatch mixed-rocm-libraries undefined-symbol");
-
   /** Where the check finds nothing, these may still be there, and why. */
-  private static final Map<String, String> PARTLY_SEEN =
+  private static final Map<Catalog, String> PARTLY_SEEN =
       Map.of(
-          "visible-devices-conflict",
+          Catalog.VISIBLE_DEVICES_CONFLICT,
           "a launch script may set variables that this shell does not",
-          "stale-path-variable",
+          Catalog.STALE_PATH_VARIABLE,
           "a launch script may set variables that this shell does not",
-          "mixed-rocm-libraries",
+          Catalog.MIXED_ROCM_LIBRARIES,
           "a launch script may set LD_LIBRARY_PATH or LD_PRELOAD",
-          "old-libstdcxx",
+          Catalog.OLD_LIBSTDCXX,
           "a launch script may set LD_LIBRARY_PATH or LD_PRELOAD",
-          "miopen-cache-unwritable",
+          Catalog.MIOPEN_CACHE_UNWRITABLE,
           "its folders can be written here, but a job's may differ or not lock",
-          "noexec-mount",
+          Catalog.NOEXEC_MOUNT,
           "no package lies on such a mount, but a cache may, or `ulimit -v` may be tight",
-          "build-known-bad",
+          Catalog.BUILD_KNOWN_BAD,
           "a launch script may set variables that this shell does not",
-          "no-matching-wheel",
+          Catalog.NO_MATCHING_WHEEL,
           "the wheel or index that was asked for cannot be seen from here");
-
-  /** Any package may have these, so the machine must show the very name that the log does. */
-  private static final Set<String> BY_NAME =
-      ids("library-missing rocm-library-missing undefined-symbol");
 
   /** What the machine says of a candidate. */
   sealed interface Answer {}
@@ -113,14 +70,24 @@ final class CrossCheck {
     facts = here.facts();
   }
 
-  /** Whether the id says no more than that the cause is unknown. */
-  static boolean isUmbrella(String id) {
-    return UMBRELLAS.containsKey(id) && !id.equals("out-of-memory");
+  /** Whether the cause says no more than that the real one is unknown. */
+  static boolean isUmbrella(Catalog cause) {
+    return cause != Catalog.OUT_OF_MEMORY && !behind(cause).isEmpty();
+  }
+
+  /** For a message that names only a symptom, the causes that a machine can show for it. */
+  private static Set<Catalog> behind(Catalog symptom) {
+    return switch (symptom) {
+      case NO_GPU_VISIBLE -> Catalog.having(Trait.HIDES_THE_GPU);
+      case GPU_HANG, GPU_MEMORY_FAULT -> Catalog.having(Trait.CRASHES_THE_GPU);
+      case OUT_OF_MEMORY -> Set.of(Catalog.APU_MEMORY_LIMIT);
+      default -> Set.of();
+    };
   }
 
   Answer judge(Candidate candidate) {
-    String id = candidate.id();
-    boolean needsGpu = OF_THE_DEVICE.contains(id) || OF_THE_TARGET.contains(id);
+    Catalog cause = candidate.cause();
+    boolean needsGpu = cause.has(Trait.NEEDS_THE_GPU) || cause.has(Trait.NEEDS_THE_TARGET);
     if (needsGpu && origin.otherGpu().isPresent()) {
       return open("the log is from another GPU");
     }
@@ -128,10 +95,10 @@ final class CrossCheck {
     if (!shown.isEmpty()) {
       return new Shown(shown);
     }
-    if (OF_THE_DEVICE.contains(id) ? !origin.hasOwnGpu() : needsGpu && !origin.knowsTarget()) {
+    if (cause.has(Trait.NEEDS_THE_GPU) ? !origin.hasOwnGpu() : needsGpu && !origin.knowsTarget()) {
       return open(origin.whyNoGpu());
     }
-    return switch (diagnosis.outcomes().get(id)) {
+    return switch (diagnosis.outcomes().get(cause)) {
       case null -> NOT_ASKED;
       case Outcome.Unknown unknown -> open(unknown.reason());
       case Outcome.Present _ -> open("what this machine shows of it does not account for the line");
@@ -160,36 +127,38 @@ final class CrossCheck {
   }
 
   private List<Finding> shown(Candidate candidate) {
-    String id = candidate.id();
-    if (id.equals("nvidia-smi-missing") && origin.hasOwnGpu() && !facts.hardware().nvidia()) {
+    Catalog cause = candidate.cause();
+    if (cause == Catalog.NVIDIA_SMI_MISSING && origin.hasOwnGpu() && !facts.hardware().nvidia()) {
       return List.of(
           new GeneralAdvice(
                   reading.facts(), new CauseContext(facts, diagnosis.prediction()).pythonOption())
               .finding(candidate, "this machine's GPUs are AMD's", "/sys/bus/pci/devices"));
     }
-    Set<String> behind = UMBRELLAS.get(id);
-    if (behind != null) {
+    Set<Catalog> behind = behind(cause);
+    if (!behind.isEmpty()) {
       // A login node has no GPU by design, but a job without one is the fault itself.
-      boolean lost = id.equals("no-gpu-visible");
+      boolean lost = cause == Catalog.NO_GPU_VISIBLE;
       boolean job = lost && facts.platform().slurmJob() != null;
       return diagnosis.findings().stream()
           .filter(
               finding ->
-                  behind.contains(finding.id()) || (job && finding.id().equals("no-amd-gpu")))
+                  behind.contains(Catalog.of(finding)) || (job && Catalog.NO_AMD_GPU.is(finding)))
           .filter(finding -> lost ? finding.isError() : finding.severity() != Severity.NOTE)
           .map(origin::credited)
           .toList();
     }
-    List<Finding> present = findingsOf(id).filter(this::mayBeTheOne).toList();
+    List<Finding> present = findingsOf(cause).filter(this::mayBeTheOne).toList();
     Stream<Finding> akin =
-        OF_THE_LOADER.contains(id)
-            ? OF_THE_LOADER.stream().sorted().flatMap(this::findingsOf)
+        cause.has(Trait.LOAD_FAILURE)
+            ? Catalog.having(Trait.LOAD_FAILURE).stream()
+                .sorted(Comparator.comparing(Catalog::id))
+                .flatMap(this::findingsOf)
             : present.stream();
     List<Finding> named = akin.filter(finding -> isNamed(finding, candidate)).toList();
     boolean names =
         !reading.facts().missingLibraries().isEmpty()
             || !reading.facts().undefinedSymbols().isEmpty();
-    return (named.isEmpty() && !(names && BY_NAME.contains(id)) ? present : named)
+    return (named.isEmpty() && !(names && cause.has(Trait.MATCHED_BY_NAME)) ? present : named)
         .stream()
             .filter(finding -> finding.severity() != Severity.NOTE || reading.leads(candidate))
             .flatMap(finding -> RootFindings.of(diagnosis, finding).stream())
@@ -197,8 +166,8 @@ final class CrossCheck {
             .toList();
   }
 
-  private Stream<Finding> findingsOf(String id) {
-    Outcome outcome = diagnosis.outcomes().get(id);
+  private Stream<Finding> findingsOf(Catalog cause) {
+    Outcome outcome = diagnosis.outcomes().get(cause);
     return outcome == null ? Stream.empty() : outcome.findings().stream();
   }
 
@@ -206,7 +175,7 @@ final class CrossCheck {
   private boolean isNamed(Finding finding, Candidate candidate) {
     String module = Objects.requireNonNullElse(finding.pkg(), "torch").replace('-', '_');
     if (!module.equals("torch")
-        && !BY_NAME.contains(finding.id())
+        && !Catalog.of(finding).has(Trait.MATCHED_BY_NAME)
         && Stream.of("/" + module + "/", "/" + module + ".", module + "::")
             .anyMatch(candidate.quote().text()::contains)) {
       return true;
@@ -222,30 +191,33 @@ final class CrossCheck {
 
   /** Why finding nothing here does not rule the cause out. */
   private Optional<String> doubt(Candidate candidate, Outcome.Absent absent) {
-    String id = candidate.id();
-    if (id.endsWith("-gfx-override") && !diagnosis.facts().variables().has(Variables.OVERRIDE)) {
+    Catalog cause = candidate.cause();
+    if (cause.has(Trait.ABOUT_THE_OVERRIDE)
+        && !diagnosis.facts().variables().has(Variables.OVERRIDE)) {
       return Optional.of(
           Variables.OVERRIDE + " is not set in this shell, but a launch script may set it");
     }
-    if (PARTLY_SEEN.containsKey(id)) {
-      return Optional.of(PARTLY_SEEN.get(id));
+    if (PARTLY_SEEN.containsKey(cause)) {
+      return Optional.of(PARTLY_SEEN.get(cause));
     }
-    if (id.equals("dkms-build-failed") && reading.leads(candidate)) {
+    if (cause == Catalog.DKMS_BUILD_FAILED && reading.leads(candidate)) {
       return Optional.of(
           "the running kernel is not affected, but the build may have been for another");
     }
-    if (id.equals("hardcoded-rocm-path") && !candidate.quote().text().contains("needed by")) {
+    if (cause == Catalog.HARDCODED_ROCM_PATH && !candidate.quote().text().contains("needed by")) {
       return Optional.of("torch's CMake files are sound, but another package may name the path");
     }
-    if (OF_THE_LOADER.contains(id) && isOutsideTheEnvironment()) {
+    if (cause.has(Trait.LOAD_FAILURE) && isOutsideTheEnvironment()) {
       return Optional.of("the library is no installed package's; `rocvet libs FILE` examines it");
     }
-    if (id.endsWith("library-missing") && reading.leads(candidate) && lacksWhatTorchDoesNotLoad()) {
+    if ((cause == Catalog.LIBRARY_MISSING || cause == Catalog.ROCM_LIBRARY_MISSING)
+        && reading.leads(candidate)
+        && lacksWhatTorchDoesNotLoad()) {
       return Optional.of(
           "no installed package lacks that library, but another file may; `rocvet locate NAME`"
               + " looks for it");
     }
-    if (OF_THE_DEVICE.contains(id) && !id.equals("wsl-misconfigured")) {
+    if (cause.has(Trait.NEEDS_THE_GPU) && cause != Catalog.WSL_MISCONFIGURED) {
       return Optional.empty();
     }
     if (origin.otherTorch().isPresent()) {
@@ -266,11 +238,11 @@ final class CrossCheck {
 
   /** A package that does not link torch's CUDA half is not the one that failed to find it. */
   private boolean mayBeTheOne(Finding finding) {
-    if (finding.id().equals("build-known-bad")) {
+    if (Catalog.BUILD_KNOWN_BAD.is(finding)) {
       // Most builds match some note, which is another bug than the log's.
       return finding.severity() != Severity.NOTE;
     }
-    return !finding.id().equals("cuda-only-extension")
+    return !Catalog.CUDA_ONLY_EXTENSION.is(finding)
         || reading.facts().missingLibraries().stream().noneMatch(LibraryNames::isTorch)
         || LoadFailure.CUDA_ONLY_EXTENSION.in(facts).stream()
             .filter(failing -> failing.pkg().name().equals(finding.pkg()))
@@ -286,9 +258,5 @@ final class CrossCheck {
 
   private static Answer open(String why) {
     return new Open(Optional.of(why));
-  }
-
-  private static Set<String> ids(String words) {
-    return Set.of(words.split(" ", -1));
   }
 }

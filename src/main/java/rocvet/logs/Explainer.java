@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import rocvet.causes.CauseContext;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
@@ -73,7 +74,7 @@ public final class Explainer {
             add(candidate, advice.finding(candidate), Status.POSSIBLE, why);
         case CrossCheck.Refuted(String reason) -> {
           ruledOut.add(
-              new RuledOut(candidate.id(), candidate.quote(), candidate.meaning(), reason));
+              new RuledOut(candidate.cause(), candidate.quote(), candidate.meaning(), reason));
           if (reading.leads(candidate)) {
             weakened.add(candidate.quote());
           }
@@ -106,7 +107,7 @@ public final class Explainer {
   /** NVIDIA's GPUs give the same message, so it is no more than a note. */
   private void noteIfAmd(Candidate candidate) {
     Candidate note =
-        new Candidate(candidate.id(), Severity.NOTE, candidate.quote(), candidate.meaning());
+        new Candidate(candidate.cause(), Severity.NOTE, candidate.quote(), candidate.meaning());
     add(
         note,
         advice.finding(note),
@@ -123,17 +124,12 @@ public final class Explainer {
     Evidence line = new Evidence(quote.text(), "line " + quote.line() + " of the log");
     // The log shows how bad it was, where the machine could only predict it.
     Finding told =
-        new Finding(
-            finding.id(),
-            candidate.severity(),
-            finding.summary(),
-            finding.effect(),
-            finding.gpus(),
-            finding.pkg(),
-            Stream.concat(
-                    Stream.of(line), finding.evidence().stream().map(Explainer::withoutSecrets))
-                .toList(),
-            finding.remedies());
+        finding
+            .withSeverity(candidate.severity())
+            .withEvidence(
+                Stream.concat(
+                        Stream.of(line), finding.evidence().stream().map(Explainer::withoutSecrets))
+                    .toList());
     if (found.stream().noneMatch(each -> each.status() == status && same(each.finding(), told))) {
       found.add(new Explained(told, status, quote, candidate.meaning(), doubt));
     }
@@ -151,14 +147,14 @@ public final class Explainer {
 
   /** A guess is spent once it is confirmed, and an umbrella once its line has an exact cause. */
   private boolean addsSomething(Explained guess) {
-    String id = guess.finding().id();
+    Catalog cause = Catalog.of(guess.finding());
     return guess.isConfirmed()
         || found.stream()
             .filter(Explained::isConfirmed)
             .noneMatch(
                 sure ->
-                    sure.finding().id().equals(id)
-                        || (CrossCheck.isUmbrella(id) && sure.quote().equals(guess.quote())));
+                    cause.is(sure.finding())
+                        || (CrossCheck.isUmbrella(cause) && sure.quote().equals(guess.quote())));
   }
 
   /** The lines keep their rank, so that a confirmed warning never passes the fatal line. */

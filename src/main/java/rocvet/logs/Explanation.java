@@ -3,6 +3,7 @@ package rocvet.logs;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import rocvet.diagnosis.Catalog;
 import rocvet.facts.Gap;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
@@ -55,7 +56,7 @@ public record Explanation(
   }
 
   /** A cause that fits a line of the log, and that the machine does not have. */
-  public record RuledOut(String id, Quote quote, String meaning, String reason) {}
+  public record RuledOut(Catalog cause, Quote quote, String meaning, String reason) {}
 
   /** The last line that reports an error, if no cause is named or ruled out for the log. */
   public Optional<Quote> unexplained() {

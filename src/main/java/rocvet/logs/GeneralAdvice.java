@@ -7,13 +7,13 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import rocvet.diagnosis.CausePage;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Variables;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.host.Demangler;
-import rocvet.host.Resources;
 import rocvet.logs.LogReading.Candidate;
 import rocvet.tables.OverrideRule;
 import rocvet.tables.SystemLibrary;
@@ -21,7 +21,7 @@ import rocvet.text.Shell;
 
 /** The finding for a cause that no machine has confirmed, filled in from what the log tells. */
 final class GeneralAdvice {
-  private static final Pattern BLANK = Pattern.compile("<([a-z-]+)>");
+  private static final Pattern BLANK = Pattern.compile("\\{([a-z-]+)}");
   private static final Pattern PACKAGE =
       Pattern.compile("(?:site|dist)-packages/(?!torch/)([A-Za-z]\\w*)");
 
@@ -54,18 +54,30 @@ final class GeneralAdvice {
       evidence.add(
           new Evidence(Shell.assignment(Variables.OVERRIDE, known.get("override")), "the log"));
     }
+    CausePage page = CausePage.of(candidate.cause());
     return new Finding(
-        candidate.id(),
+        candidate.cause().id(),
         candidate.severity(),
-        summary(candidate.id()),
+        asClause(page.summary()),
         candidate.meaning(),
         List.of(),
         known.get("package"),
         List.copyOf(evidence),
-        List.of(remedy(candidate.id(), known)));
+        List.of(remedy(page, known)),
+        false);
   }
 
-  /** The values for the blanks of remedies.txt, whose heading explains them. */
+  /**
+   * The values for the blanks of a page's general remedies.
+   *
+   * <ul>
+   *   <li>{override}: HSA_OVERRIDE_GFX_VERSION; {torch}: torch's version
+   *   <li>{target}: the GPU's; {posed} and {posed-version}: a target whose code it runs
+   *   <li>{library} and {symbol}: what the line says is missing; {project}: whose that library is
+   *   <li>{package}: the module that failed to load
+   *   <li>{ipc} and {profiler}: known if the line is about shared memory, or from rocprofiler
+   * </ul>
+   */
   private Map<String, String> known(Candidate candidate) {
     Map<String, String> known = new HashMap<>();
     String line = candidate.quote().text();
@@ -76,7 +88,7 @@ final class GeneralAdvice {
     if (!override.isEmpty() && !override.startsWith("$")) {
       known.put("override", override);
     } else if (targets.size() == 1) {
-      // Under an override, the target in a message is the disguise and not the GPU.
+      // Under an override, the target in a message is the override's and not the GPU's.
       GfxTarget target = targets.getFirst();
       known.put("target", target.toString());
       OverrideRule.sound(target)
@@ -112,28 +124,27 @@ final class GeneralAdvice {
     return known;
   }
 
-  /** The first of the cause's entries whose blanks can all be filled. */
-  private Remedy remedy(String id, Map<String, String> known) {
-    for (String entry : Resources.text("logs/remedies.txt").split("\n\n", -1)) {
-      List<String> lines = entry.lines().toList();
-      if (List.of(lines.getFirst().split(" ", -1)).contains(id)
-          && BLANK.matcher(entry).results().allMatch(blank -> known.containsKey(blank.group(1)))) {
-        List<String> text = new ArrayList<>();
-        List<String> commands = new ArrayList<>();
-        for (String line : lines.subList(1, lines.size())) {
-          if (line.startsWith("$ ")) {
-            commands.add(
-                TAKES_PYTHON
-                    .matcher(fill(line.substring(2), known, Shell::quote))
-                    .replaceFirst("$0" + Matcher.quoteReplacement(pythonOption)));
-          } else {
-            text.add(fill(line, known, value -> value));
-          }
-        }
-        return Remedy.of(String.join(" ", text), commands);
-      }
-    }
-    return Remedy.of("Follow the cause's page.", "rocvet causes " + id);
+  /** The first whose blanks can all be filled. A test holds that the last has none. */
+  private Remedy remedy(CausePage page, Map<String, String> known) {
+    Remedy remedy =
+        page.generalRemedies().stream()
+            .filter(
+                each ->
+                    BLANK
+                        .matcher(each.text() + each.commands())
+                        .results()
+                        .allMatch(blank -> known.containsKey(blank.group(1))))
+            .findFirst()
+            .orElseThrow();
+    return Remedy.of(
+        fill(remedy.text(), known, value -> value),
+        remedy.commands().stream()
+            .map(
+                command ->
+                    TAKES_PYTHON
+                        .matcher(fill(command, known, Shell::quote))
+                        .replaceFirst("$0" + Matcher.quoteReplacement(pythonOption)))
+            .toList());
   }
 
   private static String fill(String line, Map<String, String> known, UnaryOperator<String> form) {
@@ -143,10 +154,7 @@ final class GeneralAdvice {
             blank -> Matcher.quoteReplacement(form.apply(known.getOrDefault(blank.group(1), ""))));
   }
 
-  /** The sentence below the page's title, as a clause. */
-  private static String summary(String id) {
-    String sentence =
-        Resources.text("causes/" + id + ".md").lines().skip(2).findFirst().orElseThrow();
+  private static String asClause(String sentence) {
     String clause = sentence.substring(0, sentence.length() - 1);
     return clause.matches("(?!Secure Boot)[A-Z][a-z ].*")
         ? Character.toLowerCase(clause.charAt(0)) + clause.substring(1)

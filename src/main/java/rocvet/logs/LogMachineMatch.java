@@ -101,17 +101,10 @@ final class LogMachineMatch {
   Finding credited(Finding finding) {
     String setting =
         overrideOfTheLog().map(value -> Shell.assignment(Variables.OVERRIDE, value)).orElse("");
-    return new Finding(
-        finding.id(),
-        finding.severity(),
-        finding.summary(),
-        finding.effect(),
-        finding.gpus(),
-        finding.pkg(),
+    return finding.withEvidence(
         finding.evidence().stream()
             .map(each -> each.fact().equals(setting) ? new Evidence(setting, "the log") : each)
-            .toList(),
-        finding.remedies());
+            .toList());
   }
 
   private Optional<String> overrideOfTheLog() {

@@ -3,6 +3,7 @@ package rocvet.logs;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Severity;
 
 /**
@@ -77,7 +78,7 @@ public record LogReading(
    *
    * @param meaning one sentence on what the message means, whichever cause lies behind it
    */
-  public record Candidate(String id, Severity severity, Quote quote, String meaning) {}
+  public record Candidate(Catalog cause, Severity severity, Quote quote, String meaning) {}
 
   /** A line that needs no action, and one sentence on why. */
   public record Harmless(Quote quote, String reason) {}

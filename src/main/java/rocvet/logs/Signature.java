@@ -3,6 +3,7 @@ package rocvet.logs;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import rocvet.diagnosis.Catalog;
 
 /**
  * An entry of signatures.txt, whose heading explains each field.
@@ -37,7 +38,7 @@ record Signature(
   }
 
   /** A cause, where the log shows what the condition asks. */
-  record Lead(String id, Condition when) {}
+  record Lead(Catalog cause, Condition when) {}
 
   /** Signs that must all be present or, after an exclamation mark, absent. */
   record Condition(List<String> terms) {

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rocvet.diagnosis.Catalog;
 import rocvet.host.Resources;
 import rocvet.logs.Signature.Condition;
 import rocvet.logs.Signature.Kind;
@@ -107,7 +108,8 @@ final class SignatureTable {
     for (String cause : one(fields, "causes").split(" ", -1)) {
       String[] parts = cause.split("\\?", 2);
       if (!cause.isEmpty()) {
-        causes.add(new Lead(parts[0], Condition.parse(parts.length > 1 ? parts[1] : "")));
+        causes.add(
+            new Lead(Catalog.require(parts[0]), Condition.parse(parts.length > 1 ? parts[1] : "")));
       }
     }
     List<MessagePattern> patterns = new ArrayList<>();

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import rocvet.causes.CauseContext;
+import rocvet.diagnosis.Catalog;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Hook;
@@ -22,7 +23,6 @@ import rocvet.tables.OverrideRule;
 
 /** Makes the hook's settings, each tied to the machine, the torch and the GPUs that it is for. */
 final class HookSettings {
-  private static final String IGPU_SELECTED = "igpu-selected";
 
   private final Host host;
   private final Facts facts;
@@ -155,7 +155,7 @@ final class HookSettings {
    */
   private static boolean isForTorch(Hook.Setting setting) {
     boolean hidesFirst =
-        setting.cause().equals(IGPU_SELECTED)
+        setting.cause().equals(Catalog.IGPU_SELECTED.id())
             && !List.of(setting.value().split(",", -1)).contains("0");
     return !hidesFirst && setting.scope() != Hook.Scope.USER && setting.scope() != Hook.Scope.ANY;
   }

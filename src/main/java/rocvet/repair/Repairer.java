@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rocvet.causes.CauseContext;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.Recheck;
 import rocvet.facts.DeadPath;
@@ -26,7 +27,6 @@ import rocvet.survey.python.TorchFingerprint;
 
 /** Makes and takes back the repairs of one Python environment. */
 public final class Repairer {
-  private static final String DEAD_PATHS = "hardcoded-rocm-path";
 
   private final Host host;
   private final Disk disk;
@@ -81,11 +81,12 @@ public final class Repairer {
     List<DeadPath.StandIn> links =
         diagnosis.facts().torch().map(new SonameLinks(host)::wanting).orElse(List.of());
     if (!links.isEmpty()
-        && (ids.isEmpty() || ids.contains(DEAD_PATHS))
-        && repairs.stream().noneMatch(repair -> repair.cause().equals(DEAD_PATHS))) {
+        && (ids.isEmpty() || ids.contains(Catalog.HARDCODED_ROCM_PATH.id()))
+        && repairs.stream()
+            .noneMatch(repair -> repair.cause().equals(Catalog.HARDCODED_ROCM_PATH.id()))) {
       repairs.add(
           new Repair(
-              DEAD_PATHS,
+              Catalog.HARDCODED_ROCM_PATH.id(),
               "a link that torch's repaired CMake files need is missing or out of date",
               null,
               List.of(),

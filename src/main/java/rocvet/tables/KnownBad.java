@@ -123,7 +123,7 @@ public record KnownBad(
       case "code" -> new HasCodeFor(List.of(parts[1].split(",", -1)));
       case "wsl" -> new OnWsl();
       case "several-gpus" -> new SeveralGpus();
-      case "space-in-path" -> new SpaceInPath();
+      case "path-has-space" -> new SpaceInPath();
       case "has" -> new Has(List.of(parts[1].split(",", -1)), parts[2]);
       case "set", "unset" -> new IsSet(parts[1], parts[0].equals("set"));
       case "unless" -> new Unless(parts[1], parts[2]);

@@ -2,28 +2,18 @@ package rocvet.trial;
 
 import java.util.List;
 import java.util.Set;
-import rocvet.causes.Catalog;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.diagnosis.Trait;
 import rocvet.findings.Area;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 
 /** Which of check's findings a run has refuted, and which still stand. */
 final class CheckFindingsReview {
-  private static final Set<String> NO_TORCH = Set.of("torch-missing", "no-matching-wheel");
-
-  /** An import shows whether an add-on loads, but not whether its kernels run. */
-  private static final Set<String> SHOWN_BY_IMPORT =
-      Set.of(
-          "glibc-too-old",
-          "old-libstdcxx",
-          "executable-stack",
-          "rocm-library-missing",
-          "library-missing",
-          "cxx11-abi-mismatch",
-          "extension-torch-mismatch",
-          "undefined-symbol");
+  private static final Set<Catalog> NO_TORCH =
+      Set.of(Catalog.TORCH_MISSING, Catalog.NO_MATCHING_WHEEL);
 
   private final Diagnosis check;
   private final ObservedGpus observed;
@@ -60,7 +50,7 @@ final class CheckFindingsReview {
 
   private boolean wasAskedAbout(Finding finding) {
     return place.equals(StepDevice.CPU)
-        ? NO_TORCH.contains(finding.id()) && check.facts().python().torchAbsent()
+        ? NO_TORCH.contains(Catalog.of(finding)) && check.facts().python().torchAbsent()
         : isAbout(finding, place);
   }
 
@@ -79,13 +69,14 @@ final class CheckFindingsReview {
 
   private boolean tests(StepResult step, Finding finding) {
     if (finding.pkg() != null && !finding.pkg().equals("torch")) {
-      return SHOWN_BY_IMPORT.contains(finding.id()) && finding.pkg().equals(step.task().pkg());
+      return Catalog.of(finding).has(Trait.SHOWN_BY_IMPORT)
+          && finding.pkg().equals(step.task().pkg());
     }
-    if (SHOWN_BY_IMPORT.contains(finding.id())) {
+    if (Catalog.of(finding).has(Trait.SHOWN_BY_IMPORT)) {
       return step.kind() == StepKind.TORCH_IMPORT;
     }
     boolean torchComputes = !step.kind().isHip() && step.kind().computes();
-    Area area = Catalog.require(finding.id()).area();
+    Area area = Catalog.of(finding).area();
     // HIP alone can refute what is said of the GPU and its driver, but nothing said of torch.
     boolean bears =
         (area == Area.GPU || area == Area.DRIVER)

@@ -12,10 +12,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rocvet.causes.Catalog;
 import rocvet.causes.CauseContext;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.diagnosis.Trait;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.Variables;
 import rocvet.findings.Area;
@@ -29,26 +30,6 @@ import rocvet.runtime.Device;
 
 /** Names the causes of a step's failure, from what it printed and from what check found. */
 final class FailureClassifier {
-  /** The run shows these for itself, whatever the files say. */
-  static final Set<String> KERNELS_MISSING =
-      ids(
-          "torch-kernels-missing rocblas-kernels-missing hipblaslt-kernels-missing"
-              + " fused-attention-unavailable");
-
-  private static final Set<String> OF_THE_RUNTIME =
-      ids(
-          "runtime-too-old malformed-gfx-override visible-devices-conflict"
-              + " rocm-sdk-wheel-mismatch");
-  private static final Set<String> OF_THE_BUILD = ids("cpu-wheel cuda-wheel");
-
-  /** These can fail any kernel, and in any way: with a message, a bare signal or a hang. */
-  private static final Set<String> OF_ANY_KERNEL =
-      ids(
-          "wrong-gfx-override igpu-selected gpu-too-old firmware-known-bad kernel-too-old"
-              + " no-pcie-atomics mixed-rocm-libraries");
-
-  private static final Set<String> OF_TORCHS_KERNELS =
-      ids("torch-kernels-missing rocm-sdk-wheel-mismatch space-in-path");
 
   private final Diagnosis check;
   private final ObservedGpus observed;
@@ -74,11 +55,11 @@ final class FailureClassifier {
     List<Finding> findings = causes(step, gpu, reading);
     boolean lacksKernels =
         Stream.concat(
-                findings.stream().map(Finding::id),
+                findings.stream().map(Catalog::of),
                 reading.candidates().stream()
                     .filter(each -> each.severity() == Severity.ERROR)
-                    .map(LogReading.Candidate::id))
-            .anyMatch(KERNELS_MISSING::contains);
+                    .map(LogReading.Candidate::cause))
+            .anyMatch(FailureClassifier::isShownByTheRun);
     return findings.stream().map(finding -> new Charge(step, finding, gpu, lacksKernels)).toList();
   }
 
@@ -94,7 +75,7 @@ final class FailureClassifier {
               : check.findings().stream()
                   .filter(
                       finding ->
-                          finding.id().equals("wrong-gfx-override")
+                          Catalog.WRONG_GFX_OVERRIDE.is(finding)
                               && step.task().place() instanceof StepDevice.OnGpu
                               && concerns(finding, step, gpu));
       return Stream.concat(roots, Stream.of(FallbackFindings.wrongNumbers(step, check.facts())))
@@ -113,7 +94,7 @@ final class FailureClassifier {
     // A message that names its own cause outranks a prediction; one of having no GPU names none.
     Optional<Finding> told = told(reading, explanation);
     boolean exact =
-        told.isPresent() && step.kind().computes() && !KERNELS_MISSING.contains(told.get().id());
+        told.isPresent() && step.kind().computes() && !isShownByTheRun(Catalog.of(told.get()));
     if (!predicted.isEmpty() && !exact) {
       return predicted;
     }
@@ -123,8 +104,8 @@ final class FailureClassifier {
 
   /** The likeliest cause that the output names, and that the facts do not rule out. */
   private Optional<Finding> told(LogReading reading, Explanation checked) {
-    Set<String> out =
-        checked.ruledOut().stream().map(Explanation.RuledOut::id).collect(Collectors.toSet());
+    Set<Catalog> out =
+        checked.ruledOut().stream().map(Explanation.RuledOut::cause).collect(Collectors.toSet());
     // Unlike a log's, a trial's variables are known.
     boolean overridden =
         check.facts().variables().values().keySet().stream()
@@ -132,11 +113,14 @@ final class FailureClassifier {
     return Explainer.explain(reading, Optional.empty(), IgnoredCauses.NOTHING).findings().stream()
         .map(Explanation.Explained::finding)
         .filter(
-            finding -> finding.isError() && (overridden || !finding.id().endsWith("-gfx-override")))
-        .filter(finding -> KERNELS_MISSING.contains(finding.id()) || !out.contains(finding.id()))
+            finding ->
+                finding.isError()
+                    && (overridden || !Catalog.of(finding).has(Trait.ABOUT_THE_OVERRIDE)))
+        .filter(
+            finding -> isShownByTheRun(Catalog.of(finding)) || !out.contains(Catalog.of(finding)))
         .findFirst()
         // The advice for a log is to run check, which has been done.
-        .filter(finding -> !finding.id().equals("no-gpu-visible"));
+        .filter(finding -> !Catalog.NO_GPU_VISIBLE.is(finding));
   }
 
   /** An iGPU without kernels can break the card beside it too. */
@@ -145,7 +129,7 @@ final class FailureClassifier {
     return (gpu == null
             || finding.gpus().isEmpty()
             || finding.gpus().contains(gpu)
-            || finding.id().equals("igpu-selected"))
+            || Catalog.IGPU_SELECTED.is(finding))
         && (pkg == null
             || finding.pkg() == null
             || finding.pkg().equals("torch")
@@ -154,34 +138,42 @@ final class FailureClassifier {
 
   /** Whether check's finding would make this step fail. */
   static boolean predicts(Finding finding, StepResult step) {
-    String id = finding.id();
+    Catalog cause = Catalog.of(finding);
     StepKind kind = step.kind();
-    Area area = Catalog.require(id).area();
+    Area area = cause.area();
     boolean onGpu = step.task().place() instanceof StepDevice.OnGpu;
     if (!finding.isError()) {
       return onGpu
           && finding.severity() == Severity.WARNING
-          && Set.of("igpu-selected", "wrong-gfx-override", "firmware-known-bad").contains(id);
+          && Set.of(Catalog.IGPU_SELECTED, Catalog.WRONG_GFX_OVERRIDE, Catalog.FIRMWARE_KNOWN_BAD)
+              .contains(cause);
     }
     if (kind.countsGpus()) {
       return area == Area.DRIVER
-          || (area == Area.GPU && !Set.of("igpu-selected", "apu-memory-limit").contains(id))
-          || OF_THE_RUNTIME.contains(id)
-          || (kind == StepKind.TORCH_DEVICES && OF_THE_BUILD.contains(id));
+          || (area == Area.GPU
+              && !Set.of(Catalog.IGPU_SELECTED, Catalog.APU_MEMORY_LIMIT).contains(cause))
+          || cause.has(Trait.STOPS_THE_RUNTIME)
+          || (kind == StepKind.TORCH_DEVICES && cause.has(Trait.NOT_ROCM));
     }
     if (kind == StepKind.ADD_ON) {
       return Objects.equals(finding.pkg(), step.task().pkg());
     }
     if (kind == StepKind.HIP_RUNTIME || kind == StepKind.TORCH_IMPORT) {
-      return id.equals("rocm-sdk-wheel-mismatch")
-          || ("torch".equals(finding.pkg()) && area != Area.KERNELS && !OF_THE_BUILD.contains(id));
+      return cause == Catalog.ROCM_SDK_WHEEL_MISMATCH
+          || ("torch".equals(finding.pkg()) && area != Area.KERNELS && !cause.has(Trait.NOT_ROCM));
     }
     return onGpu
-        && (OF_ANY_KERNEL.contains(id)
-            || (OF_TORCHS_KERNELS.contains(id) && (!kind.isHip() || kind == StepKind.HIP_SGEMM))
-            || (id.equals("rocblas-kernels-missing")
+        && (cause.has(Trait.FAILS_ANY_KERNEL)
+            || (cause.has(Trait.FAILS_TORCH_KERNELS)
+                && (!kind.isHip() || kind == StepKind.HIP_SGEMM))
+            || (cause == Catalog.ROCBLAS_KERNELS_MISSING
                 && (kind == StepKind.HIP_SGEMM
                     || StepKind.MATMUL.through(StepKind.BACKWARD).contains(kind))));
+  }
+
+  /** The run shows a want of kernels for itself, whatever the files say. It runs no add-on's. */
+  static boolean isShownByTheRun(Catalog cause) {
+    return cause.has(Trait.LACKS_KERNELS) && cause != Catalog.EXTENSION_KERNELS_MISSING;
   }
 
   private static LogReading read(String output) {
@@ -193,9 +185,5 @@ final class FailureClassifier {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static Set<String> ids(String words) {
-    return Set.of(words.split(" ", -1));
   }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import rocvet.causes.CauseContext;
 import rocvet.causes.remedies.Reinstall;
+import rocvet.diagnosis.Catalog;
 import rocvet.facts.Facts;
 import rocvet.facts.PythonEnvironment;
 import rocvet.facts.Torch;
@@ -33,7 +34,7 @@ final class FallbackFindings {
             .filter(backend -> backend != Torch.Backend.ROCM);
     if (kind == StepKind.TORCH_DEVICES && other.isPresent()) {
       return error(
-              other.get() + "-wheel",
+              other.get() == Torch.Backend.CUDA ? Catalog.CUDA_WHEEL : Catalog.CPU_WHEEL,
               "torch is a " + other.get().name() + " build, which cannot use an AMD GPU",
               step)
           .pkg("torch")
@@ -50,7 +51,7 @@ final class FallbackFindings {
                 + Math.max(Trial.Request.USUAL_LIMIT.toSeconds(), 5 * limit.toSeconds()));
     boolean late = step.ending() == StepResult.Ending.TIMEOUT;
     if (late && (kind.countsGpus() || step.task().place() instanceof StepDevice.OnGpu)) {
-      return error("gpu-hang", "the GPU stopped responding", step)
+      return error(Catalog.GPU_HANG, "the GPU stopped responding", step)
           .effect("Programs will freeze at the same point.")
           .fix(
               Remedy.of(
@@ -60,7 +61,7 @@ final class FallbackFindings {
               longer);
     }
     if (kind.countsGpus() && step.ending() == StepResult.Ending.FAIL) {
-      return error("no-gpu-visible", "the runtime finds no GPU, and no file shows why", step)
+      return error(Catalog.NO_GPU_VISIBLE, "the runtime finds no GPU, and no file shows why", step)
           .effect("torch.cuda.is_available() will be False.")
           .fix(
               Remedy.of(
@@ -70,7 +71,9 @@ final class FallbackFindings {
     PythonEnvironment python = context.facts().python().environment();
     if (python != null && step.detail().startsWith("ModuleNotFoundError")) {
       return error(
-              "unexplained-failure", step.headline() + ", since a Python package is missing", step)
+              Catalog.UNEXPLAINED_FAILURE,
+              step.headline() + ", since a Python package is missing",
+              step)
           .fix(
               Remedy.of(
                   "List the requirements that are not met, and install them.",
@@ -95,7 +98,7 @@ final class FallbackFindings {
                 + (step.task().place().equals(StepDevice.CPU) ? " --device cpu" : ""));
     Finding.Builder finding =
         error(
-            "unexplained-failure",
+            Catalog.UNEXPLAINED_FAILURE,
             step.headline() + ", for a reason that rocvet does not recognise",
             step);
     if (kind == StepKind.TORCH_EXIT) {
@@ -110,12 +113,12 @@ final class FallbackFindings {
     Remedy iommu =
         Remedy.of(
             "Use one GPU, and ask an administrator to add iommu=pt to the kernel's command line.",
-            "rocvet causes gpu-p2p-failure");
+            "rocvet causes " + Catalog.GPU_P2P_FAILURE);
     Remedy detour =
         Remedy.of(
             "Send RCCL's traffic through host memory, which is slower, and test again.",
             "export NCCL_P2P_DISABLE=1");
-    return error("gpu-p2p-failure", "the GPUs work alone, but not together", step)
+    return error(Catalog.GPU_P2P_FAILURE, "the GPUs work alone, but not together", step)
         .effect("Training and serving on several GPUs will fail, hang or compute the wrong thing.")
         .fix(step.kind() == StepKind.ALL_REDUCE ? List.of(detour, iommu) : List.of(iommu));
   }
@@ -124,7 +127,7 @@ final class FallbackFindings {
     boolean cpu = step.task().place().equals(StepDevice.CPU);
     Finding.Builder finding =
         error(
-                "wrong-results",
+                Catalog.WRONG_RESULTS,
                 (cpu ? "torch" : "the GPU") + " computes wrong numbers, and reports no error",
                 step)
             .effect("Do not trust what this set-up has computed.");
@@ -154,7 +157,7 @@ final class FallbackFindings {
     return new Evidence(step.headline() + ": " + step.detail(), SOURCE);
   }
 
-  private static Finding.Builder error(String id, String summary, StepResult step) {
-    return Finding.of(id, Severity.ERROR, summary).seen(List.of(evidence(step)));
+  private static Finding.Builder error(Catalog cause, String summary, StepResult step) {
+    return cause.finding(Severity.ERROR, summary).seen(List.of(evidence(step)));
   }
 }

@@ -68,15 +68,11 @@ final class FindingMerger {
         finding.gpus().isEmpty()
             ? same.stream().flatMap(charge -> Stream.ofNullable(charge.gpu())).distinct().toList()
             : finding.gpus();
-    return new Finding(
-        finding.id(),
-        Severity.ERROR,
-        finding.summary(),
-        finding.effect(),
-        gpus,
-        pkg(first),
-        List.copyOf(evidence),
-        remedies);
+    return finding
+        .withSeverity(Severity.ERROR)
+        .withSubject(gpus, pkg(first))
+        .withEvidence(List.copyOf(evidence))
+        .withRemedies(remedies);
   }
 
   /** An override that cured the step comes first, and one that did not is not offered. */

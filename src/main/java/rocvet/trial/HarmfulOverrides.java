@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
@@ -22,8 +23,8 @@ import rocvet.runtime.GfxOverride;
  * @param without the diagnosis of the machine once they are gone
  */
 record HarmfulOverrides(Map<String, String> values, List<Finding> findings, Diagnosis without) {
-  private static final String MALFORMED = "malformed-gfx-override";
-  private static final List<String> CAUSES = List.of(MALFORMED, "wrong-gfx-override");
+  private static final List<Catalog> CAUSES =
+      List.of(Catalog.MALFORMED_GFX_OVERRIDE, Catalog.WRONG_GFX_OVERRIDE);
 
   static HarmfulOverrides none(Facts facts) {
     return new HarmfulOverrides(Map.of(), List.of(), Diagnosis.of(facts, IgnoredCauses.NOTHING));
@@ -54,9 +55,9 @@ record HarmfulOverrides(Map<String, String> values, List<Finding> findings, Diag
   /** Those that a root cause hides count too. */
   private static List<Finding> errors(Diagnosis check) {
     List<Finding> errors = new ArrayList<>();
-    for (String id : CAUSES) {
-      List<Finding> shown = check.findings().stream().filter(each -> each.id().equals(id)).toList();
-      for (Finding found : Objects.requireNonNull(check.outcomes().get(id)).findings()) {
+    for (Catalog cause : CAUSES) {
+      List<Finding> shown = check.findings().stream().filter(cause::is).toList();
+      for (Finding found : Objects.requireNonNull(check.outcomes().get(cause)).findings()) {
         // The remedy of a finding that is shown has been tried.
         errors.add(
             shown.stream()
@@ -72,7 +73,7 @@ record HarmfulOverrides(Map<String, String> values, List<Finding> findings, Diag
   private static List<String> variablesOf(Finding error, Diagnosis check) {
     Stream<Device> devices = check.prediction().devices().stream();
     Stream<GfxOverride> overrides =
-        error.id().equals(MALFORMED)
+        Catalog.MALFORMED_GFX_OVERRIDE.is(error)
             ? Stream.concat(
                     devices.flatMap(device -> Stream.ofNullable(device.override())),
                     check.facts().variables().get(Variables.OVERRIDE).stream()

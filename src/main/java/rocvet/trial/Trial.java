@@ -138,15 +138,8 @@ public final class Trial {
         new Evidence(
             passed ? "without it, every step passed" : "no step was run with it",
             FallbackFindings.SOURCE);
-    return new Finding(
-        finding.id(),
-        finding.severity(),
-        finding.summary(),
-        finding.effect(),
-        finding.gpus(),
-        finding.pkg(),
-        Stream.concat(finding.evidence().stream(), Stream.of(outcome)).toList(),
-        finding.remedies());
+    return finding.withEvidence(
+        Stream.concat(finding.evidence().stream(), Stream.of(outcome)).toList());
   }
 
   private void throughHip() {

@@ -1,6 +1,7 @@
 package rocvet.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.TORCH_KERNELS_MISSING;
 import static rocvet.testing.Card.RX_6700_XT;
 import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Checked.assertThatDiagnosis;
@@ -8,6 +9,7 @@ import static rocvet.testing.Checked.assertThatDiagnosis;
 import org.junit.jupiter.api.Test;
 import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
+import rocvet.causes.Outcome;
 import rocvet.findings.Verdict;
 import rocvet.testing.Machine;
 
@@ -20,12 +22,12 @@ class DiagnosisTest {
         _ -> {
           throw new IllegalStateException("a slip");
         };
-    outcomes.put("space-in-path", Diagnosis.judge(broken, context));
+    outcomes.put(Catalog.SPACE_IN_PATH, Outcome.judged(broken, context));
     assertThatDiagnosis(Diagnosis.of(context, outcomes, IgnoredCauses.NOTHING))
-        .hasOnlyError("torch-kernels-missing")
+        .hasOnlyError(TORCH_KERNELS_MISSING)
         .leavesUnknown("space-in-path", "a slip");
-    outcomes.put("torch-kernels-missing", Diagnosis.judge(broken, context));
-    outcomes.remove("rocblas-kernels-missing");
+    outcomes.put(Catalog.TORCH_KERNELS_MISSING, Outcome.judged(broken, context));
+    outcomes.remove(Catalog.ROCBLAS_KERNELS_MISSING);
     assertThatDiagnosis(Diagnosis.of(context, outcomes, IgnoredCauses.NOTHING))
         .hasVerdict(Verdict.UNKNOWN);
   }

@@ -1,6 +1,7 @@
 package rocvet.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.TORCH_KERNELS_MISSING;
 import static rocvet.testing.Card.RX_5700_XT;
 import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -9,22 +10,13 @@ import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import rocvet.causes.Catalog;
-import rocvet.causes.Entry;
 import rocvet.testing.Machine;
 
 class RootCauseTableTest {
   @Test
-  void theTableNamesOnlyCausesOfTheCatalog() {
-    var ids = Catalog.ALL.stream().map(Entry::id).toList();
-    RootCauseTable.TABLE.forEach(
-        (root, others) -> assertThat(ids).contains(root).containsAll(others));
-  }
-
-  @Test
   void noCauseExplainsItselfThroughOthers() {
     for (var root : RootCauseTable.TABLE.keySet()) {
-      var reached = new HashSet<String>();
+      var reached = new HashSet<Catalog>();
       var pending = new ArrayDeque<>(RootCauseTable.TABLE.get(root));
       while (!pending.isEmpty()) {
         var next = pending.remove();
@@ -44,7 +36,7 @@ class RootCauseTableTest {
             .env("HSA_OVERRIDE_GFX_VERSION_1", "10.3.0");
     assertThatCheck(machine)
         .hasOnly("error wrong-gfx-override", "error torch-kernels-missing")
-        .about("torch-kernels-missing")
+        .about(TORCH_KERNELS_MISSING)
         .isAboutGpus(1);
   }
 }

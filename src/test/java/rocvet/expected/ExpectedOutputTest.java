@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import rocvet.testing.Generated;
 import rocvet.testing.Machine;
 
 /**
@@ -21,8 +21,6 @@ import rocvet.testing.Machine;
  */
 class ExpectedOutputTest {
   private static final Path FOLDER = Path.of("src/test/resources/expected");
-  private static final boolean UPDATE = Boolean.getBoolean("rocvet.update");
-  private static final String ADVICE = "if that is meant, run `make generate` and review the diff";
 
   private static final List<String> COMMANDS =
       Pattern.compile("(?m)^  ([a-z]+)  +[A-Z]")
@@ -48,7 +46,10 @@ class ExpectedOutputTest {
 
   @TestFactory
   Stream<DynamicTest> theOutputIsAsRecorded() {
-    return CASES.stream().map(each -> dynamicTest(each.name(), () -> compare(each)));
+    return CASES.stream()
+        .map(
+            each ->
+                dynamicTest(each.name(), () -> Generated.assertHolds(file(each), each.output())));
   }
 
   @Test
@@ -70,28 +71,14 @@ class ExpectedOutputTest {
     try (var files = Files.walk(FOLDER)) {
       var stale =
           files.filter(Files::isRegularFile).filter(file -> !written.contains(file)).toList();
-      if (UPDATE) {
+      if (Generated.UPDATE) {
         for (var file : stale) {
           Files.delete(file);
         }
       } else {
-        assertThat(stale).as("no case writes these; %s", ADVICE).isEmpty();
+        assertThat(stale).as("no case writes these; %s", Generated.ADVICE).isEmpty();
       }
     }
-  }
-
-  private static void compare(Case each) throws IOException {
-    var file = file(each);
-    var output = each.output();
-    if (UPDATE) {
-      Files.createDirectories(file.getParent());
-      Files.writeString(file, output);
-    }
-    assertThat(file).as("a case is new; %s", ADVICE).exists();
-    assertThat(file)
-        .as("the output has changed (\"expecting\" is the new text); %s", ADVICE)
-        .usingCharset(StandardCharsets.UTF_8)
-        .hasContent(output);
   }
 
   private static Case help(String command) {

@@ -21,11 +21,9 @@ class GeneralAdviceTest {
               var finding =
                   advice.finding(
                       new LogReading.Candidate(
-                          lead.id(), Severity.ERROR, new LogReading.Quote(1, "x"), "y"));
+                          lead.cause(), Severity.ERROR, new LogReading.Quote(1, "x"), "y"));
               assertThat(finding.summary()).isNotBlank().doesNotEndWith(".");
-              assertThat(finding.remedy().text())
-                  .as(lead.id())
-                  .doesNotContain("Follow the cause's page", "<");
+              assertThat(finding.remedy().text()).as(lead.cause().id()).doesNotContain("{");
             });
   }
 

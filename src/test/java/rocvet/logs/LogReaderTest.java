@@ -73,7 +73,7 @@ class LogReaderTest {
   void keepsFiveCandidatesAndTheRestInReserve() {
     var reading = read(NO_GPU);
     assertThat(reading.candidates()).hasSize(5);
-    assertThat(reading.further()).extracting(c -> c.id()).contains("wsl-misconfigured");
+    assertThat(reading.further()).extracting(c -> c.cause().id()).contains("wsl-misconfigured");
   }
 
   @Test
@@ -88,7 +88,8 @@ class LogReaderTest {
     assertThat(answer(reading)).isEqualTo("rocblas-kernels-missing");
     assertThat(reading.harmless()).extracting(line -> line.quote().line()).containsExactly(2L);
     assertThat(reading.further())
-        .anyMatch(c -> c.id().equals("cuda-only-extension") && c.severity() == Severity.WARNING);
+        .anyMatch(
+            c -> c.cause().id().equals("cuda-only-extension") && c.severity() == Severity.WARNING);
   }
 
   @Test

@@ -6,7 +6,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import rocvet.findings.Severity;
-import rocvet.logs.LogReading.Candidate;
 
 /** Short ways to read a log in a test. */
 final class Logs {
@@ -25,14 +24,14 @@ final class Logs {
   }
 
   static List<String> ids(LogReading reading) {
-    return reading.candidates().stream().map(Candidate::id).toList();
+    return reading.candidates().stream().map(candidate -> candidate.cause().id()).toList();
   }
 
   /** The first error or warning, or "none". */
   static String answer(LogReading reading) {
     return reading.candidates().stream()
         .filter(candidate -> candidate.severity() != Severity.NOTE)
-        .map(Candidate::id)
+        .map(candidate -> candidate.cause().id())
         .findFirst()
         .orElse("none");
   }

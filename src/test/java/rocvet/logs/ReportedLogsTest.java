@@ -11,8 +11,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import rocvet.causes.Catalog;
-import rocvet.causes.Entry;
 import rocvet.testing.Needs;
 
 /**
@@ -42,16 +40,8 @@ class ReportedLogsTest {
     assertThat(changed).isEmpty();
   }
 
-  @Test
-  void everyIdIsInTheCatalog() {
-    var ids = Catalog.ALL.stream().map(Entry::id).toList();
-    assertThat(SignatureTable.shipped().signatures())
-        .flatExtracting(Signature::causes)
-        .allSatisfy(lead -> assertThat(ids).contains(lead.id()));
-  }
-
   private static List<String> verdict(LogReading reading) {
-    return reading.candidates().stream().map(c -> c.severity() + " " + c.id()).toList();
+    return reading.candidates().stream().map(c -> c.severity() + " " + c.cause()).toList();
   }
 
   private static List<Case> cases() throws IOException {

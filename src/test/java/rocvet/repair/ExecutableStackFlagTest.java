@@ -1,6 +1,7 @@
 package rocvet.repair;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.EXECUTABLE_STACK;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import java.io.IOException;
@@ -49,7 +50,7 @@ class ExecutableStackFlagTest {
         Gcc.rpath("$ORIGIN/lib"));
     var shared = Files.createLink(machine.files().at("/shared.so"), libraries.getFirst());
     var original = Listing.of(machine.files().at(Machine.VENV));
-    assertThatCheck(machine).hasOnlyError("executable-stack").isAutomatic(true);
+    assertThatCheck(machine).hasOnlyError(EXECUTABLE_STACK).isAutomatic(true);
 
     var result = machine.run("fix", "--yes");
     assertThat(result.status()).as(result.out()).isZero();

@@ -1,6 +1,8 @@
 package rocvet.repair;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.TORCH_KERNELS_MISSING;
+import static rocvet.diagnosis.Catalog.WRONG_GFX_OVERRIDE;
 import static rocvet.repair.FirstRelease.HOOK;
 import static rocvet.repair.FirstRelease.LINK;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -55,7 +57,7 @@ class FirstReleaseTest {
 
   @Test
   void onTheOtherCardItIsAnErrorThatFixEndsWithoutLosingTheFirst() {
-    assertThatCheck(machine.env("HIP_VISIBLE_DEVICES", "1")).hasOnlyError("wrong-gfx-override");
+    assertThatCheck(machine.env("HIP_VISIBLE_DEVICES", "1")).hasOnlyError(WRONG_GFX_OVERRIDE);
     assertThat(machine.run("check").out()).doesNotContain("no longer needed");
     var result = machine.run("fix", "--yes");
     assertThat(result.status()).isZero();
@@ -83,7 +85,7 @@ class FirstReleaseTest {
   @Test
   void withATorchThatHasNoUseForItFixRemovesIt() {
     machine.torch("2.8.0+rocm6.4", "gfx1031", "gfx1100");
-    assertThatCheck(machine).hasOnlyError("wrong-gfx-override");
+    assertThatCheck(machine).hasOnlyError(WRONG_GFX_OVERRIDE);
     assertThat(machine.run("fix", "--yes").status()).isZero();
     assertThat(machine.files().at(HOOK)).doesNotExist();
   }
@@ -95,7 +97,7 @@ class FirstReleaseTest {
     machine.file(site + HookFile.NAME, FirstRelease.text(HookFile.NAME));
     assertThat(ParsedJson.parse(machine.run("check", "--json").out()).each("hook", "state"))
         .containsExactly("ignored");
-    assertThatCheck(machine).hasOnlyError("torch-kernels-missing");
+    assertThatCheck(machine).hasOnlyError(TORCH_KERNELS_MISSING);
     assertThat(machine.run("fix", "--yes").status()).isZero();
     assertThat(machine.files().at(site + HookFile.START)).exists();
     assertThatCheck(machine).isHealthy();

@@ -1,6 +1,7 @@
 package rocvet.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.TORCH_KERNELS_MISSING;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Card.RX_6700_XT;
 import static rocvet.testing.Card.RX_7900_XTX;
@@ -82,9 +83,9 @@ class PredictionTest {
   @Test
   void aPerNodeOverrideCountsOnlyTheNodesThatCanBeOpened() {
     var machine = Machine.with(RX_7900_XTX, RX_6700_XT).rocmTorch().without("/dev/dri/renderD128");
-    assertThatCheck(machine).hasOnlyError("torch-kernels-missing");
+    assertThatCheck(machine).hasOnlyError(TORCH_KERNELS_MISSING);
     assertThatCheck(machine.env("HSA_OVERRIDE_GFX_VERSION_2", "10.3.0"))
-        .hasOnlyError("torch-kernels-missing");
+        .hasOnlyError(TORCH_KERNELS_MISSING);
     assertThatCheck(machine.env("HSA_OVERRIDE_GFX_VERSION_1", "10.3.0")).isHealthy();
   }
 

@@ -7,6 +7,7 @@ import java.io.StringWriter;
 import java.io.Writer;
 import java.util.List;
 import rocvet.commands.check.CheckText;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -44,12 +45,12 @@ public final class Checked {
   }
 
   /** That error, and no other error or warning. */
-  public Checked hasOnlyError(String id) {
-    return hasOnly("error " + id);
+  public Checked hasOnlyError(Catalog cause) {
+    return hasOnly("error " + cause);
   }
 
-  public Checked hasOnlyWarning(String id) {
-    return hasOnly("warning " + id);
+  public Checked hasOnlyWarning(Catalog cause) {
+    return hasOnly("warning " + cause);
   }
 
   /** Exactly these errors and warnings, in order, each as "error ID" or "warning ID". */
@@ -59,22 +60,25 @@ public final class Checked {
     return this;
   }
 
-  public Checked hasNote(String id) {
-    assertThat(about(id).subject.severity()).as(screen()).isEqualTo(Severity.NOTE);
+  public Checked hasNote(Catalog cause) {
+    assertThat(about(cause).subject.severity()).as(screen()).isEqualTo(Severity.NOTE);
     return this;
   }
 
-  public Checked about(String id) {
+  public Checked about(Catalog cause) {
     subject =
         diagnosis.findings().stream()
-            .filter(finding -> finding.id().equals(id))
+            .filter(cause::is)
             .findFirst()
-            .orElseThrow(() -> new AssertionError("no " + id + " in\n" + screen()));
+            .orElseThrow(() -> new AssertionError("no " + cause + " in\n" + screen()));
     return this;
   }
 
-  public Checked lacks(String id) {
-    assertThat(diagnosis.findings()).as(screen()).extracting(Finding::id).doesNotContain(id);
+  public Checked lacks(Catalog cause) {
+    assertThat(diagnosis.findings())
+        .as(screen())
+        .extracting(Finding::id)
+        .doesNotContain(cause.id());
     return this;
   }
 

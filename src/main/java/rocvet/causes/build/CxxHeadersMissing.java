@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
 import rocvet.facts.BuildTools;
@@ -14,7 +13,7 @@ import rocvet.findings.Action;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 
-final class CxxHeadersMissing implements Cause {
+public final class CxxHeadersMissing implements BuildCause {
   private static final String EFFECT =
       "The first HIP file will fail with \"'cmath' file not found\".";
 

@@ -3,7 +3,6 @@ package rocvet.causes.build;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
 import rocvet.facts.BuildTools;
@@ -11,7 +10,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
-final class DeviceLibsNotFound implements Cause {
+public final class DeviceLibsNotFound implements BuildCause {
   private static final String PATH = SdkVariables.DEVICE_LIBS;
 
   @Override

@@ -2,7 +2,6 @@ package rocvet.causes.build;
 
 import java.util.List;
 import java.util.stream.Stream;
-import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
 import rocvet.facts.DeadPath;
@@ -13,7 +12,7 @@ import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.text.Words;
 
-final class HardcodedRocmPath implements Cause {
+public final class HardcodedRocmPath implements BuildCause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();
@@ -79,7 +78,7 @@ final class HardcodedRocmPath implements Cause {
   }
 
   private Remedy remedy(CauseContext context, List<DeadPath> dead) {
-    List<Action> actions = List.of(new Action.RedirectLibraries(dead));
+    List<Action> actions = List.of(new Action.RedirectLibraries(id(), dead));
     String choice =
         dead.stream()
                 .flatMap(path -> Stream.ofNullable(path.standIn()))

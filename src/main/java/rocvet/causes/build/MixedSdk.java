@@ -14,17 +14,32 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
-/** An SDK of another release than the ROCm that torch loads. */
-final class MixedSdk implements Cause {
-  static final String OPENING = "builds take ROCm ";
+/**
+ * Adds to the cause about two ROCms in one process its other half: an SDK of another release than
+ * the ROCm that torch loads.
+ */
+public final class MixedSdk implements BuildCause {
+
+  private final Cause atRunTime;
+
+  public MixedSdk(Cause atRunTime) {
+    this.atRunTime = atRunTime;
+  }
 
   @Override
   public String id() {
-    return "mixed-rocm-libraries";
+    return atRunTime.id();
   }
 
   @Override
   public Outcome judge(CauseContext context) {
+    Outcome running = Outcome.judged(atRunTime, context);
+    return context.isAboutBuilds()
+        ? running.and(Outcome.judged(this::judgeBuilds, context))
+        : running;
+  }
+
+  private Outcome judgeBuilds(CauseContext context) {
     Outcome major =
         BuildRoots.judgeSdks(
             context, "", (roots, sdk) -> examine(roots, sdk).filter(Finding::isError));
@@ -47,7 +62,7 @@ final class MixedSdk implements Cause {
     return Optional.of(
         finding(
                 major ? Severity.ERROR : Severity.NOTE,
-                OPENING + has.value().series() + ", and torch loads " + wanted)
+                "builds take ROCm " + has.value().series() + ", and torch loads " + wanted)
             .effect(
                 major
                     ? "An extension will need another HIP runtime than torch's, and two in one"

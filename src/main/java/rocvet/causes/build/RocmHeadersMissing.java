@@ -2,7 +2,6 @@ package rocvet.causes.build;
 
 import java.util.List;
 import java.util.Optional;
-import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
 import rocvet.facts.BuildTools;
@@ -11,7 +10,7 @@ import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.text.Words;
 
-final class RocmHeadersMissing implements Cause {
+public final class RocmHeadersMissing implements BuildCause {
   @Override
   public Outcome judge(CauseContext context) {
     return BuildRoots.judgeSdks(

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
 import rocvet.facts.BuildTools;
@@ -15,7 +14,7 @@ import rocvet.findings.Remedy;
 import rocvet.text.Shell;
 import rocvet.text.Words;
 
-final class RocmToolchainNotFound implements Cause {
+public final class RocmToolchainNotFound implements BuildCause {
   private static final String ARCH = "PYTORCH_ROCM_ARCH";
 
   @Override

@@ -10,7 +10,7 @@ import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 
-final class ContainerNoDevice implements Cause {
+public final class ContainerNoDevice implements Cause {
   private static final String DOCKER_FLAGS = " --device /dev/kfd --device /dev/dri";
 
   @Override

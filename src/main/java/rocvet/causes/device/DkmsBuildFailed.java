@@ -14,7 +14,7 @@ import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.runtime.MissingNodeReason;
 
-final class DkmsBuildFailed implements Cause {
+public final class DkmsBuildFailed implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();

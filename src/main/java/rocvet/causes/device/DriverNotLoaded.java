@@ -20,7 +20,7 @@ import rocvet.runtime.Device;
 import rocvet.runtime.MissingNodeReason;
 import rocvet.text.Words;
 
-final class DriverNotLoaded implements Cause {
+public final class DriverNotLoaded implements Cause {
   private static final String KERNEL_LOG = "sudo dmesg | grep -iE 'amdgpu|kfd'";
 
   @Override

@@ -11,7 +11,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.tables.BadFirmware;
 
-final class FirmwareKnownBad implements Cause {
+public final class FirmwareKnownBad implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     List<Finding> findings = new ArrayList<>();

@@ -19,7 +19,7 @@ import rocvet.runtime.Device;
 import rocvet.runtime.MissingNodeReason;
 import rocvet.runtime.Prediction;
 
-final class GpuTooOld implements Cause {
+public final class GpuTooOld implements Cause {
   private static final Remedy NONE =
       Remedy.of(
           "No build of torch 2 exists for it, and no override is sound. Use the CPU, or a GPU from"

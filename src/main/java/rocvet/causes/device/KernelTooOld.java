@@ -20,7 +20,7 @@ import rocvet.runtime.MissingNodeReason;
 import rocvet.runtime.StrixHalo;
 import rocvet.tables.Chip;
 
-final class KernelTooOld implements Cause {
+public final class KernelTooOld implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();

@@ -18,7 +18,7 @@ import rocvet.runtime.Device;
 import rocvet.runtime.GfxOverride;
 import rocvet.tables.OverrideRule;
 
-final class MalformedGfxOverride implements Cause {
+public final class MalformedGfxOverride implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Set<GfxOverride> overrides = new LinkedHashSet<>();

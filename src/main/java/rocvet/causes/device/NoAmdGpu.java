@@ -9,7 +9,7 @@ import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.text.Words;
 
-final class NoAmdGpu implements Cause {
+public final class NoAmdGpu implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();

@@ -25,7 +25,7 @@ import rocvet.findings.Remedy;
 import rocvet.text.Shell;
 import rocvet.text.Words;
 
-final class NoDevicePermission implements Cause {
+public final class NoDevicePermission implements Cause {
   private static final String UDEV_RULES =
       "printf '%s\\n"
           + "' 'KERNEL==\"kfd\", GROUP=\"render\", MODE=\"0660\"' 'SUBSYSTEM==\"drm\","

@@ -15,7 +15,7 @@ import rocvet.findings.Remedy;
 import rocvet.runtime.Device;
 import rocvet.runtime.MissingNodeReason;
 
-final class NoPcieAtomics implements Cause {
+public final class NoPcieAtomics implements Cause {
   private static final String MOVE =
       "Put the card in a slot that is wired to the CPU, with no riser or chipset between. In a"
           + " virtual machine, the host must pass atomics through. No override helps. This shows"

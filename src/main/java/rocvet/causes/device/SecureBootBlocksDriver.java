@@ -14,7 +14,7 @@ import rocvet.findings.Remedy;
 import rocvet.runtime.MissingNodeReason;
 import rocvet.text.Shell;
 
-final class SecureBootBlocksDriver implements Cause {
+public final class SecureBootBlocksDriver implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Driver driver = context.facts().driver();

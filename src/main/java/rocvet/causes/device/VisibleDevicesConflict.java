@@ -21,7 +21,7 @@ import rocvet.runtime.TorchMaskParser;
 import rocvet.text.Shell;
 import rocvet.text.Words;
 
-final class VisibleDevicesConflict implements Cause {
+public final class VisibleDevicesConflict implements Cause {
   private static final List<String> NAMES =
       List.of(Variables.ROCR_VISIBLE, Variables.HIP_VISIBLE, Variables.CUDA_VISIBLE);
 

@@ -12,7 +12,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.text.Shell;
 
-final class WslMisconfigured implements Cause {
+public final class WslMisconfigured implements Cause {
   private static final String DETECTION = "HSA_ENABLE_DXG_DETECTION";
   private static final String EFFECT = "torch.cuda.is_available() will be False.";
 

@@ -23,7 +23,7 @@ import rocvet.runtime.Device;
 import rocvet.runtime.KnownBadMatch;
 import rocvet.tables.KnownBad;
 
-final class BuildKnownBad implements Cause {
+public final class BuildKnownBad implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Torch torch = context.facts().python().torch();

@@ -21,7 +21,7 @@ import rocvet.findings.Severity;
 import rocvet.runtime.InstallPlan;
 import rocvet.tables.FusedAttention;
 
-final class FusedAttentionUnavailable implements Cause {
+public final class FusedAttentionUnavailable implements Cause {
   private static final String EXPERIMENTAL = "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL";
 
   @Override

@@ -24,7 +24,7 @@ import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.tables.HipblasltUse;
 
-final class HipblasltKernelsMissing implements Cause {
+public final class HipblasltKernelsMissing implements Cause {
   private static final String PREFER = "TORCH_BLAS_PREFER_HIPBLASLT";
   private static final String NO_ADDMM = "DISABLE_ADDMM_CUDA_LT";
 

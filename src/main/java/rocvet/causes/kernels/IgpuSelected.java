@@ -19,7 +19,7 @@ import rocvet.runtime.Device;
 import rocvet.tables.OverrideRule;
 import rocvet.tables.TorchBuild;
 
-final class IgpuSelected implements Cause {
+public final class IgpuSelected implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     List<Device> visible = context.prediction().visible();

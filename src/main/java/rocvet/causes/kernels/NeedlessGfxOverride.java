@@ -16,7 +16,7 @@ import rocvet.findings.Remedy;
 import rocvet.runtime.Device;
 import rocvet.runtime.GfxOverride;
 
-final class NeedlessGfxOverride implements Cause {
+public final class NeedlessGfxOverride implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();

@@ -13,7 +13,7 @@ import rocvet.facts.RocmStack;
 import rocvet.findings.Finding;
 import rocvet.runtime.Device;
 
-final class RocblasKernelsMissing implements Cause {
+public final class RocblasKernelsMissing implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();

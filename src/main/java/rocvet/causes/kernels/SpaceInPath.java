@@ -9,7 +9,7 @@ import rocvet.facts.Torch;
 import rocvet.findings.Remedy;
 import rocvet.runtime.CodeMatch;
 
-final class SpaceInPath implements Cause {
+public final class SpaceInPath implements Cause {
   private static final String UNBUNDLER = "HIP_USE_RUNTIME_UNBUNDLER";
 
   @Override

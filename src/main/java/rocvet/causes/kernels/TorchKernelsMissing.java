@@ -14,7 +14,7 @@ import rocvet.findings.Finding;
 import rocvet.runtime.CodeMatch;
 import rocvet.runtime.Device;
 
-final class TorchKernelsMissing implements Cause {
+public final class TorchKernelsMissing implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     RocmStack stack = context.facts().stack().orElse(null);

@@ -22,7 +22,7 @@ import rocvet.tables.OverrideRule;
 import rocvet.tables.OverrideRule.Safety;
 import rocvet.text.Words;
 
-final class WrongGfxOverride implements Cause {
+public final class WrongGfxOverride implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     List<Finding> findings = new ArrayList<>();

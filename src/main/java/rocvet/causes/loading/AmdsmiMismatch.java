@@ -21,7 +21,7 @@ import rocvet.tables.LibraryNames;
 import rocvet.text.Shell;
 import rocvet.text.Words;
 
-final class AmdsmiMismatch implements Cause {
+public final class AmdsmiMismatch implements Cause {
   private static final String VLLM_FAILS =
       "vLLM will find no GPU, and stop with \"Failed to infer device type\".";
 

@@ -15,7 +15,7 @@ import rocvet.findings.Remedy;
 import rocvet.tables.LibraryNames;
 import rocvet.text.Words;
 
-final class BitsandbytesNoRocmBinary implements Cause {
+public final class BitsandbytesNoRocmBinary implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     NativeCode code = context.facts().python().nativeCode();

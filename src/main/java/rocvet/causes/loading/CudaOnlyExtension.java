@@ -17,8 +17,8 @@ import rocvet.findings.Remedy;
 import rocvet.tables.LibraryNames;
 import rocvet.tables.RocmRoute;
 
-final class CudaOnlyExtension extends LoadingCause {
-  CudaOnlyExtension() {
+public final class CudaOnlyExtension extends LoadingCause {
+  public CudaOnlyExtension() {
     super(LoadFailure.CUDA_ONLY_EXTENSION, "no add-on needs CUDA");
   }
 

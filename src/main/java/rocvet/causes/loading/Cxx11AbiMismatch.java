@@ -8,8 +8,8 @@ import rocvet.facts.TracedSymbol;
 import rocvet.findings.Finding;
 import rocvet.tables.LibraryNames;
 
-final class Cxx11AbiMismatch extends LoadingCause {
-  Cxx11AbiMismatch() {
+public final class Cxx11AbiMismatch extends LoadingCause {
+  public Cxx11AbiMismatch() {
     super(
         LoadFailure.CXX11_ABI_MISMATCH, "every add-on has the string ABI of the libraries it uses");
   }

@@ -17,7 +17,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.tables.LibraryNames;
 
-final class ExecutableStack implements Cause {
+public final class ExecutableStack implements Cause {
   private static final int MOST_SHOWN = 6;
 
   @Override

@@ -19,7 +19,7 @@ import rocvet.tables.RocmRoute;
 import rocvet.text.Shell;
 import rocvet.text.Words;
 
-final class ExtensionKernelsMissing implements Cause {
+public final class ExtensionKernelsMissing implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     NativeCode code = context.facts().python().nativeCode();

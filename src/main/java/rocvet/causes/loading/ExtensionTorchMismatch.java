@@ -8,8 +8,8 @@ import rocvet.facts.NativeCode;
 import rocvet.facts.TracedSymbol;
 import rocvet.findings.Finding;
 
-final class ExtensionTorchMismatch extends LoadingCause {
-  ExtensionTorchMismatch() {
+public final class ExtensionTorchMismatch extends LoadingCause {
+  public ExtensionTorchMismatch() {
     super(LoadFailure.EXTENSION_TORCH_MISMATCH, "torch has every symbol that its add-ons use");
   }
 

@@ -7,8 +7,8 @@ import rocvet.facts.MissingVersion;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 
-final class GlibcTooOld extends LoadingCause {
-  GlibcTooOld() {
+public final class GlibcTooOld extends LoadingCause {
+  public GlibcTooOld() {
     super(LoadFailure.GLIBC_TOO_OLD, "this glibc is new enough for every native module");
   }
 

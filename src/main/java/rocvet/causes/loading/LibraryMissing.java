@@ -13,8 +13,8 @@ import rocvet.findings.Severity;
 import rocvet.tables.LibraryNames;
 import rocvet.tables.SystemLibrary;
 
-final class LibraryMissing extends LoadingCause {
-  LibraryMissing() {
+public final class LibraryMissing extends LoadingCause {
+  public LibraryMissing() {
     super(LoadFailure.LIBRARY_MISSING, "every library that is needed is found");
   }
 

@@ -16,7 +16,7 @@ import rocvet.findings.Severity;
 import rocvet.tables.LibraryNames;
 
 /** The half of this cause that shows when libraries are loaded. */
-final class MixedRocmLibraries implements Cause {
+public final class MixedRocmLibraries implements Cause {
   private static final String EFFECT =
       "Two ROCm runtimes in one process do not share memory or streams, and usually crash or lose"
           + " the GPU.";

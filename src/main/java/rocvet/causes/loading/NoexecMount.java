@@ -21,7 +21,7 @@ import rocvet.text.Shell;
 import rocvet.text.Words;
 
 /** One finding for each mount, however many packages lie on it. */
-final class NoexecMount implements Cause {
+public final class NoexecMount implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Map<Path, List<FailingPackage>> byMount = new LinkedHashMap<>();

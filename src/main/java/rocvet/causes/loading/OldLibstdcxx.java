@@ -13,8 +13,8 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.text.Shell;
 
-final class OldLibstdcxx extends LoadingCause {
-  OldLibstdcxx() {
+public final class OldLibstdcxx extends LoadingCause {
+  public OldLibstdcxx() {
     super(LoadFailure.OLD_LIBSTDCXX, "the libstdc++ that is loaded is new enough");
   }
 

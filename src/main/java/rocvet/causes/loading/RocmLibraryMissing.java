@@ -19,8 +19,8 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.tables.LibraryNames;
 
-final class RocmLibraryMissing extends LoadingCause {
-  RocmLibraryMissing() {
+public final class RocmLibraryMissing extends LoadingCause {
+  public RocmLibraryMissing() {
     super(LoadFailure.ROCM_LIBRARY_MISSING, "every ROCm library that is needed is found");
   }
 

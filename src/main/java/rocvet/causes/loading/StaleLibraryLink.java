@@ -9,7 +9,7 @@ import rocvet.findings.Action;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 
-final class StaleLibraryLink implements Cause {
+public final class StaleLibraryLink implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     List<StaleLink> links = context.facts().build().staleLinks();

@@ -13,8 +13,8 @@ import rocvet.findings.Remedy;
 import rocvet.text.Shell;
 import rocvet.text.Words;
 
-final class UndefinedSymbol extends LoadingCause {
-  UndefinedSymbol() {
+public final class UndefinedSymbol extends LoadingCause {
+  public UndefinedSymbol() {
     super(LoadFailure.UNDEFINED_SYMBOL, "every symbol of every native module is defined");
   }
 

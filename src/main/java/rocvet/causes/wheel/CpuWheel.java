@@ -5,7 +5,7 @@ import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
 import rocvet.facts.Torch;
 
-final class CpuWheel implements Cause {
+public final class CpuWheel implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     return WrongBackend.judge(

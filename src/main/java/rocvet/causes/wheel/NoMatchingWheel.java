@@ -16,7 +16,7 @@ import rocvet.runtime.WheelChoice;
 import rocvet.runtime.WheelFit;
 import rocvet.text.Words;
 
-final class NoMatchingWheel implements Cause {
+public final class NoMatchingWheel implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();

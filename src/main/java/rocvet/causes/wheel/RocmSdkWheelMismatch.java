@@ -26,7 +26,7 @@ import rocvet.runtime.Device;
 import rocvet.tables.Chip;
 import rocvet.text.Words;
 
-final class RocmSdkWheelMismatch implements Cause {
+public final class RocmSdkWheelMismatch implements Cause {
   private static final String LOST = " is on record, but its files are not beside torch";
 
   @Override

@@ -23,7 +23,7 @@ import rocvet.runtime.StrixHalo;
 import rocvet.runtime.WheelChoice;
 import rocvet.tables.Chip;
 
-final class RuntimeTooOld implements Cause {
+public final class RuntimeTooOld implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();

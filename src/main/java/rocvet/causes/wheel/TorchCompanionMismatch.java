@@ -26,7 +26,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 import rocvet.tables.TorchRelease;
 
-final class TorchCompanionMismatch implements Cause {
+public final class TorchCompanionMismatch implements Cause {
   private static final Pattern RELEASE = Pattern.compile("[0-9]+(\\.[0-9]+)*(\\.post[0-9]+)?");
   private static final Pattern FLOOR = Pattern.compile("torch *\\(? *>= *([0-9][0-9.]*) *\\)?");
 

@@ -14,7 +14,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.text.Shell;
 
-final class TorchMissing implements Cause {
+public final class TorchMissing implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     PythonSetup python = context.facts().python();

@@ -13,7 +13,7 @@ import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.text.Words;
 
-final class ApuMemoryLimit implements Cause {
+public final class ApuMemoryLimit implements Cause {
   private static final long SMALL = 4L << 30;
 
   @Override

@@ -11,7 +11,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.tables.KnownVariable;
 
-final class DebugVariableSet implements Cause {
+public final class DebugVariableSet implements Cause {
   private static final Pattern NUMBER = Pattern.compile("\\s*\\+?([0-9]{1,9})");
 
   @Override

@@ -16,7 +16,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.text.Words;
 
-final class MiopenCacheUnwritable implements Cause {
+public final class MiopenCacheUnwritable implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();

@@ -8,7 +8,7 @@ import rocvet.facts.Platform;
 import rocvet.findings.Remedy;
 import rocvet.text.Words;
 
-final class SmallSharedMemory implements Cause {
+public final class SmallSharedMemory implements Cause {
   /** Four times Docker's default, which a few batches of images fill. */
   private static final long ENOUGH = 256L << 20;
 

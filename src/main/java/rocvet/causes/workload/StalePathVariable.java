@@ -31,7 +31,7 @@ import rocvet.tables.KnownVariable.Role;
 import rocvet.tables.LibraryNames;
 import rocvet.tables.OverrideRule;
 
-final class StalePathVariable implements Cause {
+public final class StalePathVariable implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     List<Finding> findings = new ArrayList<>();

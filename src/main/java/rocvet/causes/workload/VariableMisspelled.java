@@ -18,7 +18,7 @@ import rocvet.runtime.Prediction;
 import rocvet.tables.KnownVariable;
 import rocvet.tables.OverrideRule;
 
-final class VariableMisspelled implements Cause {
+public final class VariableMisspelled implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     List<Finding> findings = new ArrayList<>();

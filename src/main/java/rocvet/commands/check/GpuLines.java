@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import rocvet.causes.Catalog;
 import rocvet.causes.Outcome;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
@@ -45,7 +45,7 @@ public final class GpuLines {
           diagnosis.worst(Area.GPU).equals(Optional.of(Severity.ERROR)) ? Mark.BAD : Mark.NEUTRAL,
           Words.and(facts.assumed()) + ", assumed (--gfx)");
     } else if (devices.isEmpty()) {
-      boolean none = diagnosis.outcomes().get("no-amd-gpu") instanceof Outcome.Present;
+      boolean none = diagnosis.outcomes().get(Catalog.NO_AMD_GPU) instanceof Outcome.Present;
       Mark absent = diagnosis.worst(Area.GPU).map(Mark::of).orElse(Mark.NEUTRAL);
       screen.status(label, none ? absent : Mark.UNKNOWN, none ? "no AMD GPU" : "unknown");
     } else {
@@ -73,8 +73,7 @@ public final class GpuLines {
                         && finding.severity() != Severity.NOTE)
             .filter(
                 finding ->
-                    device.fate() != Device.Fate.VISIBLE
-                        || Catalog.require(finding.id()).area() == Area.GPU)
+                    device.fate() != Device.Fate.VISIBLE || Catalog.of(finding).area() == Area.GPU)
             .map(Finding::severity)
             .min(Comparator.naturalOrder());
     return worst

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
-import rocvet.causes.build.BuildCauses;
 import rocvet.cli.Command;
 import rocvet.cli.Options;
 import rocvet.cli.SnapshotOptions;
 import rocvet.cli.Terminal;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.findings.Area;
 import rocvet.findings.Verdict;
 import rocvet.host.NamedInput;
 import rocvet.host.Permission;
@@ -101,7 +101,7 @@ public final class ExplainCommand implements Command {
     return reading.onAmd().stream()
         .anyMatch(
             candidate ->
-                BuildCauses.ALL.stream().anyMatch(entry -> entry.id().equals(candidate.id())));
+                candidate.cause().area() == Area.BUILD && candidate.cause().rule().isPresent());
   }
 
   private static LogReading read(Terminal terminal, String name) {

@@ -17,7 +17,7 @@ public final class ExplainJson {
             "ruled_out",
             explanation.ruledOut(),
             (each, cause) ->
-                each.put("id", cause.id())
+                each.put("id", cause.cause())
                     .put("line", cause.quote().line())
                     .put("reason", cause.reason()))
         .objects(

@@ -92,7 +92,7 @@ public final class ExplainText {
           .line(": " + each.finding().id() + ": " + each.finding().summary());
     }
     for (RuledOut each : ruledOut) {
-      screen.painted(Mark.NEUTRAL, "ruled out").line(": " + each.id() + ": " + each.reason());
+      screen.painted(Mark.NEUTRAL, "ruled out").line(": " + each.cause() + ": " + each.reason());
     }
   }
 
@@ -101,15 +101,11 @@ public final class ExplainText {
     Finding finding = explained.finding();
     screen.end();
     text.finding(
-        new Finding(
-            finding.id(),
-            finding.severity(),
-            finding.summary() + " (" + explained.status() + ")",
-            explained.doubt().map(why -> "Not confirmed: " + why + ".").orElse(""),
-            finding.gpus(),
-            finding.pkg(),
-            finding.evidence().subList(1, finding.evidence().size()),
-            finding.remedies()));
+        finding
+            .withText(
+                finding.summary() + " (" + explained.status() + ")",
+                explained.doubt().map(why -> "Not confirmed: " + why + ".").orElse(""))
+            .withEvidence(finding.evidence().subList(1, finding.evidence().size())));
   }
 
   private void quote(String label, Quote quote) {

@@ -7,14 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine.ParseResult;
-import rocvet.causes.Catalog;
 import rocvet.causes.CauseContext;
-import rocvet.causes.build.BuildCauses;
 import rocvet.cli.Command;
 import rocvet.cli.Consent;
 import rocvet.cli.Options;
 import rocvet.cli.TargetEnvironment;
 import rocvet.cli.Terminal;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
@@ -65,12 +64,12 @@ final class FixSession {
   int run() {
     // Whoever meets a fault of builds wants the build to pass, even on a node with no GPU.
     if (!request.build()
-        && (diagnosis.findings().stream().anyMatch(BuildCauses::isAboutBuilds)
+        && (diagnosis.findings().stream().anyMatch(Finding::aboutBuilds)
             || ids.stream()
                 .anyMatch(
                     id ->
                         Catalog.require(id).area() == Area.BUILD
-                            || id.equals(BuildCauses.MIXED.id())))) {
+                            || Catalog.require(id) == Catalog.MIXED_ROCM_LIBRARIES))) {
       request = request.forBuilds();
       check();
     }
@@ -195,7 +194,7 @@ final class FixSession {
     List<Finding> unasked =
         left.stream()
             .filter(finding -> ids.isEmpty() && !arguments.hasMatchedOption("--build"))
-            .filter(finding -> BuildCauses.isAboutBuilds(finding) && finding.pkg() == null)
+            .filter(finding -> finding.aboutBuilds() && finding.pkg() == null)
             .toList();
     List<Finding> shown = left.stream().filter(finding -> !unasked.contains(finding)).toList();
     FindingsText findings =

@@ -10,6 +10,7 @@ import rocvet.causes.LoadFailure;
 import rocvet.cli.Command;
 import rocvet.cli.Options;
 import rocvet.cli.Terminal;
+import rocvet.diagnosis.Catalog;
 import rocvet.output.Json;
 import rocvet.output.Screen;
 import rocvet.text.BadInputException;
@@ -92,9 +93,9 @@ public final class LibsCommand implements Command {
     }
   }
 
-  private static @Nullable String cause(LibraryReport report) {
+  private static @Nullable Catalog cause(LibraryReport report) {
     return LoadFailure.of(report.module(), report.pkg(), report.cudaTorch())
-        .map(LoadFailure::id)
-        .orElse(report.stackRefused() ? "executable-stack" : null);
+        .map(failure -> Catalog.require(failure.id()))
+        .orElse(report.stackRefused() ? Catalog.EXECUTABLE_STACK : null);
   }
 }

@@ -1,6 +1,7 @@
 package rocvet.commands.libs;
 
 import org.jspecify.annotations.Nullable;
+import rocvet.diagnosis.Catalog;
 import rocvet.output.Json;
 
 /** The JSON of `rocvet libs` and `rocvet locate`. */
@@ -8,7 +9,7 @@ public final class LibsJson {
   private LibsJson() {}
 
   /** The keys of one entry of files[]. */
-  public static void file(Json json, LibraryReport report, @Nullable String cause) {
+  public static void file(Json json, LibraryReport report, @Nullable Catalog cause) {
     json.put("path", report.shown(report.module().path()))
         .put("cause", cause)
         .put("targets", report.targets())

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import rocvet.diagnosis.Catalog;
 import rocvet.facts.LoadedObject;
 import rocvet.facts.Lookup;
 import rocvet.facts.MissingVersion;
@@ -40,11 +41,11 @@ public final class LibsText {
   /**
    * Writes what one file loads and lacks.
    *
-   * @param cause the id of what keeps it from loading; null if nothing does
+   * @param cause what keeps it from loading; null if nothing does
    * @param all whether to show every symbol, and the tree of a file that loads
    */
   public static void write(
-      Screen screen, LibraryReport report, @Nullable String cause, boolean tree, boolean all) {
+      Screen screen, LibraryReport report, @Nullable Catalog cause, boolean tree, boolean all) {
     LibsText text = new LibsText(screen, report);
     if (!tree && report.loads()) {
       screen.mark(Mark.GOOD).text(" " + text.path(report.module().path()));
@@ -191,7 +192,7 @@ public final class LibsText {
     }
   }
 
-  private void ending(@Nullable String cause) {
+  private void ending(@Nullable Catalog cause) {
     List<TargetId> targets = report.targets();
     screen.line(
         "GPU targets: "
@@ -208,7 +209,7 @@ public final class LibsText {
           .mark(Mark.BAD)
           .line(
               " It will not load"
-                  + ("cuda-only-extension".equals(cause)
+                  + (cause == Catalog.CUDA_ONLY_EXTENSION
                       ? ": it was built for CUDA, and no file is misplaced."
                       : ".")
                   + (cause == null ? "" : " More: rocvet causes " + cause));

@@ -3,6 +3,7 @@ package rocvet.commands.libs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import rocvet.diagnosis.Catalog;
 import rocvet.facts.Lookup;
 import rocvet.facts.Torch;
 import rocvet.output.Mark;
@@ -69,7 +70,8 @@ public final class LocateText {
                   ? ": its GPU code is in libtorch_hip.so. "
                   : ". ")
               + "Whatever asks for that file was built for CUDA, and no copy or link will make it"
-              + " work on an AMD GPU. More: rocvet causes cuda-only-extension");
+              + " work on an AMD GPU. More: rocvet causes "
+              + Catalog.CUDA_ONLY_EXTENSION);
     } else if (choice.path() == null) {
       screen.line(
           (located.atImport() ? "import torch needs it, and the" : "The")

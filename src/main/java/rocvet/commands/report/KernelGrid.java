@@ -11,6 +11,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.causes.KernelCoverage;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.facts.DeviceCode;
 import rocvet.facts.Facts;
@@ -43,13 +44,13 @@ final class KernelGrid {
    * One row.
    *
    * @param targets null if they are not known
-   * @param cause the id of the finding that says when its lack matters
+   * @param cause the one that says when its lack matters
    */
   private record Library(
       String name,
       @Nullable List<TargetId> targets,
       BiPredicate<Device, GfxTarget> serves,
-      String cause) {}
+      Catalog cause) {}
 
   private final Html html;
   private final Diagnosis diagnosis;
@@ -156,13 +157,13 @@ final class KernelGrid {
         compiled(
             "torch",
             stack.kernels() == null ? List.of() : List.of(stack.kernels()),
-            "torch-kernels-missing"));
+            Catalog.TORCH_KERNELS_MISSING));
     libraries.add(
         new Library(
             "rocBLAS",
             targets(stack.rocblas()),
             (device, target) -> new KernelCoverage(facts, device, target).inRocblas(),
-            "rocblas-kernels-missing"));
+            Catalog.ROCBLAS_KERNELS_MISSING));
     libraries.add(
         new Library(
             "hipBLASLt",
@@ -171,24 +172,24 @@ final class KernelGrid {
                 folder(stack.hipblaslt())
                     .filter(new KernelCoverage(facts, device, target)::isIn)
                     .isPresent(),
-            "hipblaslt-kernels-missing"));
+            Catalog.HIPBLASLT_KERNELS_MISSING));
     List<TargetId> images = targets(stack.aotriton());
     libraries.add(
         new Library(
             "AOTriton",
             images,
             (_, target) -> images != null && images.stream().anyMatch(id -> covers(id, target)),
-            "fused-attention-unavailable"));
+            Catalog.FUSED_ATTENTION_UNAVAILABLE));
     NativeCode code = facts.python().nativeCode();
     for (NativePackage found : code == null ? List.<NativePackage>of() : code.packages()) {
       if (!found.isTorch() && !found.kernels().isEmpty()) {
-        libraries.add(compiled(found.name(), found.kernels(), "extension-kernels-missing"));
+        libraries.add(compiled(found.name(), found.kernels(), Catalog.EXTENSION_KERNELS_MISSING));
       }
     }
     return libraries;
   }
 
-  private Library compiled(String name, List<DeviceCode> files, String cause) {
+  private Library compiled(String name, List<DeviceCode> files, Catalog cause) {
     return new Library(
         name,
         files.isEmpty()

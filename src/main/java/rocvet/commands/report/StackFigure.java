@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import rocvet.causes.Catalog;
+import rocvet.diagnosis.Catalog;
 import rocvet.facts.RocmStack;
 import rocvet.facts.Version;
 import rocvet.findings.Finding;
@@ -108,7 +108,7 @@ final class StackFigure {
   }
 
   private static String layerOf(Finding finding) {
-    String area = Catalog.require(finding.id()).area().toString();
+    String area = Catalog.of(finding).area().toString();
     return LAYERS.contains(area) ? area : "Settings";
   }
 

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.NoGpuMask;
@@ -14,7 +15,7 @@ import rocvet.text.Shell;
  * The user's lists of visible GPUs. They limit a job, so no remedy may give it more than they do.
  */
 record GpuMasks(Variables variables) {
-  static final String CAUSE = "visible-devices-conflict";
+  static final Catalog CAUSE = Catalog.VISIBLE_DEVICES_CONFLICT;
   static final List<String> NAMES =
       List.of(Variables.ROCR_VISIBLE, Variables.HIP_VISIBLE, Variables.CUDA_VISIBLE);
 
@@ -25,7 +26,8 @@ record GpuMasks(Variables variables) {
 
   /** What is ignored, and the cause whose remedies would change the lists. */
   static IgnoredCauses alsoIn(IgnoredCauses ignored) {
-    return new IgnoredCauses(Stream.concat(ignored.entries().stream(), Stream.of(CAUSE)).toList());
+    return new IgnoredCauses(
+        Stream.concat(ignored.entries().stream(), Stream.of(CAUSE.id())).toList());
   }
 
   boolean isAnySet() {

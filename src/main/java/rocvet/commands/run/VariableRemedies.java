@@ -1,9 +1,10 @@
 package rocvet.commands.run;
 
-import java.util.Set;
 import rocvet.causes.CauseContext;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.diagnosis.Trait;
 import rocvet.facts.Facts;
 import rocvet.facts.Variables;
 import rocvet.findings.Action;
@@ -14,9 +15,6 @@ import rocvet.findings.Severity;
 final class VariableRemedies {
   /** A remedy can uncover a fault: a GPU that was hidden may turn out to need an override. */
   private static final int MOST_ROUNDS = 4;
-
-  /** Whoever runs a command with one of these set is likely to be using it. */
-  private static final Set<String> DELIBERATE = Set.of("debug-variable-set");
 
   private VariableRemedies() {}
 
@@ -49,7 +47,8 @@ final class VariableRemedies {
                 + "; see `"
                 + CauseContext.of(facts).command("check")
                 + (facts.build().tools() == null ? "`" : " --build`"));
-      } else if (finding.severity() == Severity.WARNING && DELIBERATE.contains(finding.id())) {
+      } else if (finding.severity() == Severity.WARNING
+          && Catalog.of(finding).has(Trait.DELIBERATE)) {
         plan.remark("left as it is: " + finding.summary());
       }
     }
@@ -58,7 +57,7 @@ final class VariableRemedies {
 
   private static boolean applies(Finding finding) {
     return finding.severity() != Severity.NOTE
-        && !DELIBERATE.contains(finding.id())
+        && !Catalog.of(finding).has(Trait.DELIBERATE)
         && finding.remedy().actions().stream()
             .allMatch(
                 action ->

@@ -49,14 +49,6 @@ public final class ScanText {
     }
     List<Evidence> shown = new ArrayList<>(all.subList(0, MOST_EVIDENCE - 1));
     shown.add(new Evidence("and " + (all.size() - shown.size()) + " more", "-v shows all"));
-    return new Finding(
-        finding.id(),
-        finding.severity(),
-        finding.summary(),
-        finding.effect(),
-        finding.gpus(),
-        finding.pkg(),
-        shown,
-        finding.remedies());
+    return finding.withEvidence(shown);
   }
 }

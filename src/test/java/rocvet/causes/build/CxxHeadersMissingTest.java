@@ -1,5 +1,6 @@
 package rocvet.causes.build;
 
+import static rocvet.diagnosis.Catalog.CXX_HEADERS_MISSING;
 import static rocvet.testing.BuildMachine.checkBuild;
 
 import org.junit.jupiter.api.Test;
@@ -14,7 +15,7 @@ class CxxHeadersMissingTest {
   void theNewestGccLacksItsCxxPart() {
     var flag = "--gcc-install-dir=/usr/lib/gcc/x86_64-linux-gnu/12";
     checkBuild(BuildMachine.gcc(machine, 14, false))
-        .hasOnlyError("cxx-headers-missing")
+        .hasOnlyError(CXX_HEADERS_MISSING)
         .shows("GCC 14")
         .suggests(flag)
         .isAutomatic(true);
@@ -24,7 +25,7 @@ class CxxHeadersMissingTest {
   @Test
   void withNoOtherGccThePackageIsNamed() {
     checkBuild(machine.without("/usr/include/c++"))
-        .hasOnlyError("cxx-headers-missing")
+        .hasOnlyError(CXX_HEADERS_MISSING)
         .hasCommands("sudo apt install libstdc++-12-dev");
   }
 

@@ -1,5 +1,6 @@
 package rocvet.causes.build;
 
+import static rocvet.diagnosis.Catalog.DEVICE_LIBS_NOT_FOUND;
 import static rocvet.testing.BuildMachine.checkBuild;
 
 import org.junit.jupiter.api.Test;
@@ -8,20 +9,22 @@ import rocvet.testing.Card;
 import rocvet.testing.Machine;
 
 class DeviceLibsNotFoundTest {
-  private static final String ID = "device-libs-not-found";
   private final Machine machine =
       BuildMachine.healthy(Card.MI210).without(BuildMachine.SDK + "/amdgcn");
 
   @Test
   void anSdkWithoutThem() {
-    checkBuild(machine).hasOnlyError(ID).suggests("rocm-device-libs").neverSuggests("nogpulib");
+    checkBuild(machine)
+        .hasOnlyError(DEVICE_LIBS_NOT_FOUND)
+        .suggests("rocm-device-libs")
+        .neverSuggests("nogpulib");
   }
 
   @Test
   void underLibLlvmTheyHaveToBeNamed() {
     var folder = BuildMachine.SDK + "/lib/llvm/amdgcn/bitcode";
     checkBuild(machine.file(folder + "/ocml.bc", ""))
-        .hasOnlyError(ID)
+        .hasOnlyError(DEVICE_LIBS_NOT_FOUND)
         .hasCommands("export HIP_DEVICE_LIB_PATH=" + folder)
         .isAutomatic(true);
     checkBuild(machine.env("HIP_DEVICE_LIB_PATH", folder)).isHealthy();
@@ -31,6 +34,6 @@ class DeviceLibsNotFoundTest {
   void clangFindsThemInItsResourceFolderUnlessItIsSentElsewhere() {
     checkBuild(machine.file(BuildMachine.SDK + "/llvm/lib/clang/17/lib/amdgcn/bitcode/ocml.bc", ""))
         .isHealthy();
-    checkBuild(machine.env("HIP_DEVICE_LIB_PATH", "/tmp")).hasOnlyError(ID);
+    checkBuild(machine.env("HIP_DEVICE_LIB_PATH", "/tmp")).hasOnlyError(DEVICE_LIBS_NOT_FOUND);
   }
 }

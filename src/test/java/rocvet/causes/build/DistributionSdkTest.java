@@ -1,6 +1,10 @@
 package rocvet.causes.build;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.CXX_HEADERS_MISSING;
+import static rocvet.diagnosis.Catalog.DEVICE_LIBS_NOT_FOUND;
+import static rocvet.diagnosis.Catalog.ROCM_HEADERS_MISSING;
+import static rocvet.diagnosis.Catalog.ROCM_TOOLCHAIN_NOT_FOUND;
 import static rocvet.testing.BuildMachine.checkBuild;
 
 import java.util.List;
@@ -16,9 +20,6 @@ import rocvet.testing.Machine;
 
 /** Debian's ROCm 7.2.4 under torch 2.13. Each verdict is what the real build does there. */
 class DistributionSdkTest {
-  private static final String TOOLCHAIN = "rocm-toolchain-not-found";
-  private static final String DEVICE_LIBS = "device-libs-not-found";
-  private static final String HEADERS = "cxx-headers-missing";
   private static final String CLANG = "/usr/lib/llvm-22/bin";
   private static final String BITCODE = "/usr/lib/llvm-22/lib/clang/22/amdgcn/bitcode";
 
@@ -72,21 +73,23 @@ class DistributionSdkTest {
 
   @Test
   void withNoVariablesHipccWorksAndTorchsBuildersDoNot() {
-    var checked = checkBuild(machine).hasOnly("error " + TOOLCHAIN, "warning " + HEADERS);
+    var checked =
+        checkBuild(machine)
+            .hasOnly("error " + ROCM_TOOLCHAIN_NOT_FOUND, "warning " + CXX_HEADERS_MISSING);
     checked
         .hasCommands(
             "export ROCM_PATH=/usr",
             "export HIP_CLANG_PATH=" + CLANG,
             "export HIP_DEVICE_LIB_PATH=" + BITCODE)
         .isAutomatic(true);
-    checked.about(HEADERS).shows("math.h").hasCommands("export ROCM_HOME=/usr/..");
+    checked.about(CXX_HEADERS_MISSING).shows("math.h").hasCommands("export ROCM_HOME=/usr/..");
     checkBuild(configured()).isHealthy();
   }
 
   @Test
   void rocmPathHidesTheDeviceLibraries() {
     checkBuild(configured().env("HIP_DEVICE_LIB_PATH", null).env("DEVICE_LIB_PATH", BITCODE))
-        .hasOnlyError(DEVICE_LIBS)
+        .hasOnlyError(DEVICE_LIBS_NOT_FOUND)
         .hasCommands("export HIP_DEVICE_LIB_PATH=" + BITCODE);
     var flag = "--rocm-device-lib-path=" + BITCODE;
     checkBuild(machine.env("HIPFLAGS", flag).env("HIPCC_COMPILE_FLAGS_APPEND", flag)).isHealthy();
@@ -95,14 +98,14 @@ class DistributionSdkTest {
   @Test
   void cmakeLooksForClangInOneFolder() {
     checkBuild(configured().env("HIP_CLANG_PATH", null))
-        .hasOnlyError(TOOLCHAIN)
+        .hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND)
         .shows("HIP compiler not found at /usr/lib/llvm/bin/clang++")
         .hasCommands("export HIP_CLANG_PATH=" + CLANG);
     checkBuild(machine.env("HIP_CLANG_PATH", "/usr/bin"))
-        .hasOnlyError(TOOLCHAIN)
+        .hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND)
         .hasCommands("export HIP_CLANG_PATH=" + CLANG);
     checkBuild(BuildMachine.equipped(machine.env("HIP_CLANG_PATH", null)).env("ROCM_PATH", "/usr"))
-        .about(TOOLCHAIN)
+        .about(ROCM_TOOLCHAIN_NOT_FOUND)
         .neverSuggests("HIP_CLANG_PATH");
   }
 
@@ -113,19 +116,19 @@ class DistributionSdkTest {
         .folder("/home/ada/rocm/include")
         .link("/home/ada/rocm/bin/hipcc", "/usr/bin/hipcc");
     checkBuild(machine.env("ROCM_HOME", "/home/ada/rocm"))
-        .hasOnlyError(TOOLCHAIN)
+        .hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND)
         .shows("CMake builds")
         .neverSuggests("ROCM_HOME");
     checkBuild(configured().env("ROCM_HOME", "/home/ada/rocm")).isHealthy();
     checkBuild(machine.env("ROCM_PATH", "/home/ada/rocm").env("HIP_CLANG_PATH", null))
-        .about(TOOLCHAIN)
+        .about(ROCM_TOOLCHAIN_NOT_FOUND)
         .suggests("export ROCM_PATH=/usr");
   }
 
   @Test
   void withASeparateBinThatFolderHasToBeMade() {
     checkBuild(configured().env("ROCM_HOME", null).without("/bin"))
-        .hasOnlyWarning(HEADERS)
+        .hasOnlyWarning(CXX_HEADERS_MISSING)
         .suggests("ln -sf /usr/bin/hipcc")
         .isAutomatic(false);
   }
@@ -133,7 +136,7 @@ class DistributionSdkTest {
   @Test
   void aLinkToUsrIsUsrAndATorchThatLeavesTheFolderOutIsFine() {
     configured().env("ROCM_HOME", "/opt/rocm").files().link("/opt/rocm", "/usr");
-    checkBuild(machine).hasOnlyWarning(HEADERS);
+    checkBuild(machine).hasOnlyWarning(CXX_HEADERS_MISSING);
     machine.file(
         BuildMachine.TORCH + "/utils/cpp_extension.py",
         """
@@ -154,7 +157,9 @@ class DistributionSdkTest {
         set(CMAKE_MODULE_PATH ${ROCM_PATH}/lib/cmake/hip ${CMAKE_MODULE_PATH})
         find_package_and_print_version(HIP 1.0 MODULE)
         """);
-    checkBuild(machine).hasOnlyWarning(TOOLCHAIN).suggests("-DCMAKE_MODULE_PATH=" + folder);
+    checkBuild(machine)
+        .hasOnlyWarning(ROCM_TOOLCHAIN_NOT_FOUND)
+        .suggests("-DCMAKE_MODULE_PATH=" + folder);
     assertThat(machine.run("run", "--build", "--dry-run").err())
         .contains("set CMAKE_ARGS=-DCMAKE_MODULE_PATH=" + folder);
     checkBuild(machine.env("CMAKE_ARGS", "-DCMAKE_MODULE_PATH=" + folder)).isHealthy();
@@ -165,10 +170,10 @@ class DistributionSdkTest {
   @Test
   void missingPartsComeFromTheDistribution() {
     checkBuild(configured().without("/usr/lib/x86_64-linux-gnu/cmake/rocm_smi"))
-        .hasOnlyError(TOOLCHAIN)
+        .hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND)
         .hasCommands("sudo apt install librocm-smi-dev");
     checkBuild(machine.without("/usr/include/thrust"))
-        .about("rocm-headers-missing")
+        .about(ROCM_HEADERS_MISSING)
         .hasCommands("sudo apt install librocthrust-dev");
   }
 
@@ -179,7 +184,7 @@ class DistributionSdkTest {
         .file("/opt/rocm-7.2.0/lib/cmake/rocm_smi/rocm_smi-config.cmake", "")
         .without("/usr/lib/x86_64-linux-gnu/cmake/rocm_smi");
     checkBuild(machine)
-        .hasOnlyError(TOOLCHAIN)
+        .hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND)
         .hasCommands(
             "export ROCM_PATH=/opt/rocm-7.2.0",
             "export ROCM_HOME=/opt/rocm-7.2.0",

@@ -1,6 +1,7 @@
 package rocvet.causes.build;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.HARDCODED_ROCM_PATH;
 import static rocvet.testing.BuildMachine.checkBuild;
 
 import org.junit.jupiter.api.Test;
@@ -10,18 +11,17 @@ import rocvet.testing.Checked;
 import rocvet.testing.Machine;
 
 class HardcodedRocmPathTest {
-  private static final String ID = "hardcoded-rocm-path";
   private final Machine machine =
       BuildMachine.linking(BuildMachine.healthy(Card.MI210), "c10;/opt/rocm/lib/libamdhip64.so");
 
   @Test
   void isAnErrorForBuildsAndAWarningOtherwise() {
     checkBuild(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(HARDCODED_ROCM_PATH)
         .shows("Caffe2Targets.cmake:2")
         .suggests("better choice than the SDK's", "rocvet fix")
         .isAutomatic(true);
-    Checked.assertThatCheck(machine).hasOnlyWarning(ID);
+    Checked.assertThatCheck(machine).hasOnlyWarning(HARDCODED_ROCM_PATH);
   }
 
   @Test
@@ -44,7 +44,7 @@ class HardcodedRocmPathTest {
     checkBuild(machine).isHealthy();
     machine.file("/opt/rocm/.info/version", "7.0.0");
     Checked.assertThatCheck(machine).isHealthy();
-    checkBuild(machine).hasOnlyError(ID).shows("is of ROCm 7.0.0");
+    checkBuild(machine).hasOnlyError(HARDCODED_ROCM_PATH).shows("is of ROCm 7.0.0");
     assertThat(machine.run("fix", "--build", "--yes").status()).isZero();
     assertThat(machine.files().read(BuildMachine.TARGETS)).doesNotContain("/opt/rocm/");
   }
@@ -52,7 +52,7 @@ class HardcodedRocmPathTest {
   @Test
   void aReadOnlyTorchIsBuiltAgainstThroughRun() {
     checkBuild(machine.readOnly(Machine.VENV))
-        .hasOnlyError(ID)
+        .hasOnlyError(HARDCODED_ROCM_PATH)
         .hasCommands("rocvet run --build -- pip install .");
   }
 
@@ -62,6 +62,6 @@ class HardcodedRocmPathTest {
     assertThat(BuildMachine.survey(machine).build().deadPaths().getFirst().standIn().library())
         .hasToString(BuildMachine.SDK + "/lib/libMIOpen.so");
     BuildMachine.sdk(machine, "5.7.1").without(BuildMachine.SDK + "/lib/libMIOpen.so");
-    checkBuild(machine).hasOnlyError(ID).isAutomatic(false);
+    checkBuild(machine).hasOnlyError(HARDCODED_ROCM_PATH).isAutomatic(false);
   }
 }

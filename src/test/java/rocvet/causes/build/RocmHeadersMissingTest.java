@@ -1,5 +1,6 @@
 package rocvet.causes.build;
 
+import static rocvet.diagnosis.Catalog.ROCM_HEADERS_MISSING;
 import static rocvet.testing.BuildMachine.checkBuild;
 
 import org.junit.jupiter.api.Test;
@@ -8,7 +9,6 @@ import rocvet.testing.Card;
 import rocvet.testing.Machine;
 
 class RocmHeadersMissingTest {
-  private static final String ID = "rocm-headers-missing";
   private final Machine machine = BuildMachine.healthy(Card.MI210);
 
   @Test
@@ -17,7 +17,10 @@ class RocmHeadersMissingTest {
         .without(BuildMachine.SDK + "/include/thrust")
         .file("/usr/include/thrust/complex.h", "")
         .file("/usr/include/thrust/system/cuda/config.h", "");
-    checkBuild(machine).hasOnlyError(ID).shows("thrust/complex.h").suggests("rocthrust-dev");
+    checkBuild(machine)
+        .hasOnlyError(ROCM_HEADERS_MISSING)
+        .shows("thrust/complex.h")
+        .suggests("rocthrust-dev");
   }
 
   @Test
@@ -30,9 +33,10 @@ class RocmHeadersMissingTest {
 
   @Test
   void aLibrarysHeaderStopsOnlySomeBuilds() {
-    checkBuild(machine.without(BuildMachine.SDK + "/include/hipsparse")).hasOnlyWarning(ID);
+    checkBuild(machine.without(BuildMachine.SDK + "/include/hipsparse"))
+        .hasOnlyWarning(ROCM_HEADERS_MISSING);
     checkBuild(BuildMachine.sdk(machine, "6.0.2"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(ROCM_HEADERS_MISSING)
         .hasCommands("export ROCM_PATH=/opt/rocm-6.0.2");
   }
 }

@@ -1,6 +1,9 @@
 package rocvet.causes.build;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.CPU_WHEEL;
+import static rocvet.diagnosis.Catalog.NO_AMD_GPU;
+import static rocvet.diagnosis.Catalog.ROCM_TOOLCHAIN_NOT_FOUND;
 import static rocvet.testing.BuildMachine.checkBuild;
 
 import org.junit.jupiter.api.Test;
@@ -11,13 +14,12 @@ import rocvet.testing.Machine;
 import rocvet.testing.ParsedJson;
 
 class RocmToolchainNotFoundTest {
-  private static final String ID = "rocm-toolchain-not-found";
   private final Machine machine = BuildMachine.healthy(Card.MI210);
 
   @Test
   void aWholeSdkIsHealthyWithOrWithoutAGpu() {
     checkBuild(machine).isHealthy();
-    checkBuild(BuildMachine.healthy()).isHealthy().hasNote("no-amd-gpu");
+    checkBuild(BuildMachine.healthy()).isHealthy().hasNote(NO_AMD_GPU);
     assertThat(machine.run("check", "--build").out())
         .contains("CMake and cpp_extension take /opt/rocm-6.0.0 (ROCm 6.0.0; from ROCM_PATH)");
   }
@@ -26,7 +28,7 @@ class RocmToolchainNotFoundTest {
   void rocmRootIsIgnoredAndPlainCheckSaysNothing() {
     machine.env("ROCM_PATH", null).env("ROCM_ROOT", BuildMachine.SDK);
     checkBuild(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND)
         .shows("/opt/rocm, which does not exist", "ignores ROCM_ROOT")
         .hasCommands("export ROCM_PATH=/opt/rocm-6.0.0");
     Checked.assertThatCheck(machine).isHealthy();
@@ -36,7 +38,7 @@ class RocmToolchainNotFoundTest {
   @Test
   void cmakeIgnoresRocmHome() {
     machine.env("ROCM_PATH", null).env("ROCM_HOME", BuildMachine.SDK);
-    checkBuild(machine).hasOnlyError(ID).shows("CMake builds");
+    checkBuild(machine).hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND).shows("CMake builds");
     var json = ParsedJson.parse(machine.run("check", "--build", "--json").out());
     assertThat(json.get("build.cmake.root")).isEqualTo("/opt/rocm");
     assertThat(json.get("build.cpp_extension.chosen_by")).isEqualTo("ROCM_HOME");
@@ -54,7 +56,7 @@ class RocmToolchainNotFoundTest {
   void anSdkOfAnotherMajorVersionIsNotOffered() {
     BuildMachine.sdk(machine.without(BuildMachine.SDK), "5.7.1").env("ROCM_PATH", null);
     checkBuild(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND)
         .suggests("ROCm 6.0")
         .neverSuggests("5.7")
         .isAutomatic(false);
@@ -63,13 +65,13 @@ class RocmToolchainNotFoundTest {
   @Test
   void aFaultOfTheSdkThatWasNotYetTakenDoesNotSpoilTheRemedy() {
     machine.env("ROCM_PATH", null).without(BuildMachine.SDK + "/include/thrust");
-    checkBuild(machine).hasOnlyError(ID).isAutomatic(true);
+    checkBuild(machine).hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND).isAutomatic(true);
   }
 
   @Test
   void onlyThePackagesThatTorchSurelyRequiresCount() {
     checkBuild(machine.without(BuildMachine.SDK + "/lib/cmake/hipblaslt"))
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND)
         .shows("it lacks hipblaslt,");
     machine.file("/spack/lt/lib64/cmake/hipblaslt/hipblaslt-config.cmake", "");
     checkBuild(machine.env("CMAKE_PREFIX_PATH", "/spack/lt")).isHealthy();
@@ -78,16 +80,18 @@ class RocmToolchainNotFoundTest {
   @Test
   void aLoginNodeNeedsTheTargets() {
     var login = BuildMachine.healthy().env("PYTORCH_ROCM_ARCH", null);
-    checkBuild(login, "gfx90a").hasOnlyWarning(ID).hasCommands("export PYTORCH_ROCM_ARCH=gfx90a");
-    checkBuild(login).hasOnlyWarning(ID).suggests("'gfx90a;gfx1030;gfx1100'");
+    checkBuild(login, "gfx90a")
+        .hasOnlyWarning(ROCM_TOOLCHAIN_NOT_FOUND)
+        .hasCommands("export PYTORCH_ROCM_ARCH=gfx90a");
+    checkBuild(login).hasOnlyWarning(ROCM_TOOLCHAIN_NOT_FOUND).suggests("'gfx90a;gfx1030;gfx1100'");
     checkBuild(login.env("PYTORCH_ROCM_ARCH", "gfx90a,gfx1030"))
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND)
         .suggests("'gfx90a;gfx1030'");
   }
 
   @Test
   void aCpuTorchCannotBuildForAnAmdGpu() {
-    checkBuild(Machine.with().torch("2.4.0+cpu")).hasOnlyError("cpu-wheel");
+    checkBuild(Machine.with().torch("2.4.0+cpu")).hasOnlyError(CPU_WHEEL);
   }
 
   @Test
@@ -95,10 +99,10 @@ class RocmToolchainNotFoundTest {
     var own = BuildMachine.healthy(Card.MI210);
     checkBuild(own.env("PYTORCH_ROCM_ARCH", "gfx90a:xnack-; gfx11-generic")).isHealthy();
     checkBuild(own.env("PYTORCH_ROCM_ARCH", "9.0.10"))
-        .hasOnlyError("rocm-toolchain-not-found")
+        .hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND)
         .hasCommands("export PYTORCH_ROCM_ARCH=gfx90a");
     checkBuild(own.env("PYTORCH_ROCM_ARCH", "gfx90a").env("ROCM_PATH", ""))
-        .hasOnlyError("rocm-toolchain-not-found")
+        .hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND)
         .shows("is set, but empty");
   }
 }

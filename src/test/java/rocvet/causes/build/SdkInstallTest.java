@@ -1,5 +1,6 @@
 package rocvet.causes.build;
 
+import static rocvet.diagnosis.Catalog.ROCM_TOOLCHAIN_NOT_FOUND;
 import static rocvet.testing.BuildMachine.checkBuild;
 
 import org.junit.jupiter.api.Test;
@@ -9,7 +10,6 @@ import rocvet.testing.Card;
 import rocvet.testing.Machine;
 
 class SdkInstallTest {
-  private static final String ID = "rocm-toolchain-not-found";
   private final Machine machine = Machine.with(Card.STRIX_HALO);
 
   @ParameterizedTest
@@ -21,7 +21,7 @@ class SdkInstallTest {
   void theDevelopmentWheelIsPinnedAndHasItsIndex(String rocm, String index) {
     machine.wheels().multiArch(rocm, "gfx1151");
     checkBuild(machine)
-        .about(ID)
+        .about(ROCM_TOOLCHAIN_NOT_FOUND)
         .suggests(
             "'rocm[devel]==" + rocm + "'", index, Machine.VENV + "/bin/python -m rocm_sdk init")
         .neverSuggests("ROCM_HOME");
@@ -31,7 +31,7 @@ class SdkInstallTest {
   void aFamilyHasAnIndexOfItsOwn() {
     machine.wheels().family("7.13.0a20260318", "gfx1151");
     checkBuild(machine.env("ROCM_HOME", "/tmp"))
-        .about(ID)
+        .about(ROCM_TOOLCHAIN_NOT_FOUND)
         .suggests(
             "'rocm[devel]==7.13.0a20260318'",
             "https://rocm.nightlies.amd.com/v2/gfx1151/",
@@ -50,7 +50,7 @@ class SdkInstallTest {
             Machine.SITE + "/torch/version.py",
             "__version__ = '2.15.0+rocm10.0'\ncuda = None\nhip = '7.15.26333'\n");
     checkBuild(machine)
-        .about(ID)
+        .about(ROCM_TOOLCHAIN_NOT_FOUND)
         .suggests("'rocm[devel]==10.0.0'", "https://stable.repo.amd.com/rocm/whl-next/")
         .neverSuggests("download.pytorch.org");
   }

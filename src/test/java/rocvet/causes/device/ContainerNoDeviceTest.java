@@ -1,5 +1,6 @@
 package rocvet.causes.device;
 
+import static rocvet.diagnosis.Catalog.CONTAINER_NO_DEVICE;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Checked.assertThatCheck;
 
@@ -10,7 +11,6 @@ import rocvet.host.Permission;
 import rocvet.testing.Machine;
 
 class ContainerNoDeviceTest {
-  private static final String ID = "container-no-device";
 
   private final Machine machine = Machine.with(2, MI210).rocmTorch().file("/.dockerenv", "");
 
@@ -18,7 +18,7 @@ class ContainerNoDeviceTest {
   @ValueSource(strings = {"/dev/kfd", "/dev/dri"})
   void eitherDeviceIsNeeded(String device) {
     assertThatCheck(machine.without(device))
-        .hasOnlyError(ID)
+        .hasOnlyError(CONTAINER_NO_DEVICE)
         .suggests("--device /dev/kfd --device /dev/dri")
         .neverSuggests("usermod")
         .hasTorchIndexes(null, null);
@@ -32,22 +32,24 @@ class ContainerNoDeviceTest {
   @Test
   void boundFilesThatTheCgroupForbidsAreNotGiven() {
     assertThatCheck(machine.withheld(0).withheld(1).refusing("/dev/kfd", Permission.BLOCKED))
-        .hasOnlyError(ID);
+        .hasOnlyError(CONTAINER_NO_DEVICE);
   }
 
   @Test
   void eachEngineGetsItsOwnFlags() {
     machine.without("/dev/kfd");
-    assertThatCheck(machine.file("/run/.containerenv", "")).hasOnlyError(ID).suggests("podman run");
+    assertThatCheck(machine.file("/run/.containerenv", ""))
+        .hasOnlyError(CONTAINER_NO_DEVICE)
+        .suggests("podman run");
     assertThatCheck(machine.env("APPTAINER_CONTAINER", "/images/torch.sif"))
-        .hasOnlyError(ID)
+        .hasOnlyError(CONTAINER_NO_DEVICE)
         .suggests("apptainer exec --rocm");
   }
 
   @Test
   void dockerDesktopHasNoGpuToGive() {
     assertThatCheck(Machine.with().rocmTorch().file("/.dockerenv", "").kernel("6.10.14-linuxkit"))
-        .hasOnlyError(ID)
+        .hasOnlyError(CONTAINER_NO_DEVICE)
         .suggests("docker context use default");
   }
 }

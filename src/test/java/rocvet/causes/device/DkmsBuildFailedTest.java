@@ -1,5 +1,7 @@
 package rocvet.causes.device;
 
+import static rocvet.diagnosis.Catalog.DKMS_BUILD_FAILED;
+import static rocvet.diagnosis.Catalog.DRIVER_NOT_LOADED;
 import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Checked.assertThatCheck;
 
@@ -7,7 +9,6 @@ import org.junit.jupiter.api.Test;
 import rocvet.testing.Machine;
 
 class DkmsBuildFailedTest {
-  private static final String ID = "dkms-build-failed";
 
   private final Machine machine =
       Machine.with(RX_7900_XTX)
@@ -19,7 +20,7 @@ class DkmsBuildFailedTest {
   @Test
   void theCompilersErrorIsTheEvidence() {
     assertThatCheck(machine.withoutDriver())
-        .hasOnlyError(ID)
+        .hasOnlyError(DKMS_BUILD_FAILED)
         .shows("error: too few arguments", "make.log:2")
         .suggests("apt purge amdgpu-dkms");
   }
@@ -27,29 +28,31 @@ class DkmsBuildFailedTest {
   @Test
   void missingHeadersAreInstalled() {
     machine.withoutDriver().without("/var/lib/dkms/amdgpu/6.7.0-1787201.22.04/build");
-    assertThatCheck(machine).hasOnlyError(ID).suggests("linux-headers-6.19.0", "dkms autoinstall");
+    assertThatCheck(machine)
+        .hasOnlyError(DKMS_BUILD_FAILED)
+        .suggests("linux-headers-6.19.0", "dkms autoinstall");
   }
 
   @Test
   void itIsOnlyANoteWhileTheKernelsOwnDriverRuns() {
-    assertThatCheck(machine).isHealthy().hasNote(ID);
+    assertThatCheck(machine).isHealthy().hasNote(DKMS_BUILD_FAILED);
   }
 
   @Test
   void anOldLogMeansNothingOnceTheModuleIsBuilt() {
     assertThatCheck(machine.file("/lib/modules/6.19.0/updates/dkms/amdgpu.ko.zst", ""))
         .isHealthy()
-        .lacks(ID);
+        .lacks(DKMS_BUILD_FAILED);
   }
 
   @Test
   void theOnlyDriverThatKnowsTheGpuIsNotPurged() {
     assertThatCheck(machine.kernel("5.15.0-130-generic").withoutDriver())
-        .hasOnlyError(ID)
+        .hasOnlyError(DKMS_BUILD_FAILED)
         .suggests("Boot a kernel that this driver release supports")
         .neverSuggests("purge");
     assertThatCheck(machine.without("/var/lib/dkms"))
-        .hasOnlyError("driver-not-loaded")
+        .hasOnlyError(DRIVER_NOT_LOADED)
         .suggests("Linux 6.0 or later");
   }
 }

@@ -1,5 +1,6 @@
 package rocvet.causes.device;
 
+import static rocvet.diagnosis.Catalog.DRIVER_NOT_LOADED;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -9,14 +10,13 @@ import rocvet.host.Permission;
 import rocvet.testing.Machine;
 
 class DriverNotLoadedTest {
-  private static final String ID = "driver-not-loaded";
 
   private final Machine machine = Machine.with(RX_7900_XTX).rocmTorch();
 
   @Test
   void aCardWithNoModuleIsStillListed() {
     assertThatCheck(machine.withoutDriver())
-        .hasOnlyError(ID)
+        .hasOnlyError(DRIVER_NOT_LOADED)
         .hasCommands("sudo modprobe amdgpu")
         .hasTorchIndexes((Integer) null);
   }
@@ -28,7 +28,7 @@ class DriverNotLoadedTest {
         "# blacklist amdgpu\nblacklist amdgpu_extra\nblacklist amdgpu\n");
     assertThatCheck(machine).isHealthy();
     assertThatCheck(machine.withoutDriver())
-        .hasOnlyError(ID)
+        .hasOnlyError(DRIVER_NOT_LOADED)
         .shows("blacklist-amdgpu.conf:3")
         .hasCommands(
             "sudo sed -i '3s/^/# /' /etc/modprobe.d/blacklist-amdgpu.conf", "sudo modprobe amdgpu");
@@ -37,7 +37,7 @@ class DriverNotLoadedTest {
   @Test
   void soIsAKernelParameter() {
     assertThatCheck(machine.withoutDriver().file("/proc/cmdline", "ro nomodeset quiet\n"))
-        .hasOnlyError(ID)
+        .hasOnlyError(DRIVER_NOT_LOADED)
         .suggests("nomodeset")
         .neverSuggests("modprobe");
   }
@@ -45,7 +45,7 @@ class DriverNotLoadedTest {
   @Test
   void aCloudKernelLacksTheModule() {
     machine.withoutDriver().file("/lib/modules/6.19.0/modules.builtin", "kernel/fs/ext4/ext4.ko\n");
-    assertThatCheck(machine).hasOnlyError(ID).suggests("linux-modules-extra-6.19.0");
+    assertThatCheck(machine).hasOnlyError(DRIVER_NOT_LOADED).suggests("linux-modules-extra-6.19.0");
   }
 
   @Test
@@ -56,29 +56,31 @@ class DriverNotLoadedTest {
   @Test
   void inAContainerTheHostsDriverComesFirst() {
     assertThatCheck(machine.withoutDriver().file("/.dockerenv", ""))
-        .hasOnlyError(ID)
+        .hasOnlyError(DRIVER_NOT_LOADED)
         .suggests("on the host");
   }
 
   @Test
   void aDriverThatRefusesToOpenIsNoMatterOfGroups() {
     assertThatCheck(machine.refusing("/dev/kfd", Permission.FAILED))
-        .hasOnlyError(ID)
+        .hasOnlyError(DRIVER_NOT_LOADED)
         .shows("invalid argument")
         .neverSuggests("usermod");
   }
 
   @Test
   void aCardForAVirtualMachineMattersOnlyIfItIsTheLast() {
-    assertThatCheck(machine.withoutNode(0, "vfio-pci")).hasOnlyError(ID).shows("vfio-pci");
+    assertThatCheck(machine.withoutNode(0, "vfio-pci"))
+        .hasOnlyError(DRIVER_NOT_LOADED)
+        .shows("vfio-pci");
     assertThatCheck(Machine.with(2, MI210).rocmTorch().withoutNode(1, "vfio-pci"))
         .isHealthy()
-        .hasNote(ID);
+        .hasNote(DRIVER_NOT_LOADED);
   }
 
   @Test
   void aHalfInitialisedCardBesideAGoodOneIsAWarning() {
     var two = Machine.with(2, MI210).rocmTorch().property(0, "drm_render_minor", 0);
-    assertThatCheck(two).hasOnlyWarning(ID).hasTorchIndexes(null, 0);
+    assertThatCheck(two).hasOnlyWarning(DRIVER_NOT_LOADED).hasTorchIndexes(null, 0);
   }
 }

@@ -1,5 +1,6 @@
 package rocvet.causes.device;
 
+import static rocvet.diagnosis.Catalog.FIRMWARE_KNOWN_BAD;
 import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Card.STRIX_HALO;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -14,7 +15,7 @@ class FirmwareKnownBadTest {
   void mes83HangsStrixHalo() {
     var machine = Machine.with(STRIX_HALO).torch("2.11.0+rocm7.2", "gfx1151");
     assertThatCheck(machine.file(MES, "0x00000083\n"))
-        .hasOnlyWarning("firmware-known-bad")
+        .hasOnlyWarning(FIRMWARE_KNOWN_BAD)
         .suggests("linux-firmware");
     assertThatCheck(machine.file(MES, "0x00000080\n")).isHealthy();
   }

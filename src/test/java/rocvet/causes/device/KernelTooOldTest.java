@@ -1,5 +1,7 @@
 package rocvet.causes.device;
 
+import static rocvet.diagnosis.Catalog.DRIVER_NOT_LOADED;
+import static rocvet.diagnosis.Catalog.KERNEL_TOO_OLD;
 import static rocvet.testing.Card.RX_9070_XT;
 import static rocvet.testing.Card.STRIX_HALO;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -10,14 +12,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import rocvet.testing.Machine;
 
 class KernelTooOldTest {
-  private static final String ID = "kernel-too-old";
 
   @Test
   void aNewChipHasNoNodeOnAnOldKernel() {
     var machine = Machine.with(RX_9070_XT).rocmTorch().kernel("6.8.0-45-generic");
     assertThatCheck(machine).isHealthy();
     assertThatCheck(machine.withoutNode(0, null))
-        .hasOnlyError(ID)
+        .hasOnlyError(KERNEL_TOO_OLD)
         .suggests("6.11", "linux-generic-hwe-24.04");
   }
 
@@ -29,9 +30,9 @@ class KernelTooOldTest {
             .kernel("6.8.0")
             .withoutNode(0, null)
             .file("/sys/module/amdgpu/version", "6.16.6\n");
-    assertThatCheck(machine).hasOnlyError("driver-not-loaded");
+    assertThatCheck(machine).hasOnlyError(DRIVER_NOT_LOADED);
     machine.kernel("6.19.0").file("/sys/module/amdgpu/version", "6.7.0\n");
-    assertThatCheck(machine).hasOnlyError(ID).suggests("amdgpu-dkms 6.11");
+    assertThatCheck(machine).hasOnlyError(KERNEL_TOO_OLD).suggests("amdgpu-dkms 6.11");
   }
 
   @ParameterizedTest
@@ -48,7 +49,7 @@ class KernelTooOldTest {
   void strixHaloNeedsAKernelWithTheFix(String kernel, boolean fixed) {
     var machine = Machine.with(STRIX_HALO).torch("2.11.0+rocm7.2", "gfx1151").kernel(kernel);
     if (!fixed) {
-      assertThatCheck(machine).hasOnlyWarning(ID);
+      assertThatCheck(machine).hasOnlyWarning(KERNEL_TOO_OLD);
       machine.property(0, "cwsr_size", 19185664);
     }
     assertThatCheck(machine).isHealthy();

@@ -1,5 +1,6 @@
 package rocvet.causes.device;
 
+import static rocvet.diagnosis.Catalog.MALFORMED_GFX_OVERRIDE;
 import static rocvet.testing.Card.RX_6700_XT;
 import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -10,7 +11,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import rocvet.testing.Machine;
 
 class MalformedGfxOverrideTest {
-  private static final String ID = "malformed-gfx-override";
   private static final String NAME = "HSA_OVERRIDE_GFX_VERSION";
 
   @ParameterizedTest
@@ -30,11 +30,11 @@ class MalformedGfxOverrideTest {
       })
   void itLosesEveryGpuAndIsCorrectedToWhatTheCardNeeds(String value) {
     assertThatCheck(Machine.with(RX_6700_XT).rocmTorch().env(NAME, value))
-        .hasOnlyError(ID)
+        .hasOnlyError(MALFORMED_GFX_OVERRIDE)
         .hasCommands("export " + NAME + "=10.3.0")
         .hasTorchIndexes((Integer) null);
     assertThatCheck(Machine.with(RX_7900_XTX).rocmTorch().env(NAME, value))
-        .hasOnlyError(ID)
+        .hasOnlyError(MALFORMED_GFX_OVERRIDE)
         .hasCommands("unset " + NAME)
         .isAutomatic(true);
   }
@@ -56,7 +56,7 @@ class MalformedGfxOverrideTest {
                 "# export " + NAME + "=11.0\n[ -f ~/.gpu ] && . ~/.gpu\n")
             .file(Machine.HOME + "/.gpu", "\nexport A=1 " + NAME + "=\"11.0\" # from a forum\n");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(MALFORMED_GFX_OVERRIDE)
         .shows(".gpu:2")
         .suggests(".gpu:2")
         .neverSuggests(".bashrc");
@@ -65,7 +65,9 @@ class MalformedGfxOverrideTest {
   @Test
   void aPerNodeValueIsReadOnlyFromRocm63() {
     var machine = Machine.with(RX_7900_XTX).env(NAME + "_1", "");
-    assertThatCheck(machine.rocmTorch()).hasOnlyError(ID).hasCommands("unset " + NAME + "_1");
+    assertThatCheck(machine.rocmTorch())
+        .hasOnlyError(MALFORMED_GFX_OVERRIDE)
+        .hasCommands("unset " + NAME + "_1");
     assertThatCheck(machine.torch("2.5.1+rocm6.2", "gfx1100")).isHealthy();
   }
 }

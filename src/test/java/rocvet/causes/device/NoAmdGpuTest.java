@@ -1,6 +1,8 @@
 package rocvet.causes.device;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.NO_AMD_GPU;
+import static rocvet.diagnosis.Catalog.TORCH_KERNELS_MISSING;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import org.junit.jupiter.api.Test;
@@ -9,20 +11,20 @@ import rocvet.host.Permission;
 import rocvet.testing.Machine;
 
 class NoAmdGpuTest {
-  private static final String ID = "no-amd-gpu";
 
   @Test
   void aLoginNodeIsToldSoAndItsPythonIsStillChecked() {
-    assertThatCheck(Machine.with().rocmTorch()).hasOnlyError(ID).suggests("--gfx");
-    assertThatCheck(Machine.with().torch("2.8.0+cpu")).hasOnly("error " + ID, "warning cpu-wheel");
+    assertThatCheck(Machine.with().rocmTorch()).hasOnlyError(NO_AMD_GPU).suggests("--gfx");
+    assertThatCheck(Machine.with().torch("2.8.0+cpu"))
+        .hasOnly("error " + NO_AMD_GPU, "warning cpu-wheel");
   }
 
   @Test
   void anAssumedGpuMakesItANoteAndIsJudged() {
     var machine = Machine.with().rocmTorch().env("ROCR_VISIBLE_DEVICES", "3");
-    assertThatCheck(machine, "gfx90a").isHealthy().hasNote(ID);
+    assertThatCheck(machine, "gfx90a").isHealthy().hasNote(NO_AMD_GPU);
     assertThatCheck(machine, "gfx1031")
-        .hasOnlyError("torch-kernels-missing")
+        .hasOnlyError(TORCH_KERNELS_MISSING)
         .suggests("10.3.0")
         .isAboutGpus();
   }
@@ -30,14 +32,14 @@ class NoAmdGpuTest {
   @Test
   void amdsAudioFunctionsAndBridgesAreNoGpus() {
     var machine = Machine.with().rocmTorch().file(Machine.pci(0) + "/vendor", "0x1002\n");
-    assertThatCheck(machine.file(Machine.pci(0) + "/class", "0x040300\n")).hasOnlyError(ID);
-    assertThatCheck(machine.file(Machine.pci(0) + "/class", "0x120000\n")).lacks(ID);
+    assertThatCheck(machine.file(Machine.pci(0) + "/class", "0x040300\n")).hasOnlyError(NO_AMD_GPU);
+    assertThatCheck(machine.file(Machine.pci(0) + "/class", "0x120000\n")).lacks(NO_AMD_GPU);
   }
 
   @Test
   void aBusThatCannotBeReadIsUnknown() {
     assertThatCheck(Machine.with().rocmTorch().refusing("/sys/bus/pci/devices", Permission.DENIED))
-        .lacks(ID)
+        .lacks(NO_AMD_GPU)
         .hasVerdict(Verdict.UNKNOWN);
   }
 

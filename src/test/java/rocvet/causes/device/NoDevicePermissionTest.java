@@ -1,5 +1,6 @@
 package rocvet.causes.device;
 
+import static rocvet.diagnosis.Catalog.NO_DEVICE_PERMISSION;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Card.RX_6700_XT;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -10,7 +11,6 @@ import rocvet.testing.Card;
 import rocvet.testing.Machine;
 
 class NoDevicePermissionTest {
-  private static final String ID = "no-device-permission";
 
   private final Machine machine = Machine.with(2, MI210).rocmTorch().groups();
 
@@ -18,11 +18,11 @@ class NoDevicePermissionTest {
   void theOwningGroupIsTheOneToJoin() {
     machine.refusing("/dev/kfd", Permission.DENIED);
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(NO_DEVICE_PERMISSION)
         .hasCommands("sudo usermod -aG render ada")
         .hasTorchIndexes(null, null);
     assertThatCheck(machine.deviceMode(44, 0660))
-        .hasOnlyError(ID)
+        .hasOnlyError(NO_DEVICE_PERMISSION)
         .hasCommands("sudo usermod -aG video ada");
   }
 
@@ -30,7 +30,7 @@ class NoDevicePermissionTest {
   void aMemberOnlyNeedsToLogInAgain() {
     machine.refusing("/dev/kfd", Permission.DENIED).file("/etc/group", "render:x:992:bob,ada\n");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(NO_DEVICE_PERMISSION)
         .suggests("log in again", "newgrp render")
         .neverSuggests("usermod");
   }
@@ -38,7 +38,10 @@ class NoDevicePermissionTest {
   @Test
   void oneClosedRenderNodeLosesEveryGpuEvenIfItIsHidden() {
     machine.refusing("/dev/dri/renderD129", Permission.DENIED).env("ROCR_VISIBLE_DEVICES", "0");
-    assertThatCheck(machine).hasOnlyError(ID).shows("renderD129").hasTorchIndexes(null, null);
+    assertThatCheck(machine)
+        .hasOnlyError(NO_DEVICE_PERMISSION)
+        .shows("renderD129")
+        .hasTorchIndexes(null, null);
   }
 
   @Test
@@ -49,13 +52,16 @@ class NoDevicePermissionTest {
   @Test
   void aContainerIsGivenTheHostsNumber() {
     machine.refusing("/dev/kfd", Permission.DENIED).deviceMode(109, 0660).file("/.dockerenv", "");
-    assertThatCheck(machine).hasOnlyError(ID).suggests("--group-add 109");
+    assertThatCheck(machine).hasOnlyError(NO_DEVICE_PERMISSION).suggests("--group-add 109");
   }
 
   @Test
   void nobodyIsToldToJoinRoot() {
     machine.refusing("/dev/kfd", Permission.DENIED).deviceMode(0, 0660);
-    assertThatCheck(machine).hasOnlyError(ID).suggests("udev").neverSuggests("-aG root");
+    assertThatCheck(machine)
+        .hasOnlyError(NO_DEVICE_PERMISSION)
+        .suggests("udev")
+        .neverSuggests("-aG root");
   }
 
   @Test
@@ -63,7 +69,7 @@ class NoDevicePermissionTest {
     machine.env("SLURM_JOB_ID", "42").withheld(0);
     assertThatCheck(machine).isHealthy();
     assertThatCheck(machine.withheld(1))
-        .hasOnlyError(ID)
+        .hasOnlyError(NO_DEVICE_PERMISSION)
         .suggests("--gres=gpu:1")
         .neverSuggests("usermod");
   }
@@ -72,7 +78,7 @@ class NoDevicePermissionTest {
   void theKernelsAreStillJudged() {
     var closed =
         Machine.with(RX_6700_XT).rocmTorch().groups().refusing("/dev/kfd", Permission.DENIED);
-    assertThatCheck(closed).hasOnly("error " + ID, "error torch-kernels-missing");
+    assertThatCheck(closed).hasOnly("error " + NO_DEVICE_PERMISSION, "error torch-kernels-missing");
   }
 
   @Test
@@ -84,7 +90,7 @@ class NoDevicePermissionTest {
             .deviceMode(65534, 0660)
             .file("/.singularity.d/runscript", "");
     assertThatCheck(inside)
-        .hasOnlyError("no-device-permission")
+        .hasOnlyError(NO_DEVICE_PERMISSION)
         .suggests("stat -c %G /dev/kfd")
         .neverSuggests("65534");
   }

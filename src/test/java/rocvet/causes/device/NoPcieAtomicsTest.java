@@ -1,5 +1,7 @@
 package rocvet.causes.device;
 
+import static rocvet.diagnosis.Catalog.DRIVER_NOT_LOADED;
+import static rocvet.diagnosis.Catalog.NO_PCIE_ATOMICS;
 import static rocvet.testing.Card.RX_6900_XT;
 import static rocvet.testing.Checked.assertThatCheck;
 
@@ -9,7 +11,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import rocvet.testing.Machine;
 
 class NoPcieAtomicsTest {
-  private static final String ID = "no-pcie-atomics";
   private static final String LINK = Machine.NODES + "1/io_links/0/properties";
 
   private final Machine machine = Machine.with(RX_6900_XT).rocmTorch();
@@ -17,7 +18,7 @@ class NoPcieAtomicsTest {
   @Test
   void theLinksFlagsShowIt() {
     assertThatCheck(machine.file(LINK, "type 2\nnode_to 0\nflags 13\n"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(NO_PCIE_ATOMICS)
         .neverSuggests("HSA_OVERRIDE");
   }
 
@@ -37,7 +38,7 @@ class NoPcieAtomicsTest {
   void withOldFirmwareTheKernelSkipsTheCard() {
     var firmware = Machine.pci(0) + "/fw_version/mec_fw_version";
     assertThatCheck(machine.withoutNode(0, "amdgpu").file(firmware, "0x00000058\n"))
-        .hasOnlyError(ID);
-    assertThatCheck(machine.file(firmware, "0x00000078\n")).hasOnlyError("driver-not-loaded");
+        .hasOnlyError(NO_PCIE_ATOMICS);
+    assertThatCheck(machine.file(firmware, "0x00000078\n")).hasOnlyError(DRIVER_NOT_LOADED);
   }
 }

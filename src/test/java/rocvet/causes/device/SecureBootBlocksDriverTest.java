@@ -1,5 +1,7 @@
 package rocvet.causes.device;
 
+import static rocvet.diagnosis.Catalog.DRIVER_NOT_LOADED;
+import static rocvet.diagnosis.Catalog.SECURE_BOOT_BLOCKS_DRIVER;
 import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Checked.assertThatCheck;
 
@@ -7,7 +9,6 @@ import org.junit.jupiter.api.Test;
 import rocvet.testing.Machine;
 
 class SecureBootBlocksDriverTest {
-  private static final String ID = "secure-boot-blocks-driver";
   private static final String STATE =
       "/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c";
 
@@ -22,7 +23,7 @@ class SecureBootBlocksDriverTest {
   @Test
   void aBuiltModuleThatIsNotLoadedNeedsItsKeyEnrolled() {
     assertThatCheck(machine.withoutDriver())
-        .hasOnlyError(ID)
+        .hasOnlyError(SECURE_BOOT_BLOCKS_DRIVER)
         .hasCommands("sudo mokutil --import /var/lib/shim-signed/mok/MOK.der");
   }
 
@@ -34,10 +35,10 @@ class SecureBootBlocksDriverTest {
   @Test
   void itIsNotBlamedWhenItIsOffOrTheKeyIsEnrolled() {
     assertThatCheck(machine.withoutDriver().file(STATE, "\6\0\0\0\0"))
-        .hasOnlyError("driver-not-loaded");
+        .hasOnlyError(DRIVER_NOT_LOADED);
     machine
         .file(STATE, "\6\0\0\0\1")
         .file("/sys/firmware/efi/mok-variables/MokListRT", "header our certificate");
-    assertThatCheck(machine).hasOnlyError("driver-not-loaded");
+    assertThatCheck(machine).hasOnlyError(DRIVER_NOT_LOADED);
   }
 }

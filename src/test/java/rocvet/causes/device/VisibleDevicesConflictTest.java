@@ -1,6 +1,7 @@
 package rocvet.causes.device;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.VISIBLE_DEVICES_CONFLICT;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Checked.assertThatCheck;
 
@@ -13,7 +14,6 @@ import rocvet.testing.Card;
 import rocvet.testing.Machine;
 
 class VisibleDevicesConflictTest {
-  private static final String ID = "visible-devices-conflict";
   private static final String ROCR = "ROCR_VISIBLE_DEVICES";
   private static final String HIP = "HIP_VISIBLE_DEVICES";
   private static final String CUDA = "CUDA_VISIBLE_DEVICES";
@@ -23,11 +23,11 @@ class VisibleDevicesConflictTest {
   @Test
   void theFiltersStack() {
     assertThatCheck(machine.env(ROCR, "1").env(HIP, "1"))
-        .hasOnlyError(ID)
+        .hasOnlyError(VISIBLE_DEVICES_CONFLICT)
         .hasCommands("unset " + HIP)
         .isAutomatic(true);
     assertThatCheck(machine.env(CUDA, "1"))
-        .hasOnlyError(ID)
+        .hasOnlyError(VISIBLE_DEVICES_CONFLICT)
         .hasCommands("unset " + HIP, "unset " + CUDA);
     assertThatCheck(machine.env(HIP, "0").env(CUDA, "0"))
         .isHealthy()
@@ -38,7 +38,9 @@ class VisibleDevicesConflictTest {
   @ValueSource(strings = {"", "-1", "all", "7"})
   void aValueThatNamesNoGpuHidesThemAll(String value) {
     for (var name : List.of(ROCR, HIP, CUDA)) {
-      assertThatCheck(machine.env(name, value)).hasOnlyError(ID).hasCommands("unset " + name);
+      assertThatCheck(machine.env(name, value))
+          .hasOnlyError(VISIBLE_DEVICES_CONFLICT)
+          .hasCommands("unset " + name);
       machine.env(name, null);
     }
   }
@@ -46,7 +48,7 @@ class VisibleDevicesConflictTest {
   @Test
   void aBlankCutsHipsListShort() {
     assertThatCheck(machine.env(HIP, "0, 1"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(VISIBLE_DEVICES_CONFLICT)
         .hasCommands("export " + HIP + "=0,1");
     assertThatCheck(machine.env(HIP, null).env(ROCR, "0, 1")).isHealthy();
   }
@@ -54,11 +56,13 @@ class VisibleDevicesConflictTest {
   @Test
   void torchsOwnParserIsStricterThanHip() {
     assertThatCheck(machine.env(HIP, "0,0,1"))
-        .hasOnlyError(ID)
+        .hasOnlyError(VISIBLE_DEVICES_CONFLICT)
         .shows("twice")
         .hasCommands("export " + HIP + "=0,1");
     machine.env(ROCR, "2").env(HIP, "0,1");
-    assertThatCheck(machine).hasOnlyError(ID).shows("contains more devices than");
+    assertThatCheck(machine)
+        .hasOnlyError(VISIBLE_DEVICES_CONFLICT)
+        .shows("contains more devices than");
     assertThatCheck(machine.torch("2.5.1+rocm6.2", "gfx90a")).isHealthy();
   }
 
@@ -78,7 +82,7 @@ class VisibleDevicesConflictTest {
   @Test
   void aJobIsNeverHandedOtherJobsGpus() {
     assertThatCheck(machine.env("SLURM_JOB_ID", "7").env(ROCR, "9"))
-        .hasOnlyError(ID)
+        .hasOnlyError(VISIBLE_DEVICES_CONFLICT)
         .neverSuggests("unset")
         .isAutomatic(false);
   }
@@ -87,10 +91,10 @@ class VisibleDevicesConflictTest {
   void aListInRocrsNumberingLosesNoGpu() {
     var job = Machine.with(8, Card.MI210).rocmTorch().env("ROCR_VISIBLE_DEVICES", "1,2,3,4");
     assertThatCheck(job.env("CUDA_VISIBLE_DEVICES", "1,2,3,4"))
-        .hasOnlyWarning("visible-devices-conflict")
+        .hasOnlyWarning(VISIBLE_DEVICES_CONFLICT)
         .hasCommands("unset CUDA_VISIBLE_DEVICES");
     assertThatCheck(job.env("CUDA_VISIBLE_DEVICES", "3,4"))
-        .hasOnlyWarning("visible-devices-conflict")
+        .hasOnlyWarning(VISIBLE_DEVICES_CONFLICT)
         .hasCommands("export CUDA_VISIBLE_DEVICES=2,3");
   }
 
@@ -98,7 +102,9 @@ class VisibleDevicesConflictTest {
   @ValueSource(strings = {"", "-1", "NoDevFiles"})
   void askingForNoGpuIsLeftToTheUser(String value) {
     for (var name : List.of(ROCR, HIP, CUDA)) {
-      assertThatCheck(machine.env(name, value)).hasOnlyError(ID).isAutomatic(false);
+      assertThatCheck(machine.env(name, value))
+          .hasOnlyError(VISIBLE_DEVICES_CONFLICT)
+          .isAutomatic(false);
       assertThat(machine.run("run", "--dry-run", "--", "job").toString())
           .contains(name)
           .doesNotContain("unset");
@@ -109,7 +115,7 @@ class VisibleDevicesConflictTest {
   @Test
   void aMistakeInAnotherListDoesNotUndoIt() {
     assertThatCheck(machine.env(HIP, "7").env(CUDA, "-1"))
-        .hasOnlyError(ID)
+        .hasOnlyError(VISIBLE_DEVICES_CONFLICT)
         .hasCommands("unset " + HIP, "unset " + CUDA)
         .isAutomatic(false);
   }
@@ -117,7 +123,7 @@ class VisibleDevicesConflictTest {
   @Test
   void theRemedyIncludesWhatTheHiddenGpusWillNeed() {
     assertThatCheck(Machine.with(Card.RENOIR_IGPU, Card.RX_6700_XT).rocmTorch().env(HIP, "7"))
-        .hasOnlyError(ID)
+        .hasOnlyError(VISIBLE_DEVICES_CONFLICT)
         .hasCommands("export " + HIP + "=1", "export HSA_OVERRIDE_GFX_VERSION=10.3.0");
   }
 }

@@ -1,5 +1,7 @@
 package rocvet.causes.device;
 
+import static rocvet.diagnosis.Catalog.NO_AMD_GPU;
+import static rocvet.diagnosis.Catalog.WSL_MISCONFIGURED;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import org.junit.jupiter.api.Test;
@@ -8,7 +10,6 @@ import rocvet.testing.Machine;
 import rocvet.testing.StandInLibrary;
 
 class WslMisconfiguredTest {
-  private static final String ID = "wsl-misconfigured";
 
   private final Machine machine =
       Machine.with()
@@ -20,7 +21,7 @@ class WslMisconfiguredTest {
   @Test
   void theBundledHsaRuntimeCannotReachTheGpu() {
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(WSL_MISCONFIGURED)
         .suggests("libhsa-runtime64.so")
         .neverSuggests("modprobe", "usermod");
   }
@@ -33,8 +34,8 @@ class WslMisconfiguredTest {
             new StandInLibrary("libhsa-runtime64.so.1").needs("libdxcore.so"))
         .env("LD_LIBRARY_PATH", "/usr/lib/wsl/lib");
     assertThatCheck(machine)
-        .lacks(ID)
-        .lacks("no-amd-gpu")
+        .lacks(WSL_MISCONFIGURED)
+        .lacks(NO_AMD_GPU)
         .hasVerdict(Verdict.UNKNOWN)
         .leavesUnknown("--gfx");
     assertThatCheck(machine, "gfx1100").isHealthy();
@@ -44,7 +45,7 @@ class WslMisconfiguredTest {
   void theBridgeNeedsItsVariable() {
     machine.torch("2.11.0+rocm7.2", "gfx1100").file("/opt/rocm/lib/librocdxg.so", "");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(WSL_MISCONFIGURED)
         .hasCommands("export HSA_ENABLE_DXG_DETECTION=1")
         .isAutomatic(true);
     assertThatCheck(machine.env("HSA_ENABLE_DXG_DETECTION", "1"), "gfx1100").isHealthy();
@@ -52,6 +53,8 @@ class WslMisconfiguredTest {
 
   @Test
   void withoutDxgWindowsPassesNoGpu() {
-    assertThatCheck(machine.without("/dev/dxg")).hasOnlyError(ID).suggests("Adrenalin");
+    assertThatCheck(machine.without("/dev/dxg"))
+        .hasOnlyError(WSL_MISCONFIGURED)
+        .suggests("Adrenalin");
   }
 }

@@ -1,5 +1,6 @@
 package rocvet.causes.kernels;
 
+import static rocvet.diagnosis.Catalog.FUSED_ATTENTION_UNAVAILABLE;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Card.MI300X;
 import static rocvet.testing.Card.RX_6900_XT;
@@ -13,7 +14,6 @@ import rocvet.testing.Card;
 import rocvet.testing.Machine;
 
 class FusedAttentionUnavailableTest {
-  private static final String ID = "fused-attention-unavailable";
 
   private static Machine withImages(Card card) {
     var machine = Machine.with(card).rocmTorch();
@@ -25,26 +25,30 @@ class FusedAttentionUnavailableTest {
 
   @Test
   void aGpuWithNoImagesGetsANote() {
-    assertThatCheck(withImages(RX_6900_XT)).isHealthy().hasNote(ID).neverSuggests("EXPERIMENTAL");
+    assertThatCheck(withImages(RX_6900_XT))
+        .isHealthy()
+        .hasNote(FUSED_ATTENTION_UNAVAILABLE)
+        .neverSuggests("EXPERIMENTAL");
 
-    assertThatCheck(withImages(MI300X)).lacks(ID);
-    assertThatCheck(withImages(RX_7900_XTX)).lacks(ID);
+    assertThatCheck(withImages(MI300X)).lacks(FUSED_ATTENTION_UNAVAILABLE);
+    assertThatCheck(withImages(RX_7900_XTX)).lacks(FUSED_ATTENTION_UNAVAILABLE);
   }
 
   @Test
   void anExperimentalOneIsOfferedTheVariableButNeverGivenIt() {
     var machine = withImages(RX_7800_XT);
     assertThatCheck(machine)
-        .hasNote(ID)
+        .hasNote(FUSED_ATTENTION_UNAVAILABLE)
         .suggests("TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL=1")
         .isAutomatic(false);
-    assertThatCheck(machine.env("TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL", "1")).lacks(ID);
+    assertThatCheck(machine.env("TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL", "1"))
+        .lacks(FUSED_ATTENTION_UNAVAILABLE);
   }
 
   @Test
   void whereTorchPicksTheFusedKernelsTheirAbsenceIsAFailure() {
     assertThatCheck(withImages(MI210))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(FUSED_ATTENTION_UNAVAILABLE)
         .shows("hipErrorInvalidValue")
         .suggests("--force-reinstall");
   }
@@ -53,16 +57,18 @@ class FusedAttentionUnavailableTest {
   void amdsTorchNeedsItsFamilyPackage() {
     var machine = Machine.with(RX_7900_XTX);
     machine.wheels().amd("2.13.0+rocm10.0.0", "gfx1100");
-    assertThatCheck(machine).isHealthy().lacks(ID);
+    assertThatCheck(machine).isHealthy().lacks(FUSED_ATTENTION_UNAVAILABLE);
     machine.without(
         Machine.SITE + "/torch/lib/aotriton.images",
         Machine.SITE + "/amd_torch_device_gfx110x-2.13.0+rocm10.0.0.dist-info");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(FUSED_ATTENTION_UNAVAILABLE)
         .shows("amd-torch-device-gfx110x is not installed")
         .suggests("torch[device-gfx1100]==2.13.0+rocm10.0.0");
     machine.wheels().images("gfx120x");
-    assertThatCheck(machine).hasOnlyError(ID).neverSuggests("nothing needs doing");
+    assertThatCheck(machine)
+        .hasOnlyError(FUSED_ATTENTION_UNAVAILABLE)
+        .neverSuggests("nothing needs doing");
   }
 
   @Test
@@ -77,7 +83,9 @@ class FusedAttentionUnavailableTest {
             version,
             "amd-torch-device-gfx1100==" + version + "; extra == 'device-gfx1100'",
             "amd-torch-device-gfx11==" + version + "; extra == \"device-gfx1100\"");
-    assertThatCheck(machine).hasOnlyError(ID).shows("amd-torch-device-gfx11 is not installed");
+    assertThatCheck(machine)
+        .hasOnlyError(FUSED_ATTENTION_UNAVAILABLE)
+        .shows("amd-torch-device-gfx11 is not installed");
   }
 
   @Test
@@ -92,7 +100,7 @@ class FusedAttentionUnavailableTest {
     var machine = Machine.with(Card.RX_9070_XT);
     machine.wheels().amd("2.15.0+rocm10.2.0", "gfx1201");
     assertThatCheck(machine.without(Machine.SITE + "/torch/lib/aotriton.images"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(FUSED_ATTENTION_UNAVAILABLE)
         .suggests("--force-reinstall");
   }
 }

@@ -1,5 +1,6 @@
 package rocvet.causes.kernels;
 
+import static rocvet.diagnosis.Catalog.ROCBLAS_KERNELS_MISSING;
 import static rocvet.testing.Card.RADEON_VII;
 import static rocvet.testing.Card.RX_6700_XT;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -16,7 +17,6 @@ import rocvet.testing.StandInLibrary;
 import rocvet.testing.Upstream;
 
 class RocblasKernelsMissingTest {
-  private static final String ID = "rocblas-kernels-missing";
   private static final String FOLDER = Machine.SITE + "/torch/lib/rocblas/library";
 
   private final Machine machine =
@@ -27,7 +27,7 @@ class RocblasKernelsMissingTest {
     machine.wheels().tensile(FOLDER, "gfx90a");
     machine.file(FOLDER + "/TensileLibrary_Type_SS_fallback_gfx906.hsaco", "x");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCBLAS_KERNELS_MISSING)
         .suggests("torch==2.8.0+rocm6.3", "whl/rocm6.3")
         .neverSuggests("HSA_OVERRIDE");
   }
@@ -59,14 +59,16 @@ class RocblasKernelsMissingTest {
   void aSoundOverrideReachesFilesThatAreThere() {
     var card = Machine.with(RX_6700_XT).torch("2.8.0+rocm6.4", "gfx1030", "gfx1031");
     card.wheels().tensile(FOLDER, "gfx1030");
-    assertThatCheck(card).hasOnlyError(ID).hasCommands("export HSA_OVERRIDE_GFX_VERSION=10.3.0");
+    assertThatCheck(card)
+        .hasOnlyError(ROCBLAS_KERNELS_MISSING)
+        .hasCommands("export HSA_OVERRIDE_GFX_VERSION=10.3.0");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"TensileLibrary_lazy_gfx1100.dat", "Kernels.so-000-gfx1100.hsaco"})
   void anEmptyFileIsDamageThatTheSameWheelMends(String file) {
     assertThatCheck(Machine.with(Card.RX_7900_XTX).rocmTorch().file(FOLDER + "/" + file, ""))
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCBLAS_KERNELS_MISSING)
         .shows(file, "is empty")
         .suggests("--force-reinstall --no-deps torch==2.8.0+rocm6.4");
     assertThatCheck(Machine.with(Card.MI210).rocmTorch().file(FOLDER + "/" + file, "")).isHealthy();
@@ -78,7 +80,7 @@ class RocblasKernelsMissingTest {
             Machine.with(Card.RX_7900_XTX)
                 .rocmTorch()
                 .without(FOLDER + "/Kernels.so-000-gfx1100.hsaco"))
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCBLAS_KERNELS_MISSING)
         .shows("no code");
   }
 
@@ -89,7 +91,7 @@ class RocblasKernelsMissingTest {
     assertThatCheck(card).isHealthy();
     card.files().folder(FOLDER + "/gfx1100");
     assertThatCheck(card)
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCBLAS_KERNELS_MISSING)
         .hasCommands("mv " + FOLDER + "/gfx1100 " + FOLDER + "/unused-gfx1100");
     card.wheels().tensile(FOLDER + "/gfx1100", "gfx1100");
     assertThatCheck(card).isHealthy();
@@ -100,7 +102,7 @@ class RocblasKernelsMissingTest {
     var laptop = Machine.with(Card.RADEON_780M);
     Upstream.install(laptop, "2.14.1+rocm7.2");
     assertThatCheck(laptop)
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCBLAS_KERNELS_MISSING)
         .suggests("torch[device-gfx1103]==2.14.0+rocm10.1.0")
         .neverSuggests("rocm7.2", "HSA_OVERRIDE");
   }
@@ -112,6 +114,6 @@ class RocblasKernelsMissingTest {
     card.files().write(FOLDER + "/Kernels.so-000-gfx1100.hsaco", whole);
     assertThatCheck(card).isHealthy();
     card.files().write(FOLDER + "/Kernels.so-000-gfx1100.hsaco", Arrays.copyOf(whole, 100));
-    assertThatCheck(card).hasOnlyError(ID).shows("cut short");
+    assertThatCheck(card).hasOnlyError(ROCBLAS_KERNELS_MISSING).shows("cut short");
   }
 }

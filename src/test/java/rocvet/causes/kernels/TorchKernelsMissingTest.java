@@ -1,5 +1,7 @@
 package rocvet.causes.kernels;
 
+import static rocvet.diagnosis.Catalog.NEEDLESS_GFX_OVERRIDE;
+import static rocvet.diagnosis.Catalog.TORCH_KERNELS_MISSING;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Card.MI300X;
 import static rocvet.testing.Card.RX_580;
@@ -17,26 +19,25 @@ import rocvet.testing.Machine;
 import rocvet.testing.StandInLibrary;
 
 class TorchKernelsMissingTest {
-  private static final String ID = "torch-kernels-missing";
 
   @Test
   void anRdna2CardIsCuredByTheOverride() {
     var machine = Machine.with(RX_6700_XT).torch("2.4.0+rocm6.0", "gfx1030", "gfx1100");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_KERNELS_MISSING)
         .hasCommands("export HSA_OVERRIDE_GFX_VERSION=10.3.0")
         .isAutomatic(true)
         .hasTorchIndexes(0);
     assertThatCheck(machine.env("HSA_OVERRIDE_GFX_VERSION", "10.3.0"))
         .isHealthy()
-        .lacks("needless-gfx-override");
+        .lacks(NEEDLESS_GFX_OVERRIDE);
   }
 
   @Test
   void noOverrideIsSuggestedForATargetThatTheBuildLacks() {
     var machine = Machine.with(RX_6700_XT).torch("2.4.0+rocm6.0", "gfx90a");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_KERNELS_MISSING)
         .suggests("torch[device-gfx1031]")
         .neverSuggests("download.pytorch.org")
         .isAutomatic(false);
@@ -52,7 +53,10 @@ class TorchKernelsMissingTest {
   })
   void whereNoOverrideIsSoundANativeBuildIsNamed(Card card, String advice) {
     var machine = Machine.with(card).torch("2.4.0+rocm6.1", "gfx900", "gfx1030", "gfx1100");
-    assertThatCheck(machine).hasOnlyError(ID).suggests(advice).neverSuggests("HSA_OVERRIDE");
+    assertThatCheck(machine)
+        .hasOnlyError(TORCH_KERNELS_MISSING)
+        .suggests(advice)
+        .neverSuggests("HSA_OVERRIDE");
   }
 
   @Test
@@ -61,7 +65,7 @@ class TorchKernelsMissingTest {
       var machine = Machine.with(RX_6700_XT).torch("2.8.0+rocm6.4", target);
       machine.wheels().tensile(Machine.SITE + "/torch/lib/rocblas/library", "gfx1031");
       assertThatCheck(machine).isHealthy();
-      assertThatCheck(machine.torch("2.7.0+rocm6.3", target)).hasOnlyError(ID);
+      assertThatCheck(machine.torch("2.7.0+rocm6.3", target)).hasOnlyError(TORCH_KERNELS_MISSING);
     }
   }
 
@@ -69,9 +73,11 @@ class TorchKernelsMissingTest {
   void featuresMustMatchTheDevice() {
     var machine = Machine.with(MI210).torch("2.4.0+rocm6.1", "gfx90a:sramecc+:xnack-");
     assertThatCheck(machine).isHealthy();
-    assertThatCheck(machine.env("HSA_XNACK", "1")).hasOnlyError(ID).hasCommands("unset HSA_XNACK");
+    assertThatCheck(machine.env("HSA_XNACK", "1"))
+        .hasOnlyError(TORCH_KERNELS_MISSING)
+        .hasCommands("unset HSA_XNACK");
     assertThatCheck(machine.env("HSA_XNACK", "true")).isHealthy();
-    assertThatCheck(machine.property(0, "capability", 1 << 13)).hasOnlyError(ID);
+    assertThatCheck(machine.property(0, "capability", 1 << 13)).hasOnlyError(TORCH_KERNELS_MISSING);
   }
 
   @Test
@@ -85,7 +91,7 @@ class TorchKernelsMissingTest {
     assertThatCheck(Machine.with(RX_7900_XTX).rocmTorch().file(path, library.kernels("gfx90a")))
         .isHealthy();
     assertThatCheck(Machine.with(MI300X).rocmTorch().file(path, library))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(TORCH_KERNELS_MISSING)
         .shows("1 of its 4");
   }
 
@@ -93,12 +99,12 @@ class TorchKernelsMissingTest {
   void unlikeCardsGetAnOverrideForOneNodeWhereTheRuntimeHasThat() {
     var machine = Machine.with(RX_7900_XTX, RX_6700_XT).rocmTorch();
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_KERNELS_MISSING)
         .isAboutGpus(1)
         .hasCommands("export HSA_OVERRIDE_GFX_VERSION_2=10.3.0");
     assertThatCheck(machine.env("HSA_OVERRIDE_GFX_VERSION_2", "10.3.0")).isHealthy();
     assertThatCheck(machine.torch("2.4.0+rocm6.1", "gfx1030", "gfx1100"))
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_KERNELS_MISSING)
         .suggests("device-gfx1031,device-gfx1100")
         .neverSuggests("HSA_OVERRIDE");
   }
@@ -106,14 +112,16 @@ class TorchKernelsMissingTest {
   @Test
   void aCardThatNoBuildServesIsHiddenFromTheOthers() {
     var machine = Machine.with(RX_580, RX_7900_XTX).rocmTorch();
-    assertThatCheck(machine).hasOnlyError(ID).hasCommands("export HIP_VISIBLE_DEVICES=1");
+    assertThatCheck(machine)
+        .hasOnlyError(TORCH_KERNELS_MISSING)
+        .hasCommands("export HIP_VISIBLE_DEVICES=1");
     assertThatCheck(machine.env("HIP_VISIBLE_DEVICES", "1")).isHealthy();
   }
 
   @Test
   void eightAlikeGiveOneFinding() {
     assertThatCheck(Machine.with(8, MI300X).torch("2.4.0+rocm6.1", "gfx90a"))
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_KERNELS_MISSING)
         .shows("GPUs 0-7");
   }
 
@@ -121,7 +129,7 @@ class TorchKernelsMissingTest {
   void anOverrideSparesAHiddenCardOfAnotherGeneration() {
     var two = Machine.with(Card.RX_6700_XT, Card.RX_7900_XTX).rocmTorch();
     assertThatCheck(two.env("HIP_VISIBLE_DEVICES", "0"))
-        .hasOnlyError("torch-kernels-missing")
+        .hasOnlyError(TORCH_KERNELS_MISSING)
         .hasCommands("export HSA_OVERRIDE_GFX_VERSION_1=10.3.0");
   }
 
@@ -140,9 +148,9 @@ class TorchKernelsMissingTest {
   @Test
   void whatAnotherTorchWouldBreakIsNamed() {
     var machine = Machine.with(Card.RX_7600).torch("2.5.1+rocm6.2", "gfx1100");
-    assertThatCheck(machine).about(ID).neverSuggests("break");
+    assertThatCheck(machine).about(TORCH_KERNELS_MISSING).neverSuggests("break");
     assertThatCheck(machine.installed("vllm", "0.6.4", "torch==2.5.1"))
-        .about(ID)
+        .about(TORCH_KERNELS_MISSING)
         .suggests("This will break vllm");
   }
 }

@@ -1,6 +1,7 @@
 package rocvet.causes.kernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.WRONG_GFX_OVERRIDE;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Card.RADEON_780M;
 import static rocvet.testing.Card.RX_5700_XT;
@@ -17,7 +18,6 @@ import rocvet.testing.Card;
 import rocvet.testing.Machine;
 
 class WrongGfxOverrideTest {
-  private static final String ID = "wrong-gfx-override";
   private static final String NAME = "HSA_OVERRIDE_GFX_VERSION";
 
   @ParameterizedTest
@@ -31,7 +31,7 @@ class WrongGfxOverrideTest {
   })
   void aCardThatTorchHasKernelsForLosesIt(Card card, String value) {
     assertThatCheck(Machine.with(card).rocmTorch().env(NAME, value))
-        .hasOnlyError(ID)
+        .hasOnlyError(WRONG_GFX_OVERRIDE)
         .hasCommands("unset " + NAME)
         .isAutomatic(true);
   }
@@ -39,26 +39,27 @@ class WrongGfxOverrideTest {
   @Test
   void aCardThatNeedsAnotherValueGetsIt() {
     assertThatCheck(Machine.with(RX_6700_XT).rocmTorch().env(NAME, "11.0.0"))
-        .hasOnlyError(ID)
+        .hasOnlyError(WRONG_GFX_OVERRIDE)
         .hasCommands("export " + NAME + "=10.3.0");
   }
 
   @Test
   void rdna1CannotPoseAsRdna2() {
     assertThatCheck(Machine.with(RX_5700_XT).rocmTorch().env(NAME, "10.3.0"))
-        .hasOnlyError(ID)
+        .hasOnlyError(WRONG_GFX_OVERRIDE)
         .suggests("unset " + NAME, "device-gfx1010");
   }
 
   @Test
   void aSmallRegisterFileIsAWarning() {
-    assertThatCheck(Machine.with(RADEON_780M).rocmTorch().env(NAME, "11.0.0")).hasOnlyWarning(ID);
+    assertThatCheck(Machine.with(RADEON_780M).rocmTorch().env(NAME, "11.0.0"))
+        .hasOnlyWarning(WRONG_GFX_OVERRIDE);
   }
 
   @Test
   void aLargerRegisterFileRunsTheSmallerOnesCode() {
     var machine = Machine.with(Card.RX_7900_XTX).torch("2.13.0+rocm7.2", "gfx1103");
-    assertThatCheck(machine.env(NAME, "11.0.3")).isHealthy().hasNote(ID);
+    assertThatCheck(machine.env(NAME, "11.0.3")).isHealthy().hasNote(WRONG_GFX_OVERRIDE);
   }
 
   @ParameterizedTest
@@ -76,7 +77,7 @@ class WrongGfxOverrideTest {
   void aGlobalValueHitsTheOtherCardToo() {
     var machine = Machine.with(RX_6700_XT, RX_7900_XTX).rocmTorch().env(NAME, "10.3.0");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(WRONG_GFX_OVERRIDE)
         .isAboutGpus(1)
         .hasCommands("unset " + NAME, "export " + NAME + "_1=10.3.0");
   }
@@ -95,7 +96,7 @@ class WrongGfxOverrideTest {
             .rocmTorch()
             .env(NAME, "10.3.0")
             .file(file, "A=1\r\n" + NAME + "='10.3.0'\r\n");
-    assertThatCheck(machine).hasOnlyError(ID).shows(file + ":2");
+    assertThatCheck(machine).hasOnlyError(WRONG_GFX_OVERRIDE).shows(file + ":2");
   }
 
   @Test
@@ -108,7 +109,7 @@ class WrongGfxOverrideTest {
   void aRiskyOverrideWithNoAlternativeIsNotTakenAway() {
     var machine = Machine.with(Card.RENOIR_IGPU).torch("2.7.1+rocm6.3", "gfx900");
     assertThatCheck(machine.env(NAME, "9.0.0"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(WRONG_GFX_OVERRIDE)
         .hasCommands("rocvet test")
         .suggests("nightly");
   }
@@ -118,23 +119,27 @@ class WrongGfxOverrideTest {
     var two =
         Machine.with(Card.RX_6700_XT, Card.RX_7900_XTX)
             .torch("2.4.1+rocm6.1", "gfx1030", "gfx1100");
-    assertThatCheck(two.env(NAME, "10.3.0")).hasOnlyError(ID).suggests("no kernels for gfx1031");
+    assertThatCheck(two.env(NAME, "10.3.0"))
+        .hasOnlyError(WRONG_GFX_OVERRIDE)
+        .suggests("no kernels for gfx1031");
   }
 
   @Test
   void aPairWithReportedFailuresIsAWarning() {
     var machine = Machine.with(Card.RX_7600).torch("2.3.0+rocm6.0", "gfx1100").env(NAME, "11.0.0");
     assertThatCheck(machine)
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(WRONG_GFX_OVERRIDE)
         .shows("INVALID_ISA")
         .suggests("torch==2.14.1+rocm7.2", "rocm7.2\nunset " + NAME);
-    assertThatCheck(machine.rocmTorch()).hasOnlyWarning(ID).hasCommands("unset " + NAME);
+    assertThatCheck(machine.rocmTorch())
+        .hasOnlyWarning(WRONG_GFX_OVERRIDE)
+        .hasCommands("unset " + NAME);
   }
 
   @Test
   void whoGetsByOnA780mKeepsTheOverrideUntilAmdsBuildIsThere() {
     assertThatCheck(Machine.with(RADEON_780M).rocmTorch().env(NAME, "11.0.0"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(WRONG_GFX_OVERRIDE)
         .suggests("torch[device-gfx1103]", "whl-next/\nunset " + NAME);
   }
 
@@ -150,9 +155,11 @@ class WrongGfxOverrideTest {
   void rocm7DropsAGpuThatPosesAsGfx940() {
     var machine = Machine.with(RX_7900_XTX).torch("2.13.0+rocm7.2", "gfx1100").env(NAME, "9.4.0");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(WRONG_GFX_OVERRIDE)
         .shows("knows no gfx940")
         .hasTorchIndexes((Integer) null);
-    assertThatCheck(machine.torch("2.7.1+rocm6.3", "gfx1100")).hasOnlyError(ID).hasTorchIndexes(0);
+    assertThatCheck(machine.torch("2.7.1+rocm6.3", "gfx1100"))
+        .hasOnlyError(WRONG_GFX_OVERRIDE)
+        .hasTorchIndexes(0);
   }
 }

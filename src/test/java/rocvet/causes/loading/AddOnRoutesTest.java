@@ -1,6 +1,8 @@
 package rocvet.causes.loading;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.CUDA_ONLY_EXTENSION;
+import static rocvet.diagnosis.Catalog.EXTENSION_TORCH_MISMATCH;
 import static rocvet.testing.Checked.assertThatCheck;
 import static rocvet.testing.Machine.SITE;
 
@@ -48,17 +50,17 @@ class AddOnRoutesTest {
   @CsvSource({"2.9.1+rocm6.4, 0.9.1", "2.10.0+rocm7.2.0, 0.10.0", "2.14.0+rocm7.2, 0.16.0+cpu"})
   void torchcodecGetsTheCpuBuildForItsTorch(String torch, String version) {
     assertThatCheck(forCuda("torchcodec", torch, "gfx1200"), "gfx1200")
-        .about("cuda-only-extension")
+        .about(CUDA_ONLY_EXTENSION)
         .suggests("--no-deps", "torchcodec==" + version, "https://download.pytorch.org/whl/cpu");
   }
 
   @Test
   void vllmGetsAnEnvironmentOfItsOwnOnTheGpusThatItServes() {
     assertThatCheck(forCuda("vllm", "2.8.0+rocm6.4", "gfx1100"))
-        .hasOnlyError("cuda-only-extension")
+        .hasOnlyError(CUDA_ONLY_EXTENSION)
         .suggests("uv venv --python 3.12", "wheels.vllm.ai/rocm");
     assertThatCheck(forCuda("vllm", "2.8.0+rocm6.4", "gfx1030"), "gfx1030")
-        .about("cuda-only-extension")
+        .about(CUDA_ONLY_EXTENSION)
         .neverSuggests("wheels.vllm.ai");
   }
 
@@ -92,7 +94,7 @@ class AddOnRoutesTest {
       var rocm = Compiled.withRocmTorch();
       rocm.addOn(name, Compiled.calling("_ZN3c104goneEv"), rocm.c10());
       assertThatCheck(rocm.machine())
-          .hasOnlyError("extension-torch-mismatch")
+          .hasOnlyError(EXTENSION_TORCH_MISMATCH)
           .suggests(name.equals("xformers") ? "uninstall" : "--no-binary torch-scatter");
     }
   }

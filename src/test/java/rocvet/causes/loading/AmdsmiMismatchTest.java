@@ -1,6 +1,7 @@
 package rocvet.causes.loading;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.AMDSMI_MISMATCH;
 import static rocvet.testing.Checked.assertThatCheck;
 import static rocvet.testing.Machine.SITE;
 
@@ -61,10 +62,10 @@ class AmdsmiMismatchTest {
   void aWrapperWithNoLibraryOrAnOlderOne() {
     var rocm = Compiled.withRocmTorch();
     var machine = rocm.machine().file(WRAPPER, BINDING);
-    assertThatCheck(machine).hasOnlyError("amdsmi-mismatch").shows("finds no");
+    assertThatCheck(machine).hasOnlyError(AMDSMI_MISMATCH).shows("finds no");
     rocm.library(SITE + "/amdsmi/libamd_smi.so", Compiled.defining("amdsmi_old"));
     assertThatCheck(machine)
-        .hasOnlyError("amdsmi-mismatch")
+        .hasOnlyError(AMDSMI_MISMATCH)
         .shows("amdsmi_new")
         .suggests("uninstall -y amdsmi");
     assertThatCheck(machine.file(WRAPPER, "try:\n    " + BINDING)).isHealthy();
@@ -75,7 +76,7 @@ class AmdsmiMismatchTest {
   @Test
   void pynvmlMisleadsOnlyTorch24() {
     var machine = Machine.with(Card.RX_7900_XTX).file(SITE + "/pynvml.py", "");
-    assertThatCheck(machine.torch("2.4.0+rocm6.1", "gfx1100")).hasOnlyError("amdsmi-mismatch");
+    assertThatCheck(machine.torch("2.4.0+rocm6.1", "gfx1100")).hasOnlyError(AMDSMI_MISMATCH);
     assertThatCheck(machine.rocmTorch()).isHealthy();
   }
 
@@ -87,17 +88,17 @@ class AmdsmiMismatchTest {
       install(rocm.machine(), SITE, LOADING);
     }
     assertThat(importTorch(older).err()).contains("KeyError: 'libamd_smi.so'");
-    assertThatCheck(older.machine()).hasOnlyError("amdsmi-mismatch").shows("KeyError");
+    assertThatCheck(older.machine()).hasOnlyError(AMDSMI_MISMATCH).shows("KeyError");
     assertThat(importTorch(newer).out()).isEqualTo("without\n");
-    assertThatCheck(newer.machine()).isHealthy().hasNote("amdsmi-mismatch");
+    assertThatCheck(newer.machine()).isHealthy().hasNote(AMDSMI_MISMATCH);
 
     for (var rocm : List.of(older, newer)) {
       rocm.library(CORE + "/lib/libamd_smi.so.26", COUNTING);
     }
     assertThat(importTorch(older).err()).contains("KeyError: 'libamd_smi.so'");
-    assertThatCheck(older.machine()).hasOnlyError("amdsmi-mismatch");
+    assertThatCheck(older.machine()).hasOnlyError(AMDSMI_MISMATCH);
     assertThat(importTorch(newer).out()).isEqualTo("1\n");
-    assertThatCheck(newer.machine()).isHealthy().lacks("amdsmi-mismatch");
+    assertThatCheck(newer.machine()).isHealthy().lacks(AMDSMI_MISMATCH);
   }
 
   @Test
@@ -108,13 +109,13 @@ class AmdsmiMismatchTest {
     install(rocm.machine(), SITE, LOADING);
     assertThat(importTorch(rocm, "libamd_smi.so.26").out()).isEqualTo("0\n");
     assertThatCheck(rocm.machine())
-        .hasOnlyError("amdsmi-mismatch")
+        .hasOnlyError(AMDSMI_MISMATCH)
         .shows("second copy", "device_count()")
         .suggests("uninstall", "amdsmi");
     Files.delete(own);
     Files.createLink(own, torchs);
     assertThat(importTorch(rocm, "libamd_smi.so.26").out()).isEqualTo("1\n");
-    assertThatCheck(rocm.machine()).isHealthy().lacks("amdsmi-mismatch");
+    assertThatCheck(rocm.machine()).isHealthy().lacks(AMDSMI_MISMATCH);
   }
 
   @Test
@@ -135,7 +136,7 @@ class AmdsmiMismatchTest {
 
       machine.installed("vllm", "0.19.0+rocm713");
       assertThatCheck(machine)
-          .hasOnlyError("amdsmi-mismatch")
+          .hasOnlyError(AMDSMI_MISMATCH)
           .shows("vLLM", "Failed to infer device type")
           .suggests(folder);
       var command = machine.check().findings().getFirst().remedy().commands().getFirst();
@@ -150,7 +151,7 @@ class AmdsmiMismatchTest {
         machine.file(SITE + "/amdsmi.pth", root + folder + "\n");
         assertThat(importTorch(rocm, preloads).out()).isEqualTo("0\n");
         assertThatCheck(machine.file(SITE + "/amdsmi.pth", folder + "\n"))
-            .hasOnlyError("amdsmi-mismatch")
+            .hasOnlyError(AMDSMI_MISMATCH)
             .suggests("import amdsmi");
       }
     }
@@ -161,7 +162,7 @@ class AmdsmiMismatchTest {
     var machine = Machine.with(Card.RX_7900_XTX).torch("2.14.0+rocm7.2", "gfx1100");
     machine.installed("vllm", "0.19.0+rocm721").file(WRAPPER, BINDING);
     assertThatCheck(machine)
-        .hasOnlyError("amdsmi-mismatch")
+        .hasOnlyError(AMDSMI_MISMATCH)
         .suggests("amd-smi-lib of ROCm 7.2")
         .neverSuggests("uninstall");
   }
@@ -180,9 +181,9 @@ class AmdsmiMismatchTest {
     rocm.library(CORE + "/lib/libamd_smi.so.26", COUNTING);
     var source = "libamd_smi_python.so libamd_smi.so.27\nclass _MissingLibrary: pass\n" + BINDING;
     install(rocm.machine(), SITE, source);
-    assertThatCheck(rocm.machine()).isHealthy().hasNote("amdsmi-mismatch");
+    assertThatCheck(rocm.machine()).isHealthy().hasNote(AMDSMI_MISMATCH);
     rocm.library(SITE + "/amdsmi/libamd_smi_python.so", COUNTING);
-    assertThatCheck(rocm.machine()).isHealthy().lacks("amdsmi-mismatch");
+    assertThatCheck(rocm.machine()).isHealthy().lacks(AMDSMI_MISMATCH);
   }
 
   /** AMD's layout, with the torch.cuda of the real torch 2.13 (pip-cpu) or 2.14 (pip-cuda). */

@@ -1,5 +1,6 @@
 package rocvet.causes.loading;
 
+import static rocvet.diagnosis.Catalog.BITSANDBYTES_NO_ROCM_BINARY;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import org.junit.jupiter.api.Test;
@@ -23,7 +24,7 @@ class BitsandbytesNoRocmBinaryTest {
   @Test
   void noLibraryForTorchsVersion() {
     assertThatCheck(machine)
-        .hasOnlyError("bitsandbytes-no-rocm-binary")
+        .hasOnlyError(BITSANDBYTES_NO_ROCM_BINARY)
         .shows("rocm64.so", "rocm62.so");
     assertThatCheck(machine.file(FOLDER + "libbitsandbytes_rocm64.so", new StandInLibrary("c")))
         .isHealthy();
@@ -34,7 +35,7 @@ class BitsandbytesNoRocmBinaryTest {
     machine.file(FOLDER + "cextension.py", "BNB_ROCM_VERSION _find_cuda_libs");
     assertThatCheck(machine).isHealthy();
     assertThatCheck(machine.env("BNB_ROCM_VERSION", "72"))
-        .hasOnlyError("bitsandbytes-no-rocm-binary")
+        .hasOnlyError(BITSANDBYTES_NO_ROCM_BINARY)
         .hasCommands("unset BNB_ROCM_VERSION");
   }
 
@@ -52,13 +53,13 @@ class BitsandbytesNoRocmBinaryTest {
   })
   void theRemedyServesThisRocmAndGpu(String torch, String target, String expected) {
     machine.torch(torch, target).installed("bitsandbytes", "0.45.0");
-    assertThatCheck(machine, target).about("bitsandbytes-no-rocm-binary").suggests(expected);
+    assertThatCheck(machine, target).about(BITSANDBYTES_NO_ROCM_BINARY).suggests(expected);
   }
 
   @Test
   void theReleaseThatIsInstalledIsNotOfferedAgain() {
     assertThatCheck(machine.installed("bitsandbytes", "0.50.2"))
-        .hasOnlyError("bitsandbytes-no-rocm-binary")
+        .hasOnlyError(BITSANDBYTES_NO_ROCM_BINARY)
         .neverSuggests(">=0.50.1");
   }
 
@@ -70,6 +71,6 @@ class BitsandbytesNoRocmBinaryTest {
         .file(file, machine.files().read(file).replaceAll("(hip.*= ')[0-9]+\\.[0-9]+", "$17.15"))
         .file(FOLDER + "cextension.py", "_find_cuda_libs")
         .file(FOLDER + "libbitsandbytes_rocm714.so", new StandInLibrary("c"));
-    assertThatCheck(machine).lacks("bitsandbytes-no-rocm-binary");
+    assertThatCheck(machine).lacks(BITSANDBYTES_NO_ROCM_BINARY);
   }
 }

@@ -1,6 +1,7 @@
 package rocvet.causes.loading;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.CUDA_ONLY_EXTENSION;
 import static rocvet.testing.Checked.assertThatCheck;
 import static rocvet.testing.Machine.SITE;
 
@@ -21,7 +22,7 @@ class CudaOnlyExtensionTest {
   void anAddOnThatNeedsTorchsCudaHalfGetsItsRocmRoute() {
     rocm.addOn("torch_scatter", "", rocm.c10(), torchCuda);
     assertThatCheck(rocm.machine())
-        .hasOnlyError("cuda-only-extension")
+        .hasOnlyError(CUDA_ONLY_EXTENSION)
         .shows("torch-scatter 1.0", "libtorch_cuda.so")
         .suggests("pyg-rocm-build", "uninstall -y torch-scatter")
         .neverSuggests("LD_LIBRARY_PATH");
@@ -33,7 +34,7 @@ class CudaOnlyExtensionTest {
     rocm.library(SITE + "/" + file, "", torchCuda);
     rocm.machine().file(SITE + "/flash_attn-2.8.0.dist-info/RECORD", file + ",sha256=x,1\n");
     assertThatCheck(rocm.machine())
-        .hasOnlyError("cuda-only-extension")
+        .hasOnlyError(CUDA_ONLY_EXTENSION)
         .suggests("uninstall", "flash-attn");
     assertThat(rocm.machine().check().findings().getFirst().remedies().getLast().commands())
         .anyMatch(line -> line.startsWith("export FLASH_ATTENTION_TRITON_AMD_ENABLE=TRUE"))
@@ -45,7 +46,7 @@ class CudaOnlyExtensionTest {
     rocm.addOn("multi", "");
     rocm.library(SITE + "/multi/libbackend_cuda.so", "", rocm.elsewhere("libcudart.so.12", ""));
     rocm.library(SITE + "/multi/_C.cpython-39-x86_64-linux-gnu.so", "", torchCuda);
-    assertThatCheck(rocm.machine()).isHealthy().lacks("cuda-only-extension");
+    assertThatCheck(rocm.machine()).isHealthy().lacks(CUDA_ONLY_EXTENSION);
   }
 
   @Test
@@ -53,7 +54,7 @@ class CudaOnlyExtensionTest {
     rocm.addOn("onnxruntime", "");
     rocm.library(
         SITE + "/onnxruntime/libproviders_cuda.so", "", rocm.elsewhere("libcublas.so.12", ""));
-    assertThatCheck(rocm.machine()).hasOnlyError("cuda-only-extension").suggests("migraphx");
+    assertThatCheck(rocm.machine()).hasOnlyError(CUDA_ONLY_EXTENSION).suggests("migraphx");
   }
 
   @Test
@@ -62,7 +63,7 @@ class CudaOnlyExtensionTest {
     cpu.addOn("torchvision", "", cpu.c10(), torchCuda);
     assertThatCheck(cpu.machine())
         .hasOnly("error cpu-wheel", "error cuda-only-extension")
-        .about("cuda-only-extension")
+        .about(CUDA_ONLY_EXTENSION)
         .suggests("whl/rocm")
         .neverSuggests("whl/cpu");
   }
@@ -89,16 +90,16 @@ class CudaOnlyExtensionTest {
     rocm.addOn("ctranslate2", kernels);
     assertThatCheck(rocm.machine())
         .isHealthy()
-        .hasNote("cuda-only-extension")
+        .hasNote(CUDA_ONLY_EXTENSION)
         .suggests("CTranslate2/releases");
     rocm.addOn("ctranslate2", "", rocm.elsewhere("libamdhip64.so.6", ""));
-    assertThatCheck(rocm.machine()).isHealthy().lacks("cuda-only-extension");
+    assertThatCheck(rocm.machine()).isHealthy().lacks(CUDA_ONLY_EXTENSION);
   }
 
   @Test
   void torchaoGoesOnWithoutItsCompiledPart() {
     rocm.addOn("torchao", "", rocm.c10(), torchCuda);
-    assertThatCheck(rocm.machine()).isHealthy().hasNote("cuda-only-extension");
+    assertThatCheck(rocm.machine()).isHealthy().hasNote(CUDA_ONLY_EXTENSION);
   }
 
   @Test
@@ -111,9 +112,6 @@ class CudaOnlyExtensionTest {
             .file(below + "/xformers/__init__.py", "")
             .file(below + "/xformers/_C.so", new StandInLibrary("_C.so").needs("libcudart.so.12"));
     new StandInTorch(machine.files(), below).dist("xformers", "0.0.30");
-    assertThatCheck(machine)
-        .about("cuda-only-extension")
-        .suggests("outside this venv")
-        .hasCommands();
+    assertThatCheck(machine).about(CUDA_ONLY_EXTENSION).suggests("outside this venv").hasCommands();
   }
 }

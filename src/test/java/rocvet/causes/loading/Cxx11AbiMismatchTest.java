@@ -1,5 +1,7 @@
 package rocvet.causes.loading;
 
+import static rocvet.diagnosis.Catalog.CXX11_ABI_MISMATCH;
+import static rocvet.diagnosis.Catalog.EXTENSION_TORCH_MISMATCH;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import org.junit.jupiter.api.Test;
@@ -13,13 +15,13 @@ class Cxx11AbiMismatchTest {
   @Test
   void theNewStringBesideATorchWithTheOld() {
     rocm.addOn("ops", Compiled.calling("_ZN3c105namedE" + STRING), rocm.c10());
-    assertThatCheck(rocm.machine()).hasOnlyError("cxx11-abi-mismatch").suggests("CXX11_ABI=0");
+    assertThatCheck(rocm.machine()).hasOnlyError(CXX11_ABI_MISMATCH).suggests("CXX11_ABI=0");
   }
 
   @Test
   void aFunctionThatOnlyNowTakesAStringIsOfAnotherTorch() {
     rocm.addOn("ops", Compiled.calling("_ZN3c107presentE" + STRING), rocm.c10());
-    assertThatCheck(rocm.machine()).hasOnlyError("extension-torch-mismatch");
+    assertThatCheck(rocm.machine()).hasOnlyError(EXTENSION_TORCH_MISMATCH);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package rocvet.causes.loading;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.EXECUTABLE_STACK;
 import static rocvet.testing.Checked.assertThatDiagnosis;
 
 import java.io.IOException;
@@ -25,7 +26,7 @@ class ExecutableStackTest {
   @Test
   void aNewGlibcRefusesIt() {
     var diagnosis = under("2.41");
-    assertThatDiagnosis(diagnosis).hasOnlyError("executable-stack");
+    assertThatDiagnosis(diagnosis).hasOnlyError(EXECUTABLE_STACK);
     assertThat(diagnosis.findings().getFirst().remedy().actions())
         .containsExactly(new Action.ClearExecutableStack(Path.of(module)));
   }
@@ -48,7 +49,7 @@ class ExecutableStackTest {
     elf.putInt(at, 0);
     rocm.machine().files().write(module, bytes);
     var diagnosis = under("2.41");
-    assertThatDiagnosis(diagnosis).hasOnlyError("executable-stack").isAutomatic(false);
+    assertThatDiagnosis(diagnosis).hasOnlyError(EXECUTABLE_STACK).isAutomatic(false);
     assertThat(diagnosis.findings().getFirst().remedy().text()).contains("-Wl,-z,noexecstack");
   }
 

@@ -1,5 +1,6 @@
 package rocvet.causes.loading;
 
+import static rocvet.diagnosis.Catalog.EXTENSION_KERNELS_MISSING;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import java.util.stream.Collectors;
@@ -31,7 +32,7 @@ class ExtensionKernelsMissingTest {
             .collect(Collectors.joining("\n"));
     rocm.addOn("ops", calls, unit, rocm.elsewhere("libamdhip64.so.6", ""));
     assertThatCheck(rocm.machine())
-        .hasOnlyError("extension-kernels-missing")
+        .hasOnlyError(EXTENSION_KERNELS_MISSING)
         .shows("it has gfx90a")
         .suggests("PYTORCH_ROCM_ARCH=gfx1100 ");
     assertThatCheck(rocm.machine(), "gfx90a").isHealthy();
@@ -46,10 +47,10 @@ class ExtensionKernelsMissingTest {
     addOn(machine, "ops", "_C", mixed);
     addOn(machine, "ops", "_ck", hip().kernels("gfx90a", "gfx942"));
     addOn(machine, "torchao", "_C", hip().kernels("gfx942"));
-    assertThatCheck(machine).isHealthy().lacks("extension-kernels-missing");
+    assertThatCheck(machine).isHealthy().lacks(EXTENSION_KERNELS_MISSING);
     addOn(machine, "xformers", "_C", hip().kernels("gfx90a", "gfx942"));
     assertThatCheck(machine)
-        .hasOnlyError("extension-kernels-missing")
+        .hasOnlyError(EXTENSION_KERNELS_MISSING)
         .suggests("uninstall", "xformers")
         .neverSuggests("PYTORCH_ROCM_ARCH");
   }
@@ -60,7 +61,7 @@ class ExtensionKernelsMissingTest {
     machine.wheels().multiArch("10.0.0", "gfx1100");
     addOn(machine, "aiter", "_core", hip().kernels("gfx942", "gfx950"));
     addOn(machine, "flash_attn", "_C", hip().kernels("gfx90a", "gfx942", "gfx950"));
-    assertThatCheck(machine).hasOnlyError("extension-kernels-missing").shows("flash-attn");
+    assertThatCheck(machine).hasOnlyError(EXTENSION_KERNELS_MISSING).shows("flash-attn");
     addOn(machine, "vllm", "_C", hip().kernels("gfx942", "gfx1100"));
     assertThatCheck(machine.installed("amdsmi", "26.0")).isHealthy();
   }

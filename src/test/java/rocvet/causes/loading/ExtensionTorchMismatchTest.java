@@ -1,5 +1,6 @@
 package rocvet.causes.loading;
 
+import static rocvet.diagnosis.Catalog.EXTENSION_TORCH_MISMATCH;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import org.junit.jupiter.api.Test;
@@ -15,7 +16,7 @@ class ExtensionTorchMismatchTest {
   void aFunctionWhoseParametersChanged() {
     rocm.addOn("ops", Compiled.calling("_ZN3c107presentEl"), rocm.c10());
     assertThatCheck(rocm.machine())
-        .hasOnlyError("extension-torch-mismatch")
+        .hasOnlyError(EXTENSION_TORCH_MISMATCH)
         .shows("c10::present(long)", "c10::present(int)")
         .suggests("--no-binary ops ops==1.0");
   }
@@ -35,7 +36,7 @@ class ExtensionTorchMismatchTest {
     own.addOn("ops", Compiled.calling("_ZN3c104goneEv"), own.c10());
     own.machine().file(Machine.SITE + "/ops-1.0.dist-info/direct_url.json", record);
     assertThatCheck(own.machine())
-        .hasOnlyError("extension-torch-mismatch")
+        .hasOnlyError(EXTENSION_TORCH_MISMATCH)
         .suggests(advice)
         .neverSuggests("--no-binary");
   }
@@ -55,7 +56,7 @@ class ExtensionTorchMismatchTest {
             Machine.SITE + "/ops-1.0.dist-info/direct_url.json",
             "{\"url\": \"file:///home/conda/work\"}");
     assertThatCheck(rocm.machine())
-        .hasOnlyError("extension-torch-mismatch")
+        .hasOnlyError(EXTENSION_TORCH_MISMATCH)
         .neverSuggests("/home/conda");
   }
 }

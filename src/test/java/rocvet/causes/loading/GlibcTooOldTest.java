@@ -1,5 +1,6 @@
 package rocvet.causes.loading;
 
+import static rocvet.diagnosis.Catalog.GLIBC_TOO_OLD;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import org.junit.jupiter.api.Test;
@@ -19,7 +20,7 @@ class GlibcTooOldTest {
             "libc.so.6", Compiled.defining("late"), rocm.versions("GLIBC_2.38 { late; };"));
     rocm.addOn("ops", Compiled.calling("late"), rocm.c10(), newer);
     assertThatCheck(rocm.machine())
-        .hasOnlyError("glibc-too-old")
+        .hasOnlyError(GLIBC_TOO_OLD)
         .shows("GLIBC_2.38", "ends at GLIBC_2.28");
   }
 }

@@ -1,6 +1,8 @@
 package rocvet.causes.loading;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.CUDA_WHEEL;
+import static rocvet.diagnosis.Catalog.LIBRARY_MISSING;
 import static rocvet.testing.Checked.assertThatCheck;
 import static rocvet.testing.Machine.SITE;
 
@@ -19,7 +21,7 @@ class LibraryMissingTest {
   void aCopyOffThePathIsOfferedAndThenEndsIt() {
     rocm.addOn("ops", "", rocm.c10(), rocm.library("/usr/local/lib/libmpi.so.40", ""));
     assertThatCheck(rocm.machine())
-        .hasOnlyError("library-missing")
+        .hasOnlyError(LIBRARY_MISSING)
         .suggests("LD_LIBRARY_PATH=/usr/local/lib");
     assertThatCheck(rocm.machine().env("LD_LIBRARY_PATH", "/usr/local/lib")).isHealthy();
   }
@@ -27,33 +29,33 @@ class LibraryMissingTest {
   @Test
   void aLibraryThatThePackageLoadsByHandIsNotMissing() {
     rocm.addOn("ops", "", rocm.c10(), rocm.library(SITE + "/ops/lib/libcore.so", ""));
-    assertThatCheck(rocm.machine()).hasOnlyError("library-missing");
+    assertThatCheck(rocm.machine()).hasOnlyError(LIBRARY_MISSING);
     rocm.machine().file(SITE + "/ops/__init__.py", "ctypes.CDLL(here / 'lib/libcore.so')\n");
-    assertThatCheck(rocm.machine()).isHealthy().lacks("library-missing");
+    assertThatCheck(rocm.machine()).isHealthy().lacks(LIBRARY_MISSING);
   }
 
   @Test
   void aSubpackageMayDoTheLoading() {
     rocm.addOn("codec", "", rocm.c10(), rocm.library(SITE + "/codec/libcore.so", ""));
     rocm.machine().file(SITE + "/codec/_core/__init__.py", "from . import ops\n");
-    assertThatCheck(rocm.machine()).hasOnlyError("library-missing");
+    assertThatCheck(rocm.machine()).hasOnlyError(LIBRARY_MISSING);
     rocm.machine().file(SITE + "/codec/_core/ops.py", "torch.ops.load_library(find('core'))\n");
-    assertThatCheck(rocm.machine()).isHealthy().lacks("library-missing");
+    assertThatCheck(rocm.machine()).isHealthy().lacks(LIBRARY_MISSING);
   }
 
   @Test
   void importingAnotherPackageBringsInItsLibraries() {
     rocm.addOn("ops", "", rocm.c10(), rocm.library(SITE + "/base/libbase.so", ""));
-    assertThatCheck(rocm.machine()).hasOnlyError("library-missing");
+    assertThatCheck(rocm.machine()).hasOnlyError(LIBRARY_MISSING);
     rocm.machine().file(SITE + "/ops/__init__.py", "import base\nfrom . import _C\n");
-    assertThatCheck(rocm.machine()).isHealthy().lacks("library-missing");
+    assertThatCheck(rocm.machine()).isHealthy().lacks(LIBRARY_MISSING);
   }
 
   @Test
   void anAddOnOfADistributionsTorchCountsAsTorchs() {
     var versioned = rocm.library("/usr/lib/libc10.so.2.8", "");
     rocm.addOn("ops", "", versioned, rocm.elsewhere("libgone.so.1", ""));
-    assertThatCheck(rocm.machine()).hasOnlyError("library-missing");
+    assertThatCheck(rocm.machine()).hasOnlyError(LIBRARY_MISSING);
   }
 
   @Test
@@ -65,7 +67,7 @@ class LibraryMissingTest {
           rocm.c10(),
           rocm.elsewhere("libavutil.so." + version, ""));
     }
-    assertThatCheck(rocm.machine()).isHealthy().hasNote("library-missing");
+    assertThatCheck(rocm.machine()).isHealthy().hasNote(LIBRARY_MISSING);
   }
 
   @Test
@@ -73,10 +75,10 @@ class LibraryMissingTest {
     var cuda = Compiled.on(Machine.with(Card.RX_7900_XTX).torch("2.8.0+cu124"));
     cuda.library(
         Compiled.TORCH_LIB + "libtorch_global_deps.so", "", cuda.elsewhere("libcudart.so.12", ""));
-    assertThatCheck(cuda.machine()).hasOnlyError("cuda-wheel");
-    assertThat(cuda.machine().check().outcomes().get("library-missing").findings()).hasSize(1);
+    assertThatCheck(cuda.machine()).hasOnlyError(CUDA_WHEEL);
+    assertThat(cuda.machine().check().outcomes().get(LIBRARY_MISSING).findings()).hasSize(1);
     cuda.library(SITE + "/nvidia/cuda_runtime/lib/libcudart.so.12", "");
-    assertThat(cuda.machine().check().outcomes().get("library-missing").findings()).isEmpty();
+    assertThat(cuda.machine().check().outcomes().get(LIBRARY_MISSING).findings()).isEmpty();
   }
 
   @ParameterizedTest
@@ -96,7 +98,7 @@ class LibraryMissingTest {
   void aCommonLibraryGetsItsProjectVersionAndPackage(
       String name, String system, String project, String advice) {
     assertThatCheck(torchNeeding(name).file("/etc/os-release", "NAME=Linux\nID=" + system + "\n"))
-        .hasOnlyError("library-missing")
+        .hasOnlyError(LIBRARY_MISSING)
         .shows(project)
         .suggests(advice);
   }
@@ -104,7 +106,7 @@ class LibraryMissingTest {
   @Test
   void theCxxBindingsRuleOutOpenMpi5() {
     assertThatCheck(torchNeeding("libmpi.so.40", "libmpi_cxx.so.40", "libnuma.so.1"))
-        .hasOnlyError("library-missing")
+        .hasOnlyError(LIBRARY_MISSING)
         .hasCommands("sudo apt install libopenmpi3 libnuma1")
         .suggests("Open MPI 3 or 4")
         .neverSuggests("3 to 5", "from conda-forge");

@@ -1,6 +1,8 @@
 package rocvet.causes.loading;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.MIXED_ROCM_LIBRARIES;
+import static rocvet.diagnosis.Catalog.STALE_PATH_VARIABLE;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import java.nio.file.Path;
@@ -22,14 +24,14 @@ class MixedRocmLibrariesTest {
   void anAddOnThatBringsInASecondRuntime() {
     rocm.addOn("ops", "", rocm.c10(), old, Gcc.runpath("/opt/rocm-5.7.0/lib"));
     assertThatCheck(rocm.machine())
-        .hasOnlyError("mixed-rocm-libraries")
+        .hasOnlyError(MIXED_ROCM_LIBRARIES)
         .shows("ROCm 5.7", "ROCm 6.4");
   }
 
   @Test
   void aPreloadedRuntime() {
     assertThatCheck(rocm.machine().env("LD_PRELOAD", "/opt/rocm-5.7.0/lib/libamdhip64.so.5"))
-        .hasOnlyWarning("mixed-rocm-libraries")
+        .hasOnlyWarning(MIXED_ROCM_LIBRARIES)
         .hasCommands("unset LD_PRELOAD");
   }
 
@@ -44,7 +46,7 @@ class MixedRocmLibrariesTest {
     var machine =
         withRocm714("libMIOpen.so.1", "libamd_comgr.so.3", "libhipblas.so.3", "librocblas.so.5");
     assertThatCheck(machine)
-        .hasOnlyWarning("mixed-rocm-libraries")
+        .hasOnlyWarning(MIXED_ROCM_LIBRARIES)
         .hasCommands("export LD_PRELOAD=/usr/lib/libjemalloc.so.2", "unset ROCBLAS_TENSILE_LIBPATH")
         .isAutomatic(false);
     assertThat(machine.run("run", "--dry-run", "--", "job").toString())
@@ -59,7 +61,7 @@ class MixedRocmLibrariesTest {
   @Test
   void aPreloadedRcclIsDeliberateAndExcusesNoKernelPath() {
     var machine = withRocm714("librccl.so.1");
-    assertThatCheck(machine).hasOnlyWarning("stale-path-variable");
+    assertThatCheck(machine).hasOnlyWarning(STALE_PATH_VARIABLE);
     assertThatCheck(machine.env("ROCBLAS_TENSILE_LIBPATH", null)).isHealthy();
   }
 
@@ -68,9 +70,7 @@ class MixedRocmLibrariesTest {
   void amdsSplitWheelsBesideASystemRocmAreHealthy(String release) {
     var machine = Machine.with(Card.RX_7900_XTX);
     machine.wheels().multiArch(release, "gfx1100");
-    assertThatCheck(besideRocm72(machine))
-        .lacks("mixed-rocm-libraries")
-        .lacks("stale-path-variable");
+    assertThatCheck(besideRocm72(machine)).lacks(MIXED_ROCM_LIBRARIES).lacks(STALE_PATH_VARIABLE);
   }
 
   @ParameterizedTest

@@ -1,6 +1,7 @@
 package rocvet.causes.loading;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.NOEXEC_MOUNT;
 import static rocvet.testing.Checked.assertThatCheck;
 import static rocvet.testing.Machine.SITE;
 
@@ -18,7 +19,7 @@ class NoexecMountTest {
     var module = rocm.addOn("ops", "", rocm.c10());
     var machine = mounted("30 22 8:2 / /home rw,nosuid,noexec");
     assertThatCheck(machine)
-        .hasOnlyError("noexec-mount")
+        .hasOnlyError(NOEXEC_MOUNT)
         .shows(
             "/home is mounted noexec", "import torch", "failed to map segment", "1 other package")
         .suggests("Make the environment again");
@@ -32,7 +33,7 @@ class NoexecMountTest {
     assertThatCheck(mounted("30 22 8:2 / /home rw,noexec", "31 30 8:3 / /home rw")).isHealthy();
     assertThatCheck(mounted("30 22 8:2 / /home/ada rw,noexec", "31 22 8:3 / /home rw")).isHealthy();
     assertThatCheck(mounted("30 22 8:2 / /home rw", "31 30 8:3 / /home rw,noexec"))
-        .hasOnlyError("noexec-mount");
+        .hasOnlyError(NOEXEC_MOUNT);
   }
 
   @Test
@@ -40,7 +41,7 @@ class NoexecMountTest {
     rocm.addOn("ops", "", rocm.c10(), rocm.library("/my data/libcore.so", ""));
     var machine = mounted("30 22 8:2 / /my\\040data rw,noexec").env("LD_LIBRARY_PATH", "/opt/lib");
     machine.files().link("/opt/lib", "/my data");
-    assertThatCheck(machine).hasOnlyError("noexec-mount").shows("ops 1.0", "/my data is mounted");
+    assertThatCheck(machine).hasOnlyError(NOEXEC_MOUNT).shows("ops 1.0", "/my data is mounted");
   }
 
   @Test
@@ -48,7 +49,7 @@ class NoexecMountTest {
     rocm.addOn("plain", "");
     assertThatCheck(mounted("30 22 8:2 / " + SITE + "/plain rw,noexec"))
         .isHealthy()
-        .hasNote("noexec-mount");
+        .hasNote(NOEXEC_MOUNT);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package rocvet.causes.loading;
 
+import static rocvet.diagnosis.Catalog.OLD_LIBSTDCXX;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import org.junit.jupiter.api.Test;
@@ -19,7 +20,7 @@ class OldLibstdcxxTest {
     rocm.addOn("ops", Compiled.calling("wait"), rocm.c10(), newer);
     assertThatCheck(rocm.machine()).isHealthy();
     assertThatCheck(rocm.machine().env("LD_LIBRARY_PATH", "/opt/gcc"))
-        .hasOnlyError("old-libstdcxx")
+        .hasOnlyError(OLD_LIBSTDCXX)
         .shows("GLIBCXX_3.4.30", "ends at GLIBCXX_3.4.29")
         .suggests("LD_PRELOAD=", system);
   }

@@ -1,5 +1,6 @@
 package rocvet.causes.loading;
 
+import static rocvet.diagnosis.Catalog.ROCM_LIBRARY_MISSING;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,7 @@ class RocmLibraryMissingTest {
     rocm.machine().without(Compiled.TORCH_LIB + "libamdhip64.so");
     rocm.library("/opt/rocm-6.4.0/lib/libamdhip64.so", "");
     assertThatCheck(rocm.machine())
-        .hasOnlyError("rocm-library-missing")
+        .hasOnlyError(ROCM_LIBRARY_MISSING)
         .suggests("LD_LIBRARY_PATH=/opt/rocm-6.4.0/lib");
   }
 
@@ -24,7 +25,7 @@ class RocmLibraryMissingTest {
   void anAddOnForAnotherMajorVersionMustBeRebuilt() {
     rocm.addOn("ops", "", rocm.c10(), rocm.library("/opt/rocm-5.7.0/lib/libamdhip64.so.5", ""));
     assertThatCheck(rocm.machine())
-        .hasOnlyError("rocm-library-missing")
+        .hasOnlyError(ROCM_LIBRARY_MISSING)
         .suggests("6.4")
         .neverSuggests("LD_LIBRARY_PATH");
   }
@@ -39,11 +40,11 @@ class RocmLibraryMissingTest {
   void aCopyInAnotherMajorVersionIsNotOffered() {
     rocm.addOn("ops", "", rocm.c10(), rocm.library("/opt/rocm-7.0.0/lib/libhipblas.so.3", ""));
     assertThatCheck(rocm.machine())
-        .hasOnlyError("rocm-library-missing")
+        .hasOnlyError(ROCM_LIBRARY_MISSING)
         .neverSuggests("LD_LIBRARY_PATH");
     rocm.library("/opt/rocm-6.4.0/lib/libhipblas.so.3", "");
     assertThatCheck(rocm.machine())
-        .hasOnlyError("rocm-library-missing")
+        .hasOnlyError(ROCM_LIBRARY_MISSING)
         .suggests("LD_LIBRARY_PATH=/opt/rocm-6.4.0/lib");
   }
 
@@ -63,7 +64,7 @@ class RocmLibraryMissingTest {
             "__version__ = '7.14.0'\n"
                 + "LibraryEntry(\n"
                 + "  \"new\", \"libraries\", \"libnew_core.so*\")");
-    assertThatCheck(machine).hasOnlyError("rocm-library-missing").shows(names[0]);
+    assertThatCheck(machine).hasOnlyError(ROCM_LIBRARY_MISSING).shows(names[0]);
     var init = site + "/torch/_rocm_init.py";
     machine.file(init, machine.files().read(init).replace("['", "['hipdnn', 'new', '"));
     assertThatCheck(machine).isHealthy();
@@ -78,7 +79,7 @@ class RocmLibraryMissingTest {
     assertThatCheck(machine).isHealthy();
     ten.addOn("ops", "", ten.c10(), ten.library("/opt/rocm-7.2.0/lib/librocalution.so.1", ""));
     assertThatCheck(machine)
-        .hasOnlyError("rocm-library-missing")
+        .hasOnlyError(ROCM_LIBRARY_MISSING)
         .suggests("LD_LIBRARY_PATH=/opt/rocm-7.2.0/lib");
   }
 
@@ -102,7 +103,7 @@ class RocmLibraryMissingTest {
             .file("/run/driver/lib/libamdhip64.so", new StandInLibrary("libamdhip64.so.6"));
     assertThatCheck(machine).isHealthy();
     assertThatCheck(machine.env("LD_LIBRARY_PATH", "/run/driver/lib"))
-        .about("rocm-library-missing")
+        .about(ROCM_LIBRARY_MISSING)
         .hasCommands("unset LD_LIBRARY_PATH");
   }
 }

@@ -1,6 +1,7 @@
 package rocvet.causes.loading;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.STALE_LIBRARY_LINK;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import org.junit.jupiter.api.Test;
@@ -9,7 +10,6 @@ import rocvet.testing.Machine;
 import rocvet.testing.StandInLibrary;
 
 class StaleLibraryLinkTest {
-  private static final String ID = "stale-library-link";
   private static final String TORCH = Machine.SITE + "/torch";
   private static final String ADD_ON = Machine.SITE + "/ops/_C.cpython-312-x86_64-linux-gnu.so";
 
@@ -25,16 +25,18 @@ class StaleLibraryLinkTest {
   @Test
   void aLinkToAnotherAbiIsAWarningThatFixEnds() {
     var machine = with("2.10.0+rocm7.1");
-    assertThatCheck(machine).hasOnlyWarning(ID).shows("it now leads to libamdhip64.so.7");
+    assertThatCheck(machine)
+        .hasOnlyWarning(STALE_LIBRARY_LINK)
+        .shows("it now leads to libamdhip64.so.7");
     assertThat(machine.run("fix", "--yes").status()).isZero();
-    assertThatCheck(machine).isHealthy().lacks(ID);
+    assertThatCheck(machine).isHealthy().lacks(STALE_LIBRARY_LINK);
     assertThat(machine.run("undo", "--yes").status()).isZero();
-    assertThatCheck(machine).lacks(ID);
+    assertThatCheck(machine).lacks(STALE_LIBRARY_LINK);
   }
 
   @Test
   void aLinkThatIsStillTrueIsQuiet() {
-    assertThatCheck(with("2.8.0+rocm6.4")).isHealthy().lacks(ID);
+    assertThatCheck(with("2.8.0+rocm6.4")).isHealthy().lacks(STALE_LIBRARY_LINK);
   }
 
   @Test
@@ -46,14 +48,14 @@ class StaleLibraryLinkTest {
     var stale = with("2.10.0+rocm7.1").file(ADD_ON, addOn).installed("ops", "1.0", "torch");
     assertThat(stale.run("libs", ADD_ON).status()).isEqualTo(1);
     assertThat(stale.run("libs", ADD_ON).out()).contains("rocm-library-missing");
-    assertThat(stale.run("fix", "--yes").out()).contains("repaired " + ID);
+    assertThat(stale.run("fix", "--yes").out()).contains("repaired " + STALE_LIBRARY_LINK);
     assertThat(with("2.8.0+rocm6.4").file(ADD_ON, addOn).run("libs", ADD_ON).status()).isZero();
   }
 
   @Test
   void aLinkThatKeepsTheFolderOfAnUninstalledTorchIsNamed() {
     var machine = linked(Machine.with(Card.RX_7900_XTX));
-    assertThatCheck(machine).about(ID).shows("import torch gives an empty package");
+    assertThatCheck(machine).about(STALE_LIBRARY_LINK).shows("import torch gives an empty package");
     machine.run("fix", "--yes");
     assertThat(machine.files().at(TORCH)).doesNotExist();
   }
@@ -61,7 +63,7 @@ class StaleLibraryLinkTest {
   @Test
   void inAFolderThatIsNotTheUsersItIsLeftToItsOwner() {
     assertThatCheck(with("2.10.0+rocm7.1").readOnly(Machine.VENV))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(STALE_LIBRARY_LINK)
         .isAutomatic(false)
         .hasCommands("rm " + TORCH + "/lib/libamdhip64.so.6");
   }

@@ -1,5 +1,6 @@
 package rocvet.causes.loading;
 
+import static rocvet.diagnosis.Catalog.EXTENSION_TORCH_MISMATCH;
 import static rocvet.testing.Checked.assertThatCheck;
 import static rocvet.testing.Machine.SITE;
 
@@ -21,10 +22,9 @@ class TritonMismatchTest {
     machine.installed("triton", "3.2.0").file(INIT, "__version__ = '3.2.0'\n");
     assertThatCheck(machine)
         .isHealthy()
-        .hasNote("extension-torch-mismatch")
+        .hasNote(EXTENSION_TORCH_MISMATCH)
         .suggests("--no-deps", "triton-rocm==3.6.0", "whl/rocm7.1", "uninstall");
-    assertThatCheck(machine.file(INIT, "__version__ = '3.6.0'\n"))
-        .lacks("extension-torch-mismatch");
+    assertThatCheck(machine.file(INIT, "__version__ = '3.6.0'\n")).lacks(EXTENSION_TORCH_MISMATCH);
   }
 
   @Test
@@ -32,7 +32,7 @@ class TritonMismatchTest {
     assertThatCheck(machine).isHealthy();
     machine.file(SITE + "/triton_rocm-3.6.0.dist-info/RECORD", "triton/__init__.py,,\n");
     assertThatCheck(machine)
-        .hasOnlyWarning("extension-torch-mismatch")
+        .hasOnlyWarning(EXTENSION_TORCH_MISMATCH)
         .suggests("triton-rocm==3.6.0")
         .neverSuggests("uninstall");
   }

@@ -1,5 +1,6 @@
 package rocvet.causes.loading;
 
+import static rocvet.diagnosis.Catalog.UNDEFINED_SYMBOL;
 import static rocvet.testing.Checked.assertThatCheck;
 import static rocvet.testing.Machine.SITE;
 
@@ -14,13 +15,13 @@ class UndefinedSymbolTest {
   void aLibraryLeftOffTheLinkLineIsNamed() {
     rocm.library(Compiled.TORCH_LIB + "librocfft.so", Compiled.defining("rocfft_setup"));
     rocm.addOn("ops", Compiled.calling("rocfft_setup"), rocm.c10());
-    assertThatCheck(rocm.machine()).hasOnlyError("undefined-symbol").suggests("link librocfft");
+    assertThatCheck(rocm.machine()).hasOnlyError(UNDEFINED_SYMBOL).suggests("link librocfft");
   }
 
   @Test
   void inAnUnrelatedPackageItIsANote() {
     rocm.addOn("parser", Compiled.calling("gone"));
-    assertThatCheck(rocm.machine()).isHealthy().hasNote("undefined-symbol");
+    assertThatCheck(rocm.machine()).isHealthy().hasNote(UNDEFINED_SYMBOL);
   }
 
   @Test
@@ -29,7 +30,7 @@ class UndefinedSymbolTest {
     rocm.addOn("ops", Compiled.calling("core_run"), rocm.c10());
     rocm.library(SITE + "/ops/libcore.so", Compiled.defining("core_run"));
     rocm.machine().file(SITE + "/ops/__init__.py", "ctypes.CDLL(core, ctypes.RTLD_GLOBAL)\n");
-    assertThatCheck(rocm.machine()).isHealthy().lacks("undefined-symbol");
+    assertThatCheck(rocm.machine()).isHealthy().lacks(UNDEFINED_SYMBOL);
   }
 
   @Test
@@ -43,6 +44,6 @@ class UndefinedSymbolTest {
     assertThatCheck(own.machine()).isHealthy();
     own.machine()
         .file(Machine.SITE + "/dp/__init__.py", "ctypes.CDLL(here / 'lib/libdp_rocm.so')\n");
-    assertThatCheck(own.machine()).hasOnlyError("undefined-symbol").shows("rocfft_setup");
+    assertThatCheck(own.machine()).hasOnlyError(UNDEFINED_SYMBOL).shows("rocfft_setup");
   }
 }

@@ -1,6 +1,7 @@
 package rocvet.causes.wheel;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.CPU_WHEEL;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Card.RENOIR_IGPU;
 import static rocvet.testing.Card.RX_7900_XTX;
@@ -12,16 +13,15 @@ import rocvet.testing.Machine;
 import rocvet.testing.Run;
 
 class CpuWheelTest {
-  private static final String ID = "cpu-wheel";
 
   @Test
   void aSeriesThatLacksTheGpuIsNotKept() {
     assertThatCheck(Machine.with(RX_7900_XTX).torch("2.5.1+cpu"))
-        .hasOnlyError(ID)
+        .hasOnlyError(CPU_WHEEL)
         .suggests("torch==2.5.1+rocm6.2")
         .neverSuggests("uninstall");
     assertThatCheck(Machine.with(RX_9070_XT).torch("2.5.1+cpu"))
-        .hasOnlyError(ID)
+        .hasOnlyError(CPU_WHEEL)
         .suggests("torch==2.14.1+rocm7.2");
     assertThatCheck(Machine.with(RX_9070_XT).rocmTorch()).isHealthy();
   }
@@ -37,7 +37,7 @@ class CpuWheelTest {
   @Test
   void whereNoBuildExistsNothingIsUninstalled() {
     assertThatCheck(Machine.with(RENOIR_IGPU).torch("2.8.0+cpu"))
-        .hasOnlyError(ID)
+        .hasOnlyError(CPU_WHEEL)
         .suggests("No build")
         .neverSuggests("uninstall");
   }

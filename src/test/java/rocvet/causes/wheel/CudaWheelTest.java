@@ -1,6 +1,7 @@
 package rocvet.causes.wheel;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.CUDA_WHEEL;
 import static rocvet.testing.Card.RADEON_780M;
 import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -11,7 +12,6 @@ import rocvet.testing.StandInTorch;
 import rocvet.text.Shell;
 
 class CudaWheelTest {
-  private static final String ID = "cuda-wheel";
   private static final String PYTHON = Machine.VENV + "/bin/python";
 
   private final Machine machine =
@@ -27,7 +27,7 @@ class CudaWheelTest {
             + " -m pip install --no-cache-dir torch==2.6.0+rocm6.2.4 torchvision==0.21.0+rocm6.2.4"
             + " --index-url https://download.pytorch.org/whl/rocm6.2.4";
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(CUDA_WHEEL)
         .hasCommands(
             install
                 + " && "
@@ -36,7 +36,7 @@ class CudaWheelTest {
                 + install);
     assertThat(machine.run("check").out()).contains(" &&\n    " + PYTHON + " -m pip uninstall");
     assertThatCheck(machine.without(Machine.SITE + "/triton-3.2.0.dist-info"))
-        .hasOnlyError(ID)
+        .hasOnlyError(CUDA_WHEEL)
         .hasCommands(install);
   }
 
@@ -46,13 +46,13 @@ class CudaWheelTest {
     machine.file(Machine.SITE + "/system.pth", system + "\n");
     new StandInTorch(machine.files(), system).wheel("2.2.0+rocm6.0", "gfx1100");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(CUDA_WHEEL)
         .shows("hides torch 2.2.0+rocm6.0", system)
         .hasCommands(PYTHON + " -m pip uninstall -y torch torchvision triton");
     new StandInTorch(machine.files(), system).wheel("2.0.1+rocm4.5", "gfx906");
-    assertThatCheck(machine).hasOnlyError(ID).suggests("torch==2.6.0+rocm6.2.4");
+    assertThatCheck(machine).hasOnlyError(CUDA_WHEEL).suggests("torch==2.6.0+rocm6.2.4");
     new StandInTorch(machine.files(), system).wheel("2.2.0+cpu");
-    assertThatCheck(machine).hasOnlyError(ID).suggests("torch==2.6.0+rocm6.2.4");
+    assertThatCheck(machine).hasOnlyError(CUDA_WHEEL).suggests("torch==2.6.0+rocm6.2.4");
   }
 
   @Test
@@ -76,7 +76,7 @@ class CudaWheelTest {
         .file(Machine.VENV + "/pyvenv.cfg", "uv = 0.9.0\nversion_info = 3.12.3\n")
         .file(Machine.HOME + "/uv.lock", "");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(CUDA_WHEEL)
         .suggests(
             "uv pip uninstall --python " + PYTHON,
             "uv pip install",
@@ -89,7 +89,7 @@ class CudaWheelTest {
   void aReadOnlyEnvironmentGetsAModuleOrAVenvOnTop() {
     machine.readOnly(Machine.VENV).env("LOADEDMODULES", "pytorch/2.6");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(CUDA_WHEEL)
         .suggests("module avail", "-m venv --system-site-packages", "base.pth")
         .neverSuggests("uninstall");
   }
@@ -99,11 +99,11 @@ class CudaWheelTest {
     var other = Machine.with(RX_7900_XTX).rocmTorch().env("PYTHONPATH", "/apps/torch:/apps/tools");
     new StandInTorch(other.files(), "/apps/torch").wheel("2.6.0+cu124");
     assertThatCheck(other)
-        .hasOnlyError(ID)
+        .hasOnlyError(CUDA_WHEEL)
         .hasCommands("export PYTHONPATH=/apps/tools")
         .suggests("the environment's own 2.8.0+rocm6.4");
     assertThatCheck(other.without(Machine.SITE + "/torch"))
-        .hasOnlyError(ID)
+        .hasOnlyError(CUDA_WHEEL)
         .suggests("export PYTHONPATH=/apps/tools", "pip install")
         .neverSuggests("uninstall");
   }
@@ -115,7 +115,7 @@ class CudaWheelTest {
             .torch("2.6.0+cu124")
             .file(Machine.pci(9) + "/vendor", "0x10de\n")
             .file(Machine.pci(9) + "/class", "0x030000\n");
-    assertThatCheck(laptop).isHealthy().hasNote(ID);
+    assertThatCheck(laptop).isHealthy().hasNote(CUDA_WHEEL);
   }
 
   @Test

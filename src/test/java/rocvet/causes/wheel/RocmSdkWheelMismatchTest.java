@@ -1,5 +1,7 @@
 package rocvet.causes.wheel;
 
+import static rocvet.diagnosis.Catalog.ROCM_SDK_WHEEL_MISMATCH;
+import static rocvet.diagnosis.Catalog.TORCH_KERNELS_MISSING;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Card.STRIX_HALO;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -12,7 +14,6 @@ import rocvet.testing.Machine;
 import rocvet.testing.StandInTorch;
 
 class RocmSdkWheelMismatchTest {
-  private static final String ID = "rocm-sdk-wheel-mismatch";
 
   private final Machine machine = Machine.with(STRIX_HALO);
 
@@ -28,13 +29,13 @@ class RocmSdkWheelMismatchTest {
   void multiArchWithoutTheExtraHasNoKernels() {
     machine.wheels().multiArch("7.14.0");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCM_SDK_WHEEL_MISMATCH)
         .suggests(
             "'torch[device-gfx1151]==2.12.0+rocm7.14.0' --index-url"
                 + " https://repo.amd.com/rocm/whl-multi-arch/");
     machine.wheels().multiArch("7.14.0", "gfx1100");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCM_SDK_WHEEL_MISMATCH)
         .shows("amd-torch-device-gfx1151")
         .neverSuggests("HSA_OVERRIDE");
   }
@@ -46,7 +47,7 @@ class RocmSdkWheelMismatchTest {
         Machine.SITE + "/_rocm_sdk_libraries/.kpack",
         Machine.SITE + "/_rocm_sdk_libraries/lib/rocblas",
         Machine.SITE + "/rocm_sdk_device_gfx1151-7.14.0.dist-info");
-    assertThatCheck(machine).hasOnlyError(ID).shows("rocm-sdk-device-gfx1151");
+    assertThatCheck(machine).hasOnlyError(ROCM_SDK_WHEEL_MISMATCH).shows("rocm-sdk-device-gfx1151");
   }
 
   @Test
@@ -56,7 +57,7 @@ class RocmSdkWheelMismatchTest {
         Machine.SITE + "/_rocm_sdk_libraries_gfx1151",
         Machine.SITE + "/rocm_sdk_libraries_gfx1151-7.13.0a20260318.dist-info");
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCM_SDK_WHEEL_MISMATCH)
         .shows("rocm-sdk-libraries")
         .suggests("torch[device-gfx1151]");
   }
@@ -65,9 +66,10 @@ class RocmSdkWheelMismatchTest {
   void versionsMustBeInStep() {
     machine.wheels().family("7.13.0a20260318", "gfx1151");
     machine.without(Machine.SITE + "/rocm_sdk_core-7.13.0a20260318.dist-info");
-    assertThatCheck(machine.installed("rocm_sdk_core", "7.13.0a20260401")).hasOnlyWarning(ID);
+    assertThatCheck(machine.installed("rocm_sdk_core", "7.13.0a20260401"))
+        .hasOnlyWarning(ROCM_SDK_WHEEL_MISMATCH);
     assertThatCheck(machine.installed("rocm_sdk_core", "7.14.0"))
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCM_SDK_WHEEL_MISMATCH)
         .shows("rocm-sdk-core is 7.14.0");
   }
 
@@ -86,7 +88,7 @@ class RocmSdkWheelMismatchTest {
     var two = Machine.with(Card.RX_7900_XTX, Card.RX_580);
     two.wheels().multiArch("7.14.0", "gfx1100");
     assertThatCheck(two)
-        .hasOnlyError("torch-kernels-missing")
+        .hasOnlyError(TORCH_KERNELS_MISSING)
         .hasCommands("export HIP_VISIBLE_DEVICES=0");
   }
 
@@ -99,7 +101,7 @@ class RocmSdkWheelMismatchTest {
   void theIndexIsTheOneThatHasThatPin(String version, String index) {
     machine.wheels().amd(version);
     assertThatCheck(machine)
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCM_SDK_WHEEL_MISMATCH)
         .suggests("'torch[device-gfx1151]==" + version + "' --index-url " + index);
   }
 
@@ -108,7 +110,7 @@ class RocmSdkWheelMismatchTest {
     var vega = Machine.with(Card.RADEON_VII);
     vega.wheels().amd("2.14.0+rocm10.1.0");
     assertThatCheck(vega)
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCM_SDK_WHEEL_MISMATCH)
         .suggests("torch==2.9.1+rocm6.3")
         .neverSuggests("device-gfx906");
   }
@@ -117,7 +119,7 @@ class RocmSdkWheelMismatchTest {
   void filesThatAreLostTakeForce() {
     machine.wheels().amd("2.14.0+rocm10.1.0", "gfx1151");
     assertThatCheck(machine.without(Machine.SITE + "/torch/.kpack"))
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCM_SDK_WHEEL_MISMATCH)
         .shows("on record")
         .suggests("--force-reinstall 'torch[device-gfx1151]");
   }
@@ -126,7 +128,7 @@ class RocmSdkWheelMismatchTest {
   void onTopOfAReadOnlyTorchTheWholeStackIsInstalled() {
     machine.wheels().amd("2.14.0+rocm10.1.0");
     assertThatCheck(machine.readOnly(Machine.VENV))
-        .hasOnlyError(ID)
+        .hasOnlyError(ROCM_SDK_WHEEL_MISMATCH)
         .suggests("--ignore-installed 'torch[device-gfx1151]");
   }
 

@@ -1,5 +1,6 @@
 package rocvet.causes.wheel;
 
+import static rocvet.diagnosis.Catalog.RUNTIME_TOO_OLD;
 import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Card.RX_9070_XT;
 import static rocvet.testing.Card.STRIX_HALO;
@@ -10,13 +11,12 @@ import rocvet.testing.Machine;
 import rocvet.testing.StandInLibrary;
 
 class RuntimeTooOldTest {
-  private static final String ID = "runtime-too-old";
 
   @Test
   void theWheelsRuntimeCountsAndNotTheSystems() {
     var machine = Machine.with(RX_9070_XT).file("/opt/rocm/.info/version", "6.4.1-83\n");
     assertThatCheck(machine.torch("2.4.0+rocm6.1", "gfx1100"))
-        .hasOnlyError(ID)
+        .hasOnlyError(RUNTIME_TOO_OLD)
         .suggests("rocm7.2")
         .neverSuggests("HSA_OVERRIDE")
         .hasTorchIndexes((Integer) null);
@@ -31,14 +31,14 @@ class RuntimeTooOldTest {
             .without(Machine.SITE + "/torch/lib/libamdhip64.so")
             .file("/opt/rocm-6.1.0/lib/libamdhip64.so", new StandInLibrary("libamdhip64.so.6"))
             .env("LD_LIBRARY_PATH", "/opt/rocm-6.1.0/lib");
-    assertThatCheck(machine).about(ID).shows("ROCm 6.1").suggests("ROCm 6.4");
+    assertThatCheck(machine).about(RUNTIME_TOO_OLD).shows("ROCm 6.1").suggests("ROCm 6.4");
   }
 
   @Test
   void aDroppedIgpuBesideAWorkingCardIsANote() {
     assertThatCheck(Machine.with(STRIX_HALO, RX_7900_XTX).torch("2.4.0+rocm6.0", "gfx1100"))
         .isHealthy()
-        .hasNote(ID)
+        .hasNote(RUNTIME_TOO_OLD)
         .hasTorchIndexes(null, 0);
   }
 
@@ -54,7 +54,7 @@ class RuntimeTooOldTest {
   @Test
   void strixHalosFixedKernelGoesWithRocm72() {
     assertThatCheck(Machine.with(STRIX_HALO).torch("2.10.0+rocm7.1", "gfx1151"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(RUNTIME_TOO_OLD)
         .suggests("rocm7.2");
   }
 }

@@ -1,5 +1,6 @@
 package rocvet.causes.wheel;
 
+import static rocvet.diagnosis.Catalog.TORCH_COMPANION_MISMATCH;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Checked.assertThatCheck;
 
@@ -12,14 +13,13 @@ import rocvet.testing.Machine;
 import rocvet.testing.StandInLibrary;
 
 class TorchCompanionMismatchTest {
-  private static final String ID = "torch-companion-mismatch";
 
   private final Machine machine = Machine.with(MI210).torch("2.5.1+rocm6.2", "gfx90a");
 
   @Test
   void anotherReleaseIsReplacedFromTorchsIndex() {
     assertThatCheck(machine.installed("torchvision", "0.19.1+rocm6.2"))
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_COMPANION_MISMATCH)
         .suggests(
             "--no-deps torchvision==0.20.1+rocm6.2 --index-url"
                 + " https://download.pytorch.org/whl/rocm6.2");
@@ -42,7 +42,8 @@ class TorchCompanionMismatchTest {
     "0.20.1+cpu, warning"
   })
   void theBuildsMustAgree(String version, String severity) {
-    assertThatCheck(machine.installed("torchvision", version)).hasOnly(severity + " " + ID);
+    assertThatCheck(machine.installed("torchvision", version))
+        .hasOnly(severity + " " + TORCH_COMPANION_MISMATCH);
   }
 
   @Test
@@ -65,7 +66,7 @@ class TorchCompanionMismatchTest {
     rocm.addOn("torchvision", "", rocm.c10());
     assertThatCheck(rocm.machine()).isHealthy();
     assertThatCheck(Machine.with(MI210).rocmTorch().installed("torchvision", "1.0"))
-        .hasOnlyError(ID);
+        .hasOnlyError(TORCH_COMPANION_MISMATCH);
   }
 
   @Test
@@ -76,7 +77,7 @@ class TorchCompanionMismatchTest {
         .file(Machine.SITE + "/torch-2.5.1+rocm6.2.dist-info/INSTALLER", "conda")
         .file(Machine.VENV + "/conda-meta/pytorch-2.5.1-rocm_0.json", "{}");
     assertThatCheck(machine.file(installer, "conda")).isHealthy();
-    assertThatCheck(machine.file(installer, "pip")).hasOnlyError(ID);
+    assertThatCheck(machine.file(installer, "pip")).hasOnlyError(TORCH_COMPANION_MISMATCH);
   }
 
   @Test
@@ -98,12 +99,12 @@ class TorchCompanionMismatchTest {
     var amd = Machine.with(Card.RX_7900_XTX);
     amd.wheels().amd("2.14.0+rocm10.1.0", "gfx1100");
     assertThatCheck(amd.installed("torchvision", "0.29.1+cu130"))
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_COMPANION_MISMATCH)
         .suggests("torchvision[device-gfx1100]==0.29.0a0+rocm10.1.0");
     amd.without(Machine.SITE + "/torchvision-0.29.1+cu130.dist-info")
         .installed("torchvision", "0.29.0a0+rocm10.1.0", "torch");
     assertThatCheck(amd.installed("torchaudio", "2.11.1+rocm10.2.0"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(TORCH_COMPANION_MISMATCH)
         .suggests("torchaudio==2.11.0.3+rocm10.1.0");
   }
 
@@ -112,7 +113,7 @@ class TorchCompanionMismatchTest {
     var amd = Machine.with(Card.RX_7900_XTX);
     amd.wheels().amd("2.16.0+rocm10.3.0", "gfx1100");
     assertThatCheck(amd.installed("torchvision", "0.29.1+cu130"))
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_COMPANION_MISMATCH)
         .hasCommands()
         .suggests("ends in +rocm10.3.0");
   }
@@ -125,7 +126,7 @@ class TorchCompanionMismatchTest {
   void aTorchFromRepoRadeonComGetsItsCompanionThere(String torch, String ending) {
     assertThatCheck(
             Machine.with(MI210).torch(torch, "gfx90a").installed("torchvision", "0.29.1+cu130"))
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_COMPANION_MISMATCH)
         .suggests("--no-index --find-links https://repo.radeon.com/rocm/manylinux/" + ending);
   }
 
@@ -135,7 +136,7 @@ class TorchCompanionMismatchTest {
         Machine.with(MI210)
             .torch("2.8.0+rocm7.0.0.git64359f59", "gfx90a")
             .installed("torchvision", "0.24.0+rocm7.0.0.gitf52c4f1a", "torch");
-    assertThatCheck(radeon).hasOnlyError(ID);
+    assertThatCheck(radeon).hasOnlyError(TORCH_COMPANION_MISMATCH);
     radeon
         .file(Machine.SITE + "/torchvision/__init__.py", "")
         .file(

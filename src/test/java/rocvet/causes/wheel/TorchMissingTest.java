@@ -1,5 +1,6 @@
 package rocvet.causes.wheel;
 
+import static rocvet.diagnosis.Catalog.TORCH_MISSING;
 import static rocvet.testing.Card.RENOIR_IGPU;
 import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -12,7 +13,6 @@ import rocvet.testing.Machine;
 import rocvet.testing.StandInTorch;
 
 class TorchMissingTest {
-  private static final String ID = "torch-missing";
 
   @ParameterizedTest
   @CsvSource({
@@ -29,7 +29,7 @@ class TorchMissingTest {
   })
   void theCommandFitsTheGpuAndThePython(Card card, String python, String command) {
     assertThatCheck(Machine.with(card).python(python))
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_MISSING)
         .suggests(Machine.VENV + "/bin/python -m pip install", command)
         .neverSuggests("uninstall");
   }
@@ -37,7 +37,7 @@ class TorchMissingTest {
   @Test
   void anIgpuBesideACardDoesNotChooseTheBuild() {
     assertThatCheck(Machine.with(RX_7900_XTX, RENOIR_IGPU))
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_MISSING)
         .suggests("whl/rocm7.2");
   }
 
@@ -47,27 +47,27 @@ class TorchMissingTest {
     new StandInTorch(
             machine.files(), Machine.HOME + "/.virtualenvs/ml/lib/python3.11/site-packages")
         .wheel("2.8.0+rocm6.4", "gfx1100");
-    assertThatCheck(machine).hasOnlyError(ID).shows("2.8.0+rocm6.4", ".virtualenvs/ml");
+    assertThatCheck(machine).hasOnlyError(TORCH_MISSING).shows("2.8.0+rocm6.4", ".virtualenvs/ml");
   }
 
   @Test
   void whatAnUninstallLeavesBehindIsNoTorch() {
     var machine = Machine.with(RX_7900_XTX).file(Machine.SITE + "/torch/lib/stray.txt", "");
-    assertThatCheck(machine).hasOnlyError(ID);
+    assertThatCheck(machine).hasOnlyError(TORCH_MISSING);
     assertThatCheck(machine.rocmTorch()).isHealthy();
   }
 
   @Test
   void mi455xHasAStableBuild() {
     assertThatCheck(Machine.with(), "gfx1250")
-        .about(ID)
+        .about(TORCH_MISSING)
         .suggests("torch[device-gfx1250]==", "stable.repo.amd.com");
   }
 
   @Test
   void aChipWithOnlyNightliesIsPointedAtTheCurrentIndex() {
     assertThatCheck(Machine.with(RENOIR_IGPU))
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_MISSING)
         .hasCommands()
         .suggests("https://nightly.repo.amd.com/rocm/whl-next/");
   }
@@ -75,7 +75,7 @@ class TorchMissingTest {
   @Test
   void whereNoBuildServesBothCardsTheOlderIsHidden() {
     assertThatCheck(Machine.with(Card.RADEON_VII, Card.RX_9070_XT))
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_MISSING)
         .suggests("No build serves gfx906 as well", "export HIP_VISIBLE_DEVICES=1")
         .neverSuggests("device-gfx906");
   }
@@ -83,9 +83,11 @@ class TorchMissingTest {
   @Test
   void aVenvWithNoPipGetsOneFirst() {
     var machine = Machine.with(RX_7900_XTX);
-    assertThatCheck(machine).hasOnlyError(ID).neverSuggests("ensurepip", "typing_extensions");
+    assertThatCheck(machine)
+        .hasOnlyError(TORCH_MISSING)
+        .neverSuggests("ensurepip", "typing_extensions");
     assertThatCheck(machine.without(Machine.SITE + "/pip-25.3.dist-info"))
-        .hasOnlyError(ID)
+        .hasOnlyError(TORCH_MISSING)
         .suggests(Machine.VENV + "/bin/python -m ensurepip\n");
   }
 }

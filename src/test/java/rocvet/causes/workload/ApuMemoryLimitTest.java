@@ -1,5 +1,6 @@
 package rocvet.causes.workload;
 
+import static rocvet.diagnosis.Catalog.APU_MEMORY_LIMIT;
 import static rocvet.testing.Card.RADEON_780M;
 import static rocvet.testing.Card.RX_7600;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -8,7 +9,6 @@ import org.junit.jupiter.api.Test;
 import rocvet.testing.Machine;
 
 class ApuMemoryLimitTest {
-  private static final String ID = "apu-memory-limit";
 
   private static Machine apu(long pool, long vram, long gtt) {
     return Machine.with(RADEON_780M)
@@ -23,25 +23,27 @@ class ApuMemoryLimitTest {
   @Test
   void anOldKernelGivesOnlyTheCarveOut() {
     assertThatCheck(apu(512, 512, 16384).kernel("6.8.0"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(APU_MEMORY_LIMIT)
         .shows("512 MiB")
         .suggests("6.10");
   }
 
   @Test
   void aSmallCarveOutIsHealthyWhenTorchAllocatesFromGtt() {
-    assertThatCheck(apu(16384, 512, 16384)).isHealthy().lacks(ID);
+    assertThatCheck(apu(16384, 512, 16384)).isHealthy().lacks(APU_MEMORY_LIMIT);
   }
 
   @Test
   void aCappedGttIsRaised() {
-    assertThatCheck(apu(3072, 512, 3072)).hasOnlyWarning(ID).suggests("pages_limit=4194304");
+    assertThatCheck(apu(3072, 512, 3072))
+        .hasOnlyWarning(APU_MEMORY_LIMIT)
+        .suggests("pages_limit=4194304");
   }
 
   @Test
   void aSmallDiscreteCardIsWhatItIs() {
     assertThatCheck(
             Machine.with(RX_7600).rocmTorch().file("/proc/meminfo", "MemTotal: 268435456 kB\n"))
-        .lacks(ID);
+        .lacks(APU_MEMORY_LIMIT);
   }
 }

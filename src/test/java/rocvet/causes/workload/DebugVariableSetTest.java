@@ -1,5 +1,6 @@
 package rocvet.causes.workload;
 
+import static rocvet.diagnosis.Catalog.DEBUG_VARIABLE_SET;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Checked.assertThatCheck;
 
@@ -18,7 +19,7 @@ class DebugVariableSetTest {
   void onlyAValueThatSlowsCounts(String name, String slow, String harmless) {
     var machine = Machine.with(MI210).rocmTorch();
     assertThatCheck(machine.env(name, slow))
-        .hasOnlyWarning("debug-variable-set")
+        .hasOnlyWarning(DEBUG_VARIABLE_SET)
         .hasCommands("unset " + name);
     assertThatCheck(machine.env(name, harmless)).isHealthy();
   }

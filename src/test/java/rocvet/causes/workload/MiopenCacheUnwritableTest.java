@@ -1,5 +1,6 @@
 package rocvet.causes.workload;
 
+import static rocvet.diagnosis.Catalog.MIOPEN_CACHE_UNWRITABLE;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Checked.assertThatCheck;
 
@@ -7,14 +8,13 @@ import org.junit.jupiter.api.Test;
 import rocvet.testing.Machine;
 
 class MiopenCacheUnwritableTest {
-  private static final String ID = "miopen-cache-unwritable";
 
   private final Machine machine = Machine.with(MI210).rocmTorch();
 
   @Test
   void aReadOnlyHomeNeedsBothFoldersMoved() {
     assertThatCheck(machine.readOnly(Machine.HOME))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(MIOPEN_CACHE_UNWRITABLE)
         .isAutomatic(true)
         .hasCommands(
             "export MIOPEN_USER_DB_PATH=/tmp/miopen-1000",
@@ -30,12 +30,15 @@ class MiopenCacheUnwritableTest {
   void aDatabaseThatRootLeftBehindIsEnough() {
     var database = Machine.HOME + "/.cache/miopen/3.4.0/gfx90a68.ukdb";
     assertThatCheck(machine.file(database, "")).isHealthy();
-    assertThatCheck(machine.readOnly(database)).hasOnlyWarning(ID).shows(database);
+    assertThatCheck(machine.readOnly(database))
+        .hasOnlyWarning(MIOPEN_CACHE_UNWRITABLE)
+        .shows(database);
   }
 
   @Test
   void soIsAFileInPlaceOfTheFolder() {
-    assertThatCheck(machine.file(Machine.HOME + "/.config/miopen", "")).hasOnlyWarning(ID);
+    assertThatCheck(machine.file(Machine.HOME + "/.config/miopen", ""))
+        .hasOnlyWarning(MIOPEN_CACHE_UNWRITABLE);
   }
 
   @Test
@@ -47,26 +50,28 @@ class MiopenCacheUnwritableTest {
   void aReadOnlyTmpIsPassedOverAndMovedToo() {
     machine.files().folder("/var/tmp");
     assertThatCheck(machine.readOnly(Machine.HOME).readOnly("/tmp"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(MIOPEN_CACHE_UNWRITABLE)
         .hasCommands(
             "export MIOPEN_USER_DB_PATH=/var/tmp/miopen-1000",
             "export MIOPEN_CUSTOM_CACHE_DIR=/var/tmp/miopen-1000",
             "export TMPDIR=/var/tmp");
-    assertThatCheck(machine.readOnly("/var")).hasOnlyWarning(ID).suggests("=/dev/shm/miopen-1000");
+    assertThatCheck(machine.readOnly("/var"))
+        .hasOnlyWarning(MIOPEN_CACHE_UNWRITABLE)
+        .suggests("=/dev/shm/miopen-1000");
   }
 
   @Test
   void aFolderOfThatNameThatCannotBeWrittenIsPassedOver() {
     machine.files().folder("/tmp/miopen-1000");
     assertThatCheck(machine.readOnly(Machine.HOME).readOnly("/tmp/miopen-1000"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(MIOPEN_CACHE_UNWRITABLE)
         .neverSuggests("/tmp/", "TMPDIR");
   }
 
   @Test
   void withNothingWritableNoFolderIsAdvised() {
     assertThatCheck(machine.readOnly(Machine.HOME).readOnly("/tmp").readOnly("/dev/shm"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(MIOPEN_CACHE_UNWRITABLE)
         .suggests("No usual folder can be written")
         .hasCommands()
         .isAutomatic(false);

@@ -1,5 +1,6 @@
 package rocvet.causes.workload;
 
+import static rocvet.diagnosis.Catalog.SMALL_SHARED_MEMORY;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Checked.assertThatCheck;
 
@@ -12,7 +13,7 @@ class SmallSharedMemoryTest {
   @Test
   void dockersDefaultIsTooSmall() {
     assertThatCheck(machine.sharedMemory(64 << 20))
-        .hasOnlyWarning("small-shared-memory")
+        .hasOnlyWarning(SMALL_SHARED_MEMORY)
         .suggests("--shm-size", "--ipc=host");
     assertThatCheck(machine.sharedMemory(1 << 30)).isHealthy();
   }

@@ -1,5 +1,6 @@
 package rocvet.causes.workload;
 
+import static rocvet.diagnosis.Catalog.STALE_PATH_VARIABLE;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Card.RX_6700_XT;
 import static rocvet.testing.Card.STRIX_HALO;
@@ -12,7 +13,6 @@ import rocvet.testing.Machine;
 import rocvet.testing.StandInLibrary;
 
 class StalePathVariableTest {
-  private static final String ID = "stale-path-variable";
   private static final String TENSILE = "ROCBLAS_TENSILE_LIBPATH";
 
   private final Machine machine =
@@ -23,10 +23,10 @@ class StalePathVariableTest {
   @Test
   void rocmPathIsPointedAtWhatIsInstalled() {
     assertThatCheck(machine.env("ROCM_PATH", "/opt/rocm"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(STALE_PATH_VARIABLE)
         .hasCommands("export ROCM_PATH=/opt/rocm-6.3.0");
     assertThatCheck(machine.without("/opt/rocm-6.3.0"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(STALE_PATH_VARIABLE)
         .hasCommands("unset ROCM_PATH");
   }
 
@@ -44,7 +44,7 @@ class StalePathVariableTest {
   @ValueSource(strings = {"", "/gone", "/tmp"})
   void rocblasAbortsOnAFolderWithoutItsKernels(String folder) {
     assertThatCheck(machine.env(TENSILE, folder))
-        .hasOnlyError(ID)
+        .hasOnlyError(STALE_PATH_VARIABLE)
         .hasCommands("unset " + TENSILE)
         .isAutomatic(true);
   }
@@ -53,7 +53,7 @@ class StalePathVariableTest {
   void anotherRocmsKernelsAreAWarningAndOnesOwnAreFine() {
     machine.wheels().tensile("/opt/rocm-6.3.0/lib/rocblas/library", "gfx90a");
     assertThatCheck(machine.env(TENSILE, "/opt/rocm-6.3.0/lib/rocblas/library"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(STALE_PATH_VARIABLE)
         .shows("6.3");
     machine.wheels().tensile(Machine.HOME + "/tuned", "gfx90a");
     assertThatCheck(machine.env(TENSILE, Machine.HOME + "/tuned")).isHealthy();
@@ -63,21 +63,21 @@ class StalePathVariableTest {
   void aKpackPathReplacesTorchsOwnArchives() {
     var apu = Machine.with(STRIX_HALO).env("ROCM_KPACK_PATH", "/gone/torch.kpack");
     apu.wheels().multiArch("7.14.0", "gfx1151");
-    assertThatCheck(apu).hasOnlyError(ID).hasCommands("unset ROCM_KPACK_PATH");
+    assertThatCheck(apu).hasOnlyError(STALE_PATH_VARIABLE).hasCommands("unset ROCM_KPACK_PATH");
   }
 
   @Test
   void itDoesNotHideKernelsThatTorchLacksAnyway() {
     var card = Machine.with(RX_6700_XT).rocmTorch().env(TENSILE, "/gone");
-    assertThatCheck(card).hasOnly("error torch-kernels-missing", "error " + ID);
+    assertThatCheck(card).hasOnly("error torch-kernels-missing", "error " + STALE_PATH_VARIABLE);
   }
 
   @Test
   void rocmPathIsPointedOnlyAtARocmWithTorchsSoname() {
     machine.torch("2.10.0+rocm7.1", "gfx90a").env("ROCM_PATH", "/gone");
-    assertThatCheck(machine).hasOnlyWarning(ID).hasCommands("unset ROCM_PATH");
+    assertThatCheck(machine).hasOnlyWarning(STALE_PATH_VARIABLE).hasCommands("unset ROCM_PATH");
     assertThatCheck(machine.file("/opt/rocm-10.0.0/.info/version", "10.0.0\n"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(STALE_PATH_VARIABLE)
         .hasCommands("export ROCM_PATH=/opt/rocm-10.0.0");
   }
 
@@ -100,7 +100,7 @@ class StalePathVariableTest {
   @Test
   void aPathWithoutKernelsDoesNotMakeAnOverrideLookUseless() {
     assertThatCheck(Machine.with(RX_6700_XT).rocmTorch().env(TENSILE, "/tmp"))
-        .hasOnly("error torch-kernels-missing", "error " + ID)
+        .hasOnly("error torch-kernels-missing", "error " + STALE_PATH_VARIABLE)
         .hasCommands("export HSA_OVERRIDE_GFX_VERSION=10.3.0");
   }
 }

@@ -1,5 +1,6 @@
 package rocvet.causes.workload;
 
+import static rocvet.diagnosis.Catalog.VARIABLE_MISSPELLED;
 import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Card.RX_6700_XT;
 import static rocvet.testing.Checked.assertThatCheck;
@@ -11,7 +12,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import rocvet.testing.Machine;
 
 class VariableMisspelledTest {
-  private static final String ID = "variable-misspelled";
 
   @ParameterizedTest
   @CsvSource({
@@ -38,7 +38,7 @@ class VariableMisspelledTest {
   })
   void aNearMissIsGivenItsRightName(String name, String meant) {
     assertThatCheck(Machine.with(MI210).rocmTorch().env(name, "0"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(VARIABLE_MISSPELLED)
         .shows(name, meant);
   }
 
@@ -80,25 +80,25 @@ class VariableMisspelledTest {
         "DISABLE_ADDMM_HIP_LT"
       })
   void otherProgramsVariablesAreNot(String name) {
-    assertThatCheck(Machine.with(MI210).rocmTorch().env(name, "1")).lacks(ID);
+    assertThatCheck(Machine.with(MI210).rocmTorch().env(name, "1")).lacks(VARIABLE_MISSPELLED);
   }
 
   @Test
   void aHarmfulValueIsNotPutUnderTheRightName() {
     assertThatCheck(Machine.with(MI210).rocmTorch().env("HSA_OVERRIDE_GFX", "10.3.0"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(VARIABLE_MISSPELLED)
         .hasCommands("unset HSA_OVERRIDE_GFX");
     assertThatCheck(Machine.with(RX_6700_XT).rocmTorch().env("HSA_OVERRIDE_GFX", "10.3.0"))
-        .about(ID)
+        .about(VARIABLE_MISSPELLED)
         .suggests("export HSA_OVERRIDE_GFX_VERSION=10.3.0");
   }
 
   @Test
   void aPathIsRenamedOnlyIfItExists() {
     var machine = Machine.with(MI210).rocmTorch().env("ROCm_PATH", "/opt/rocm");
-    assertThatCheck(machine).hasOnlyWarning(ID).hasCommands("unset ROCm_PATH");
+    assertThatCheck(machine).hasOnlyWarning(VARIABLE_MISSPELLED).hasCommands("unset ROCm_PATH");
     assertThatCheck(machine.file("/opt/rocm/.info/version", "6.4.0\n"))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(VARIABLE_MISSPELLED)
         .hasCommands("unset ROCm_PATH", "export ROCM_PATH=/opt/rocm")
         .isAutomatic(false);
   }
@@ -112,7 +112,7 @@ class VariableMisspelledTest {
   })
   void aValueThatWouldMakeTheNextFindingIsOnlyRemoved(String name, String value) {
     assertThatCheck(Machine.with(MI210).rocmTorch().env(name, value))
-        .hasOnlyWarning(ID)
+        .hasOnlyWarning(VARIABLE_MISSPELLED)
         .hasCommands("unset " + name)
         .isAutomatic(false);
   }

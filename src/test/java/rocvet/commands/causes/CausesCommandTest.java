@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import rocvet.causes.Catalog;
+import rocvet.diagnosis.Catalog;
+import rocvet.diagnosis.CausePage;
+import rocvet.testing.Generated;
 import rocvet.testing.Machine;
 import rocvet.testing.Needs;
 import rocvet.testing.ParsedJson;
@@ -29,19 +31,6 @@ class CausesCommandTest {
   }
 
   @Test
-  void everyCauseThatAMachineCanShowHasATestOfItsName() {
-    Catalog.ALL.stream()
-        .filter(entry -> entry.cause() != null)
-        .forEach(
-            entry ->
-                assertThat(
-                        Path.of(
-                            "src/test/java",
-                            entry.cause().getClass().getName().replace('.', '/') + "Test.java"))
-                    .exists());
-  }
-
-  @Test
   void thePublicIdsAreAllThere() throws IOException {
     var ids =
         Files.readAllLines(Needs.shared("failures/causes.tsv")).stream()
@@ -55,15 +44,24 @@ class CausesCommandTest {
 
   @Test
   void theManualsIndexIsTheCatalog() throws IOException {
-    var rows =
-        ParsedJson.parse(machine.run("causes", "--json").out()).list("causes").stream()
-            .map(
-                cause ->
-                    "| [%1$s](../src/main/resources/rocvet/causes/%1$s.md) | %2$s |"
-                        .formatted(cause.get("id"), cause.get("summary")))
-            .toList();
-    assertThat(Files.readAllLines(Path.of("docs/causes.md")))
-        .filteredOn(line -> line.startsWith("| ["))
-        .containsExactlyElementsOf(rows);
+    var page =
+        new StringBuilder(
+            """
+            # Causes
+
+            <!-- `make generate` writes this page. -->
+
+            Every finding names one of these causes. `rocvet causes` prints this list, and `rocvet causes ID` a page. The ids are
+            permanent.
+
+            | cause | meaning |
+            |---|---|
+            """);
+    for (var cause : Catalog.values()) {
+      page.append(
+          "| [%1$s](../src/main/resources/rocvet/causes/%1$s.md) | %2$s |\n"
+              .formatted(cause, CausePage.of(cause).summary()));
+    }
+    Generated.assertHolds(Path.of("docs/causes.md"), page.toString());
   }
 }

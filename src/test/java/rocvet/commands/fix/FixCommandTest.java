@@ -1,6 +1,7 @@
 package rocvet.commands.fix;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.diagnosis.Catalog.NEEDLESS_GFX_OVERRIDE;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import java.io.IOException;
@@ -68,7 +69,7 @@ class FixCommandTest {
         .containsExactly("lapsed");
     assertThat(machine.run("check").out())
         .contains("another torch (2.8.0+rocm6.4); `rocvet fix torch-kernels-missing` removes it");
-    assertThatCheck(machine).isHealthy().lacks("needless-gfx-override");
+    assertThatCheck(machine).isHealthy().lacks(NEEDLESS_GFX_OVERRIDE);
     assertThat(machine.run("fix", "--yes", "torch-kernels-missing").status()).isZero();
     assertThat(hook).doesNotExist();
     assertThat(machine.run("undo", "--yes").status()).isZero();

@@ -153,6 +153,10 @@ class CapturedSmiTest {
             Captured.on(MI210, standIn, "-L").env("ROCVET_JVM_FLAG", "-Xlog:class+load").output())
         .contains("GPU 7: ")
         .doesNotContain(
-            "picocli", "rocvet.causes", "rocvet.binary", "rocvet.host.process.CapturedProcess");
+            "picocli",
+            "rocvet.causes",
+            "rocvet.diagnosis",
+            "rocvet.binary",
+            "rocvet.host.process.CapturedProcess");
   }
 }

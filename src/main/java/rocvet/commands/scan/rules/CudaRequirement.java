@@ -6,13 +6,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
-import rocvet.findings.Finding;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** Requirements, install commands and base images that bring a CUDA build. */
 public final class CudaRequirement implements Rule {
-  public static final String ID = "cuda-requirement";
+  public static final Catalog CAUSE = Catalog.CUDA_REQUIREMENT;
 
   private static final String START = "(?<![\\w./-])";
   private static final String TORCH = "torch(?:vision|audio)?";
@@ -311,7 +311,8 @@ public final class CudaRequirement implements Rule {
     hits.add(
         file,
         offset,
-        Finding.of(ID, severity, SourceFile.printable(summary))
+        CAUSE
+            .finding(severity, SourceFile.printable(summary))
             .effect(
                 "What gets installed cannot use an AMD GPU, and may replace a ROCm build that"
                     + " could."),

@@ -5,13 +5,13 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
-import rocvet.findings.Finding;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** nvcc or CUDA_HOME demanded, or taken as the test for a GPU, with no path for ROCm. */
 public final class CudaToolkitExpected implements Rule {
-  public static final String ID = "cuda-toolkit-expected";
+  public static final Catalog CAUSE = Catalog.CUDA_TOOLKIT_EXPECTED;
 
   private static final Pattern CMAKE =
       Pattern.compile(
@@ -112,8 +112,8 @@ public final class CudaToolkitExpected implements Rule {
     hits.add(
         file,
         offset,
-        Finding.of(
-                ID,
+        CAUSE
+            .finding(
                 Severity.WARNING,
                 what
                     + (asTest

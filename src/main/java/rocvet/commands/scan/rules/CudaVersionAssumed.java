@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
-import rocvet.findings.Finding;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
@@ -15,7 +15,7 @@ import rocvet.findings.Severity;
  * torch.version.cuda, which is None on ROCm, parsed as a version or taken as the test for a GPU.
  */
 public final class CudaVersionAssumed implements Rule {
-  public static final String ID = "cuda-version-assumed";
+  public static final Catalog CAUSE = Catalog.CUDA_VERSION_ASSUMED;
 
   private static final String NAME = "torch.version.cuda";
   private static final Pattern USED_AS_TEXT =
@@ -88,7 +88,8 @@ public final class CudaVersionAssumed implements Rule {
     hits.add(
         file,
         offset,
-        Finding.of(ID, Severity.ERROR, "torch.version.cuda is used as text, but is None on ROCm")
+        CAUSE
+            .finding(Severity.ERROR, "torch.version.cuda is used as text, but is None on ROCm")
             .effect("Python raises a TypeError or an AttributeError."),
         Remedy.of(
             "Do this only if torch.version.cuda is not None. ROCm's version is in"
@@ -113,8 +114,8 @@ public final class CudaVersionAssumed implements Rule {
         hits.add(
             file,
             offset,
-            Finding.of(
-                    ID,
+            CAUSE
+                .finding(
                     stops ? Severity.ERROR : Severity.WARNING,
                     "torch.version.cuda is used as the test for a GPU")
                 .effect(

@@ -9,13 +9,13 @@ import rocvet.commands.scan.syntax.Block;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
-import rocvet.findings.Finding;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** HSA_OVERRIDE_GFX_VERSION set to one value, whatever the GPU is. */
 public final class HardcodedGfxOverride implements Rule {
-  public static final String ID = "hardcoded-gfx-override";
+  public static final Catalog CAUSE = Catalog.HARDCODED_GFX_OVERRIDE;
 
   private static final String VARIABLE = "HSA_OVERRIDE_GFX_VERSION";
   private static final Pattern SET =
@@ -82,8 +82,8 @@ public final class HardcodedGfxOverride implements Rule {
       hits.add(
           file,
           offset,
-          Finding.of(
-                  ID,
+          CAUSE
+              .finding(
                   isDefault ? Severity.NOTE : Severity.WARNING,
                   VARIABLE
                       + (isDefault ? " defaults to " : " is set to ")

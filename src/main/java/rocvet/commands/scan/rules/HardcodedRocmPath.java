@@ -8,13 +8,13 @@ import rocvet.commands.scan.syntax.Block;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
-import rocvet.findings.Finding;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** /opt/rocm with no way to override it. A Dockerfile is free to name its own image's folders. */
 public final class HardcodedRocmPath implements Rule {
-  public static final String ID = "hardcoded-rocm-path";
+  public static final Catalog CAUSE = Catalog.HARDCODED_ROCM_PATH;
 
   private static final Pattern PATH =
       Pattern.compile("(?:(?<=-[IL])|(?<=-isystem)|(?<![\\w/.}~)]))/opt/rocm(?![a-zA-Z_])");
@@ -78,7 +78,8 @@ public final class HardcodedRocmPath implements Rule {
         hits.add(
             file,
             offset,
-            Finding.of(ID, Severity.WARNING, "/opt/rocm is named with no way to override it")
+            CAUSE
+                .finding(Severity.WARNING, "/opt/rocm is named with no way to override it")
                 .effect(
                     "This fails where ROCm is elsewhere: in a module, a conda environment or pip's"
                         + " packages."),

@@ -11,13 +11,13 @@ import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.tree.Glob;
 import rocvet.commands.scan.tree.SourceTree;
-import rocvet.findings.Finding;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** CUDA sources that the project's own hipify lists neither include nor ignore. */
 public final class HipifySourceOmitted implements Rule {
-  public static final String ID = "hipify-source-omitted";
+  public static final Catalog CAUSE = Catalog.HIPIFY_SOURCE_OMITTED;
 
   private static final Pattern FOREIGN =
       Pattern.compile(
@@ -88,7 +88,8 @@ public final class HipifySourceOmitted implements Rule {
         hits.add(
             list.file(),
             list.offset(),
-            Finding.of(ID, Severity.WARNING, "the hipify list leaves out " + shown)
+            CAUSE
+                .finding(Severity.WARNING, "the hipify list leaves out " + shown)
                 .effect(
                     "The ROCm build lacks its code or meets CUDA's headers, and fails to compile,"
                         + " link or load.")

@@ -7,13 +7,13 @@ import rocvet.commands.scan.syntax.Brackets;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
-import rocvet.findings.Finding;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** Assembly in PTX, NVIDIA's instruction set, which hipify copies as it is. */
 public final class InlinePtx implements Rule {
-  public static final String ID = "inline-ptx";
+  public static final Catalog CAUSE = Catalog.INLINE_PTX;
 
   private static final Pattern ASM =
       Pattern.compile("(?<![A-Za-z\\d])asm(?:__)?(?:\\s+(?:volatile|__volatile__|inline))?\\s*\\(");
@@ -52,7 +52,8 @@ public final class InlinePtx implements Rule {
         hits.add(
             file,
             match.start(),
-            Finding.of(ID, Severity.ERROR, "inline PTX cannot be compiled for an AMD GPU")
+            CAUSE
+                .finding(Severity.ERROR, "inline PTX cannot be compiled for an AMD GPU")
                 .effect("The compiler rejects its constraints or its instructions."),
             Remedy.of(
                 triton

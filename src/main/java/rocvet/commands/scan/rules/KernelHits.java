@@ -11,10 +11,12 @@ import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.tree.SourceTree;
 import rocvet.commands.scan.tree.WordFilter;
+import rocvet.diagnosis.Catalog;
 
 /** Drops the hits in C and CUDA files that the rest of the tree keeps out of a ROCm build. */
 public final class KernelHits {
-  static final Set<String> IDS = Set.of(InlinePtx.ID, WarpSizeAssumed.ID, NvidiaOnlyHeader.ID);
+  static final Set<Catalog> CAUSES =
+      Set.of(InlinePtx.CAUSE, WarpSizeAssumed.CAUSE, NvidiaOnlyHeader.CAUSE);
 
   private static final int INCLUDE_DEPTH = 4;
   private static final Pattern VENDORED =
@@ -67,7 +69,7 @@ public final class KernelHits {
   }
 
   private static boolean isInKernel(Hit hit) {
-    return IDS.contains(hit.finding().id()) && !hit.file().toString().endsWith(".py");
+    return CAUSES.contains(Catalog.of(hit.finding())) && !hit.file().toString().endsWith(".py");
   }
 
   private boolean isBuiltForAmd(Hit hit) {

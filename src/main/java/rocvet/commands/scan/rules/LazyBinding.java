@@ -6,7 +6,6 @@ import java.util.regex.Pattern;
 import rocvet.commands.scan.syntax.Brackets;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
-import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
@@ -46,10 +45,8 @@ public final class LazyBinding implements Rule {
         hits.add(
             file,
             offset,
-            Finding.of(
-                    UndefinedSymbolsAllowed.ID,
-                    Severity.WARNING,
-                    "RTLD_LAZY hides undefined symbols")
+            UndefinedSymbolsAllowed.CAUSE
+                .finding(Severity.WARNING, "RTLD_LAZY hides undefined symbols")
                 .effect(
                     "A library that lacks a function loads, and kills the process at the first call"
                         + " of it."),

@@ -7,14 +7,14 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
-import rocvet.findings.Finding;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.host.Resources;
 
 /** Headers that ROCm lacks and that torch's hipify leaves as they are. */
 public final class NvidiaOnlyHeader implements Rule {
-  public static final String ID = "nvidia-only-header";
+  public static final Catalog CAUSE = Catalog.NVIDIA_ONLY_HEADER;
 
   static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include[ \\t]*([<\"])([^>\"\\n]+)[>\"]");
 
@@ -63,8 +63,8 @@ public final class NvidiaOnlyHeader implements Rule {
           hits.add(
               file,
               include.start(),
-              Finding.of(
-                      ID,
+              CAUSE
+                  .finding(
                       family.severity(),
                       "torch's hipify does not translate the headers of " + family.name())
                   .effect("The compiler does not find the file, or cannot build it."),

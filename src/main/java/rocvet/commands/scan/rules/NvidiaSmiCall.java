@@ -3,6 +3,7 @@ package rocvet.commands.scan.rules;
 import java.util.List;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
@@ -10,7 +11,7 @@ import rocvet.text.Shell;
 
 /** Calls of nvidia-smi, and its presence taken for that of a GPU. */
 public final class NvidiaSmiCall implements Rule {
-  public static final String ID = "nvidia-smi-missing";
+  public static final Catalog CAUSE = Catalog.NVIDIA_SMI_MISSING;
 
   @Override
   public List<String> triggers(Language language) {
@@ -26,16 +27,20 @@ public final class NvidiaSmiCall implements Rule {
       Finding.Builder finding =
           switch (use.effect()) {
             case CRASHES ->
-                Finding.of(ID, Severity.ERROR, "nvidia-smi is called, which AMD machines lack")
+                CAUSE
+                    .finding(Severity.ERROR, "nvidia-smi is called, which AMD machines lack")
                     .effect("The call fails, and the program stops here.");
             case NO_OUTPUT ->
-                Finding.of(ID, Severity.WARNING, "nvidia-smi is called, which AMD machines lack")
+                CAUSE
+                    .finding(Severity.WARNING, "nvidia-smi is called, which AMD machines lack")
                     .effect("The shell says \"command not found\", and the caller gets no output.");
             case NO_GPU ->
-                Finding.of(ID, Severity.WARNING, "nvidia-smi is used as the test for a GPU")
+                CAUSE
+                    .finding(Severity.WARNING, "nvidia-smi is used as the test for a GPU")
                     .effect("On an AMD machine the program concludes that there is no GPU.");
             case REFUSES ->
-                Finding.of(ID, Severity.ERROR, "nvidia-smi is required, which AMD machines lack")
+                CAUSE
+                    .finding(Severity.ERROR, "nvidia-smi is required, which AMD machines lack")
                     .effect("The program refuses to go on without it.");
           };
       if (use.effect() == ProgramUses.Effect.NO_GPU) {

@@ -6,7 +6,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
-import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
@@ -59,8 +58,8 @@ public final class NvmlCall implements Rule {
       hits.add(
           file,
           offset,
-          Finding.of(
-                  NvidiaSmiCall.ID,
+          NvidiaSmiCall.CAUSE
+              .finding(
                   wrapper ? Severity.WARNING : Severity.ERROR,
                   wrapper
                       ? "GPUtil calls nvidia-smi, which AMD machines lack"

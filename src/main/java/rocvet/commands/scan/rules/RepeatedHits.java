@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Finding;
 import rocvet.text.Words;
 
@@ -68,10 +69,10 @@ public final class RepeatedHits {
   }
 
   private static boolean isKernel(Hit hit) {
-    return KernelHits.IDS.contains(hit.finding().id());
+    return KernelHits.CAUSES.contains(Catalog.of(hit.finding()));
   }
 
   private static boolean isHeader(Hit hit) {
-    return hit.finding().id().equals(NvidiaOnlyHeader.ID);
+    return NvidiaOnlyHeader.CAUSE.is(hit.finding());
   }
 }

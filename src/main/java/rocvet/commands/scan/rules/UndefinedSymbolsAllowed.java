@@ -5,13 +5,13 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
-import rocvet.findings.Finding;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** Linker flags that put off an undefined symbol until the library is loaded. */
 public final class UndefinedSymbolsAllowed implements Rule {
-  public static final String ID = "undefined-symbols-allowed";
+  public static final Catalog CAUSE = Catalog.UNDEFINED_SYMBOLS_ALLOWED;
 
   private static final Pattern FLAG =
       Pattern.compile(
@@ -48,7 +48,8 @@ public final class UndefinedSymbolsAllowed implements Rule {
         hits.add(
             file,
             match.start(),
-            Finding.of(ID, Severity.WARNING, match.group() + " lets undefined symbols through")
+            CAUSE
+                .finding(Severity.WARNING, match.group() + " lets undefined symbols through")
                 .effect(
                     "A source or library that the ROCm build leaves out still links, and fails at"
                         + " run time."),

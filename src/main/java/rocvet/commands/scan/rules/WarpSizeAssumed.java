@@ -13,7 +13,7 @@ import rocvet.commands.scan.syntax.Brackets;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
-import rocvet.findings.Finding;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
@@ -21,7 +21,7 @@ import rocvet.findings.Severity;
  * A warp of 32 lanes taken for granted. AMD's data-centre GPUs have 64, and every mask has 64 bits.
  */
 public final class WarpSizeAssumed implements Rule {
-  public static final String ID = "warp-size-assumed";
+  public static final Catalog CAUSE = Catalog.WARP_SIZE_ASSUMED;
   static final String NARROW_MASK = "a 32-bit lane mask is passed to a warp function";
 
   private static final String NAME =
@@ -129,7 +129,8 @@ public final class WarpSizeAssumed implements Rule {
         hits.add(
             file,
             match.start(),
-            Finding.of(ID, Severity.WARNING, "a warp is taken to have 32 lanes")
+            CAUSE
+                .finding(Severity.WARNING, "a warp is taken to have 32 lanes")
                 .effect(
                     "It has 64 on Instinct and Vega GPUs, where code that works across lanes can"
                         + " give wrong numbers."),
@@ -146,7 +147,8 @@ public final class WarpSizeAssumed implements Rule {
         hits.add(
             file,
             match.start(),
-            Finding.of(ID, Severity.ERROR, NARROW_MASK)
+            CAUSE
+                .finding(Severity.ERROR, NARROW_MASK)
                 .effect("HIP refuses to compile it: \"The mask must be a 64-bit integer\"."),
             Remedy.of(
                 "On ROCm pass a 64-bit mask, such as __activemask(), or call the function without"

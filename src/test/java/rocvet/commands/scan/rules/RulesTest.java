@@ -26,7 +26,8 @@ class RulesTest {
   @TestFactory
   Stream<DynamicTest> cases() throws IOException {
     var tests = new ArrayList<DynamicTest>();
-    for (var id : SourceScanner.IDS) {
+    for (var cause : SourceScanner.CAUSES) {
+      var id = cause.id();
       var text = Files.readString(Path.of("src/test/resources/scan", id + ".txt"));
       assertThat(text).as(id).contains("<== ");
       for (var one : text.substring(4).split("(?m)^=== ", -1)) {

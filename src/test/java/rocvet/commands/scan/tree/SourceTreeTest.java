@@ -191,7 +191,8 @@ class SourceTreeTest {
             "CMakeLists.txt",
             "pyproject.toml",
             "hipify.json");
-    for (var id : SourceScanner.IDS) {
+    for (var cause : SourceScanner.CAUSES) {
+      var id = cause.id();
       var text = Files.readString(Path.of("src/test/resources/scan", id + ".txt"));
       for (int i = 0; i < 160; i++) {
         int start = random.nextInt(text.length());
