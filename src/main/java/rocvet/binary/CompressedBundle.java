@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import rocvet.host.BinaryFile;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 
 /**
  * A compressed offload bundle (CCOB), versions 1 to 3.
@@ -33,7 +33,7 @@ record CompressedBundle(BundleHeader header, long size) {
         | java.util.zip.ZipException
         | java.io.EOFException e) {
       throw new IOException(
-          "corrupt: its GPU code cannot be decompressed: " + Permission.reason(e), e);
+          "corrupt: its GPU code cannot be decompressed: " + IoErrors.describe(e), e);
     }
   }
 

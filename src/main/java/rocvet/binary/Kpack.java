@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import rocvet.facts.TargetId;
 import rocvet.host.BinaryFile;
 import rocvet.host.Host;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 
 /** The archives in which TheRock's multi-arch builds keep the GPU code of their libraries. */
 public final class Kpack {
@@ -36,7 +36,7 @@ public final class Kpack {
           .map(TargetId::new)
           .toList();
     } catch (IOException e) {
-      throw new IOException(archive.getFileName() + ": " + Permission.reason(e), e);
+      throw new IOException(archive.getFileName() + ": " + IoErrors.describe(e), e);
     }
   }
 

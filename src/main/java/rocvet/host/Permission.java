@@ -2,9 +2,7 @@ package rocvet.host;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
 
 /** The kernel's answer to an attempt on a file. The ROCm runtime treats each one differently. */
 public enum Permission {
@@ -22,30 +20,7 @@ public enum Permission {
       case NoSuchFileException _ -> MISSING;
       case AccessDeniedException _ -> DENIED;
       // The JDK has no type for EPERM. The launcher keeps the C library's messages in English.
-      default -> reason(failure).equals("operation not permitted") ? BLOCKED : FAILED;
+      default -> IoErrors.describe(failure).equals("operation not permitted") ? BLOCKED : FAILED;
     };
-  }
-
-  /** Why an operation failed, in a few words and without the path. */
-  public static String reason(IOException failure) {
-    String text =
-        switch (failure) {
-          case NoSuchFileException missing ->
-              String.valueOf(missing.getFile()).indexOf('\uFFFD') >= 0
-                  ? "its name is not valid UTF-8"
-                  : "no such file";
-          case AccessDeniedException _ -> "permission denied";
-          case NotDirectoryException _ -> "not a folder";
-          case FileSystemException other -> other.getReason();
-          default -> failure.getMessage();
-        };
-    if (text == null || text.length() < 2) {
-      return "input or output error";
-    }
-    if (text.equals("Bad file descriptor")) {
-      return "it is closed";
-    }
-    boolean acronym = Character.isUpperCase(text.charAt(1));
-    return acronym ? text : Character.toLowerCase(text.charAt(0)) + text.substring(1);
   }
 }

@@ -50,11 +50,11 @@ public final class StandardStream extends PrintWriter {
     if (failure == null) {
       return Optional.of("input or output error");
     }
-    return isClosedPipe(failure) ? Optional.empty() : Optional.of(Permission.reason(failure));
+    return isClosedPipe(failure) ? Optional.empty() : Optional.of(IoErrors.describe(failure));
   }
 
   /** The JDK has no type for EPIPE. The launcher keeps the C library's messages in English. */
   static boolean isClosedPipe(IOException failure) {
-    return Permission.reason(failure).equals("broken pipe");
+    return IoErrors.describe(failure).equals("broken pipe");
   }
 }

@@ -8,7 +8,7 @@ import java.util.Map;
 import rocvet.binary.ElfFile;
 import rocvet.host.BinaryFile;
 import rocvet.host.Host;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 
 /** Reads each file once, however many paths lead to it. */
 final class ObjectCache {
@@ -55,7 +55,7 @@ final class ObjectCache {
       host.open(path).close();
       return "it appeared while rocvet was reading";
     } catch (IOException e) {
-      return Permission.reason(e);
+      return IoErrors.describe(e);
     }
   }
 
@@ -77,9 +77,9 @@ final class ObjectCache {
     } catch (ElfFile.ForeignException e) {
       return FOREIGN;
     } catch (AccessDeniedException e) {
-      return new Candidate.Skipped(Permission.reason(e));
+      return new Candidate.Skipped(IoErrors.describe(e));
     } catch (IOException e) {
-      return new Candidate.Broken(Permission.reason(e));
+      return new Candidate.Broken(IoErrors.describe(e));
     } catch (java.nio.file.InvalidPathException e) {
       return new Candidate.Broken("corrupt: its loader has an absurd name");
     }

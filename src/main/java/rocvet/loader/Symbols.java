@@ -10,7 +10,7 @@ import rocvet.binary.SymbolReference;
 import rocvet.binary.SymbolTable;
 import rocvet.binary.SymbolVersions;
 import rocvet.host.Host;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 
 /**
  * The symbols of one file, read when they are first asked for. A table that turns out to be damaged
@@ -71,7 +71,7 @@ final class Symbols {
 
   void fail(IOException failure) {
     if (problem == null) {
-      problem = Permission.reason(failure);
+      problem = IoErrors.describe(failure);
     }
   }
 

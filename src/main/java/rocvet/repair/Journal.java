@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import rocvet.host.Disk;
 import rocvet.host.FolderLock;
 import rocvet.host.Host;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 
 /**
  * The repairs of one environment: a folder with a file for each, and the files that they replaced.
@@ -72,7 +72,7 @@ public final class Journal {
               JournalJson.parse(
                   Integer.parseInt(name.replace(".json", "")), host.text(folder.resolve(name))));
         } catch (IOException e) {
-          throw new IOException(folder.resolve(name) + ": " + Permission.reason(e), e);
+          throw new IOException(folder.resolve(name) + ": " + IoErrors.describe(e), e);
         }
       }
     }

@@ -22,7 +22,7 @@ import rocvet.findings.Action;
 import rocvet.findings.Finding;
 import rocvet.host.Disk;
 import rocvet.host.Host;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 import rocvet.survey.python.TorchFingerprint;
 
 /** Makes and takes back the repairs of one Python environment. */
@@ -105,7 +105,7 @@ public final class Repairer {
         preview.edits().forEach(edit -> pending.put(edit.change().path(), edit));
         previews.add(preview);
       } catch (IOException e) {
-        previews.add(new Preview(repair, List.of(), List.of(), List.of(), Permission.reason(e)));
+        previews.add(new Preview(repair, List.of(), List.of(), List.of(), IoErrors.describe(e)));
       }
     }
     return previews;
@@ -151,7 +151,7 @@ public final class Repairer {
     return (failure instanceof FileSystemException named && named.getFile() != null
             ? named.getFile() + ": "
             : "")
-        + Permission.reason(failure);
+        + IoErrors.describe(failure);
   }
 
   private Journal.@Nullable MadeFor madeFor(Facts facts) {

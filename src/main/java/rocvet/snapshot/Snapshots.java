@@ -6,8 +6,8 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import rocvet.host.Host;
+import rocvet.host.IoErrors;
 import rocvet.host.NamedInput;
-import rocvet.host.Permission;
 import rocvet.text.BadInputException;
 
 /** Reads and writes snapshots. One that cannot be read gives a BadInputException. */
@@ -21,7 +21,7 @@ public final class Snapshots {
     try (InputStream in = NamedInput.open(host, file)) {
       return read(in, file.toString());
     } catch (IOException e) {
-      throw new BadInputException(file + ": " + Permission.reason(e));
+      throw new BadInputException(file + ": " + IoErrors.describe(e));
     }
   }
 
@@ -30,7 +30,7 @@ public final class Snapshots {
     try {
       return parse(in.readNBytes(MOST_BYTES + 1));
     } catch (IOException e) {
-      throw new BadInputException(name + ": " + Permission.reason(e));
+      throw new BadInputException(name + ": " + IoErrors.describe(e));
     } catch (BadInputException e) {
       throw new BadInputException(name + ": " + e.getMessage());
     }

@@ -20,6 +20,7 @@ import rocvet.facts.Torch;
 import rocvet.facts.Version;
 import rocvet.host.BackgroundTask;
 import rocvet.host.Host;
+import rocvet.host.IoErrors;
 import rocvet.host.Permission;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.files.VersionFile;
@@ -67,7 +68,7 @@ final class PythonReader {
       try {
         answer = SearchPath.ask(host, choice);
       } catch (IOException e) {
-        failure = Gap.minor("the interpreter's own search path", Permission.reason(e), interpreter);
+        failure = Gap.minor("the interpreter's own search path", IoErrors.describe(e), interpreter);
       }
     }
     Optional<Gap> wrapper = ContainerWrapper.detect(host, choice, answer);

@@ -30,7 +30,7 @@ import rocvet.facts.Torch;
 import rocvet.facts.Variables;
 import rocvet.host.BackgroundTask;
 import rocvet.host.Host;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 import rocvet.survey.build.BuildToolsReader;
 import rocvet.survey.build.DeadPathsReader;
 import rocvet.survey.build.SonameLinksReader;
@@ -119,7 +119,7 @@ public final class Survey {
         return work.await(LIMIT);
       } catch (IOException e) {
         onFailure.accept(e);
-        own.add(new Gap(what, Permission.reason(e), null, decisive, null));
+        own.add(new Gap(what, IoErrors.describe(e), null, decisive, null));
         return unknown;
       } finally {
         gaps.addAll(own.all());

@@ -14,8 +14,8 @@ import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.findings.Area;
 import rocvet.findings.Verdict;
+import rocvet.host.IoErrors;
 import rocvet.host.NamedInput;
-import rocvet.host.Permission;
 import rocvet.logs.Explainer;
 import rocvet.logs.Explanation;
 import rocvet.logs.LogReader;
@@ -117,7 +117,7 @@ public final class ExplainCommand implements Command {
       return LogReader.read(terminal.in());
     } catch (IOException e) {
       throw new BadInputException(
-          (name.equals("-") ? "standard input" : name) + ": " + Permission.reason(e));
+          (name.equals("-") ? "standard input" : name) + ": " + IoErrors.describe(e));
     }
   }
 }

@@ -21,8 +21,8 @@ import rocvet.commands.fleet.slurm.HostList;
 import rocvet.commands.fleet.slurm.Slurm;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.host.Host;
+import rocvet.host.IoErrors;
 import rocvet.host.OutputFiles;
-import rocvet.host.Permission;
 import rocvet.output.Json;
 import rocvet.output.Screen;
 import rocvet.output.Style;
@@ -193,7 +193,7 @@ public final class FleetCommand implements Command {
     try {
       OutputFiles.replace(host, host.absolute(path), text.getBytes(StandardCharsets.UTF_8));
     } catch (IOException e) {
-      throw new BadInputException(path + ": " + Permission.reason(e));
+      throw new BadInputException(path + ": " + IoErrors.describe(e));
     }
   }
 }

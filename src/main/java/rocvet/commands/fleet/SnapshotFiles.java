@@ -11,8 +11,8 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import rocvet.commands.fleet.slurm.NodeAnswer;
 import rocvet.host.Host;
+import rocvet.host.IoErrors;
 import rocvet.host.NamedInput;
-import rocvet.host.Permission;
 import rocvet.snapshot.Snapshots;
 import rocvet.text.BadInputException;
 
@@ -48,7 +48,7 @@ final class SnapshotFiles {
     try (InputStream in = NamedInput.open(host, host.absolute(file))) {
       return new NodeAnswer.Printed(file, in.readNBytes(Snapshots.MOST_BYTES + 1));
     } catch (IOException e) {
-      return new NodeAnswer.None(file, Permission.reason(e));
+      return new NodeAnswer.None(file, IoErrors.describe(e));
     }
   }
 

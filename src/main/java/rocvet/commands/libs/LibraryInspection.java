@@ -16,8 +16,8 @@ import rocvet.facts.PythonPackage;
 import rocvet.facts.TargetId;
 import rocvet.facts.Version;
 import rocvet.host.Host;
+import rocvet.host.IoErrors;
 import rocvet.host.LibraryWalk;
-import rocvet.host.Permission;
 import rocvet.loader.Exports;
 import rocvet.loader.LinkMap;
 import rocvet.survey.files.Gaps;
@@ -75,7 +75,7 @@ final class LibraryInspection {
     try {
       targets = DeviceCodeReader.read(host, file).map(DeviceCode::targets).orElse(List.of());
     } catch (IOException e) {
-      problem = Permission.reason(e);
+      problem = IoErrors.describe(e);
     }
     return new LibraryReport(
         module,

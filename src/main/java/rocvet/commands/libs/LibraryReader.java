@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 import rocvet.binary.ElfFile;
 import rocvet.host.BinaryFile;
 import rocvet.host.Host;
+import rocvet.host.IoErrors;
 import rocvet.host.LibraryWalk;
-import rocvet.host.Permission;
 import rocvet.host.UnpackedWheel;
 import rocvet.survey.python.ImportContext;
 import rocvet.tables.LibraryNames;
@@ -61,7 +61,7 @@ public final class LibraryReader {
         onReport.accept(inspectionFor(path).of(path, List.of(), List.of()));
       }
     } catch (IOException e) {
-      onProblem.accept(path, Permission.reason(e));
+      onProblem.accept(path, IoErrors.describe(e));
     }
   }
 
@@ -108,7 +108,7 @@ public final class LibraryReader {
           aliases.isEmpty()
               ? file
               : aliases.getLast().getValue().resolve(aliases.getLast().getKey().relativize(file));
-      onProblem.accept(shown, Permission.reason(e));
+      onProblem.accept(shown, IoErrors.describe(e));
     }
   }
 

@@ -17,6 +17,7 @@ import rocvet.cli.OutputName;
 import rocvet.cli.SnapshotOptions;
 import rocvet.cli.Terminal;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.host.IoErrors;
 import rocvet.host.OutputFiles;
 import rocvet.host.Permission;
 import rocvet.snapshot.Redaction;
@@ -94,7 +95,7 @@ public final class ReportCommand implements Command {
               + " was not written: "
               + (Permission.of(e) == Permission.MISSING
                   ? "its folder does not exist"
-                  : Permission.reason(e)));
+                  : IoErrors.describe(e)));
     }
     return OK;
   }

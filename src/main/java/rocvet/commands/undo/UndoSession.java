@@ -16,7 +16,7 @@ import rocvet.cli.Terminal;
 import rocvet.facts.Facts;
 import rocvet.facts.Hook;
 import rocvet.host.Disk;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 import rocvet.output.Json;
 import rocvet.output.Mark;
 import rocvet.output.RepairText;
@@ -53,7 +53,7 @@ final class UndoSession {
       repairer = new Repairer(terminal.host(), disk, prefix);
       steps = repairer.undoer().plan();
     } catch (IOException e) {
-      noJournal = new BadInputException("the journal cannot be read: " + Permission.reason(e));
+      noJournal = new BadInputException("the journal cannot be read: " + IoErrors.describe(e));
     } catch (BadInputException e) {
       noJournal = e;
     }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.Gap;
 import rocvet.host.Host;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 
 /** Collects what one reader could not read. */
 public final class Gaps {
@@ -20,11 +20,11 @@ public final class Gaps {
   }
 
   public void minor(String what, IOException failure, Path source) {
-    add(Gap.minor(what, Permission.reason(failure), source));
+    add(Gap.minor(what, IoErrors.describe(failure), source));
   }
 
   public void decisive(String what, IOException failure, Path source) {
-    add(Gap.decisive(what, Permission.reason(failure), source));
+    add(Gap.decisive(what, IoErrors.describe(failure), source));
   }
 
   /** The text of a file that need not exist. One that exists and cannot be read is a gap. */

@@ -17,7 +17,7 @@ import rocvet.facts.NativeModule;
 import rocvet.facts.NativePackage;
 import rocvet.host.BackgroundTask;
 import rocvet.host.Host;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.python.ImportContext;
 import rocvet.tables.LibraryNames;
@@ -51,7 +51,7 @@ public final class NativeReader {
     } catch (IOException e) {
       gaps.add(
           Gap.decisive(
-              "whether torch and its add-ons will load", Permission.reason(e), context.prefix()));
+              "whether torch and its add-ons will load", IoErrors.describe(e), context.prefix()));
       return null;
     }
   }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.host.Host;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 import rocvet.survey.system.AccessReader;
 import rocvet.survey.system.PlatformReader;
 import rocvet.text.BadInputException;
@@ -43,7 +43,7 @@ public record RunningProgram(Path folder, Host host, @Nullable Path interpreter,
               + pid
               + ": "
               + (host.exists(folder)
-                  ? "its variables cannot be read: " + Permission.reason(e)
+                  ? "its variables cannot be read: " + IoErrors.describe(e)
                   : "no such process"));
     }
     Host theirs =

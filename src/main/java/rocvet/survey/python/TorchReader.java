@@ -20,7 +20,7 @@ import rocvet.facts.Torch.Flavour;
 import rocvet.facts.Torch.Placement;
 import rocvet.facts.Version;
 import rocvet.host.Host;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.files.VersionFile;
 import rocvet.survey.rocm.MiopenFolders;
@@ -60,7 +60,7 @@ public final class TorchReader {
     try {
       stated = VersionFile.parse(host.text(file));
     } catch (IOException e) {
-      problem = Permission.reason(e);
+      problem = IoErrors.describe(e);
     }
     String version =
         stated

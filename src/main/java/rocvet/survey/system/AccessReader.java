@@ -17,6 +17,7 @@ import rocvet.facts.DeviceAccess.User;
 import rocvet.facts.Gpu;
 import rocvet.facts.Hardware;
 import rocvet.host.Host;
+import rocvet.host.IoErrors;
 import rocvet.host.Permission;
 
 /** Tests real access to the GPU's device files, whatever groups the user is in. */
@@ -70,7 +71,7 @@ public final class AccessReader {
         host.tryDevice(device);
       } catch (IOException e) {
         answer = Permission.of(e);
-        error = answer == Permission.FAILED ? Permission.reason(e) : null;
+        error = answer == Permission.FAILED ? IoErrors.describe(e) : null;
       }
     }
     State state =

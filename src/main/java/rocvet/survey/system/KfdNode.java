@@ -11,6 +11,7 @@ import rocvet.facts.Hardware;
 import rocvet.facts.PciAddress;
 import rocvet.facts.Sourced;
 import rocvet.host.Host;
+import rocvet.host.IoErrors;
 import rocvet.host.Permission;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.files.Sysfs;
@@ -52,7 +53,7 @@ record KfdNode(int index, Kind kind, Map<String, Long> properties) {
       if (isWithheld(host, folder, Permission.of(e))) {
         return new KfdNode(index, Kind.WITHHELD, properties);
       }
-      problem = Permission.reason(e);
+      problem = IoErrors.describe(e);
     }
     Long simds = properties.get("simd_count");
     if (simds != null && simds == 0) {

@@ -26,7 +26,7 @@ import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.facts.Gap;
 import rocvet.host.BinaryFile;
 import rocvet.host.Host;
-import rocvet.host.Permission;
+import rocvet.host.IoErrors;
 import rocvet.text.Words;
 
 /** The source files below a folder, and their bytes. Links are not followed, as git does not. */
@@ -121,7 +121,7 @@ public final class SourceTree {
         entries.add(new Entry(name, language));
       }
     } catch (IOException e) {
-      gaps.add(Gap.decisive(name, Permission.reason(e), asked));
+      gaps.add(Gap.decisive(name, IoErrors.describe(e), asked));
     }
   }
 
@@ -178,7 +178,7 @@ public final class SourceTree {
       buffer = length > buffer.length ? new byte[length] : buffer;
       length = file.stream(0, length).readNBytes(buffer, 0, length);
     } catch (IOException e) {
-      gap(entry.path(), Permission.reason(e), single);
+      gap(entry.path(), IoErrors.describe(e), single);
       return null;
     }
     if (length >= 2
@@ -207,7 +207,7 @@ public final class SourceTree {
     try {
       names = host.list(folder);
     } catch (IOException e) {
-      gap(prefix, Permission.reason(e), prefix.isEmpty());
+      gap(prefix, IoErrors.describe(e), prefix.isEmpty());
       return;
     }
     if (!prefix.isEmpty()
