@@ -12,14 +12,12 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import rocvet.host.process.CapturedProcess;
 
 /**
  * A machine as one process sees it. Paths are the machine's own: a host that is rooted in a folder,
@@ -270,19 +268,6 @@ public class Host {
   /** Finds a program as a shell would, for which a relative or empty entry counts too. */
   public Optional<Path> whichInShell(String name) {
     return search(name, _ -> true);
-  }
-
-  /**
-   * Runs a program, and kills it and its children past the limit. It gets this host's variables,
-   * less what would make it take code from the current folder.
-   */
-  public CapturedProcess.Result run(Path program, List<String> arguments, Duration limit)
-      throws IOException {
-    List<String> command = new ArrayList<>(arguments);
-    command.addFirst(physical(program).toString());
-    Path directory = isDirectory(workingDirectory) ? physical(workingDirectory) : root;
-    return CapturedProcess.run(
-        command, RelativePathEntries.removeFrom(variables), directory, limit);
   }
 
   private Optional<Path> search(String name, Predicate<String> wanted) {

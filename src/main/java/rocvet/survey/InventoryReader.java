@@ -19,6 +19,7 @@ import rocvet.facts.PythonPackage;
 import rocvet.facts.Torch;
 import rocvet.host.BackgroundTask;
 import rocvet.host.Host;
+import rocvet.host.process.CapturedProcess;
 import rocvet.survey.files.VersionFile;
 
 /** Reads what torch.utils.collect_env tells and no cause needs. */
@@ -67,7 +68,7 @@ public final class InventoryReader {
           Optional<Path> program = host.which(name);
           return program.isEmpty()
               ? Optional.empty()
-              : host.run(program.get(), List.of("--version"), LIMIT)
+              : CapturedProcess.run(host, program.get(), List.of("--version"), LIMIT)
                   .output()
                   .lines()
                   .findFirst()

@@ -36,7 +36,7 @@ public record Rocminfo(Path path, List<String> targets, @Nullable String problem
 
   private static Rocminfo run(Host host, Path path, Duration limit) {
     try {
-      CapturedProcess.Result result = host.run(path, List.of(), limit);
+      CapturedProcess.Result result = CapturedProcess.run(host, path, List.of(), limit);
       if (result.status() == 0) {
         return new Rocminfo(
             path,

@@ -6,9 +6,10 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import rocvet.host.Host;
 import rocvet.host.Watchdog;
 
 /** Runs a short-lived program, with bounded time and bounded output. */
@@ -21,12 +22,17 @@ public final class CapturedProcess {
 
   private CapturedProcess() {}
 
-  public static Result run(
-      List<String> command, Map<String, String> variables, Path directory, Duration limit)
+  /** It gets the host's variables, less what would make it take code from the current folder. */
+  public static Result run(Host host, Path program, List<String> arguments, Duration limit)
       throws IOException {
+    List<String> command = new ArrayList<>(arguments);
+    command.addFirst(host.physical(program).toString());
+    Path directory =
+        host.physical(
+            host.isDirectory(host.workingDirectory()) ? host.workingDirectory() : Path.of("/"));
     ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
     builder.environment().clear();
-    builder.environment().putAll(variables);
+    builder.environment().putAll(RelativePathEntries.removeFrom(host.variables()));
     Process process;
     try {
       process = Watchdog.launch(builder);

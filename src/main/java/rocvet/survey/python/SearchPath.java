@@ -44,11 +44,11 @@ public record SearchPath(
     // From 3.13, -c itself imports linecache, and would take the current folder's.
     variables.put("PYTHONSAFEPATH", "1");
     CapturedProcess.Result result =
-        host.as(variables, host.workingDirectory())
-            .run(
-                choice.interpreter(),
-                List.of("-B", "-c", Resources.text("python/search_path.py")),
-                LIMIT);
+        CapturedProcess.run(
+            host.as(variables, host.workingDirectory()),
+            choice.interpreter(),
+            List.of("-B", "-c", Resources.text("python/search_path.py")),
+            LIMIT);
     int start = result.output().lastIndexOf(START);
     if (start < 0 || !result.output().contains("\0end\0")) {
       String last = result.errors().strip().lines().reduce("", (_, line) -> line);

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import rocvet.facts.DeviceAccess.Group;
 import rocvet.facts.DeviceAccess.User;
 import rocvet.host.Host;
+import rocvet.host.process.CapturedProcess;
 import rocvet.survey.files.Sysfs;
 
 /** Users and groups: from /etc, and from the name service only where the caller allows that. */
@@ -89,7 +90,7 @@ public final class Accounts {
     Path path = Path.of("/usr/bin", program);
     try {
       return askNameService && host.isExecutable(path)
-          ? host.run(path, List.of(arguments), LIMIT).output()
+          ? CapturedProcess.run(host, path, List.of(arguments), LIMIT).output()
           : "";
     } catch (IOException e) {
       return "";

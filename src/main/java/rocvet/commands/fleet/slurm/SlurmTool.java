@@ -23,7 +23,8 @@ final class SlurmTool {
     Path program = host.which(name).orElseThrow(() -> new IOException("it is not on PATH"));
     Map<String, String> variables = new HashMap<>(host.variables());
     variables.keySet().removeIf(each -> each.startsWith(name.toUpperCase(Locale.ROOT) + "_"));
-    return host.as(variables, host.workingDirectory()).run(program, arguments, LIMIT);
+    return CapturedProcess.run(
+        host.as(variables, host.workingDirectory()), program, arguments, LIMIT);
   }
 
   /** Empty if the tool cannot tell. */

@@ -1,4 +1,4 @@
-package rocvet.host;
+package rocvet.host.process;
 
 import java.util.HashMap;
 import java.util.List;
