@@ -17,6 +17,7 @@ import rocvet.commands.run.RunCommand;
 import rocvet.commands.smi.SmiCommand;
 import rocvet.host.Host;
 import rocvet.output.Screen;
+import rocvet.output.Table;
 import rocvet.text.BadInputException;
 import rocvet.text.NotUtf8Exception;
 
@@ -168,8 +169,8 @@ public final class Dispatcher {
     screen.line(
         "rocvet makes PyTorch work on an AMD GPU. With no command, it runs `rocvet check`.");
     screen.end();
-    Commands.ALL.forEach(
-        command -> screen.line("  " + Screen.pad(command.name(), 9) + command.summary()));
+    Table<Command> table = new Table<>(Commands.ALL).left(Command::name);
+    Commands.ALL.forEach(command -> screen.line("  " + table.row(command) + command.summary()));
     screen.end();
   }
 }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import rocvet.text.Words;
 
 /** A PCI device's address: {@code 0000:03:00.0}. */
 public record PciAddress(int domain, int bus, int device, int function) {
@@ -43,7 +44,6 @@ public record PciAddress(int domain, int bus, int device, int function) {
   }
 
   private static String hex(int value, int width) {
-    String digits = Integer.toHexString(value);
-    return "0".repeat(Math.max(0, width - digits.length())) + digits;
+    return Words.zeroPadded(Integer.toHexString(value), width);
   }
 }

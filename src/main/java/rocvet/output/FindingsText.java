@@ -44,15 +44,10 @@ public final class FindingsText {
     if (!finding.effect().isEmpty()) {
       screen.paragraph("  ", finding.effect());
     }
-    int width =
-        finding.evidence().stream()
-            .mapToInt(evidence -> evidence.fact().length())
-            .filter(length -> length <= WIDEST_FACT)
-            .max()
-            .orElse(0);
+    Table<Evidence> table = new Table<>(finding.evidence()).left(Evidence::fact, WIDEST_FACT);
     for (Evidence evidence : finding.evidence()) {
       screen
-          .text("  " + Screen.pad(evidence.fact(), width) + "   ")
+          .text("  " + table.row(evidence) + " ")
           .painted(Mark.NEUTRAL, source(evidence.source()))
           .end();
     }

@@ -51,7 +51,18 @@ public final class Words {
     if (bytes < 1L << 30) {
       return bytes < 1 << 20 ? (bytes >> 10) + " KiB" : (bytes >> 20) + " MiB";
     }
+    return gibibytes(bytes) + " GiB";
+  }
+
+  /** "12.0". */
+  public static String gibibytes(long bytes) {
     long tenths = Math.round(bytes * 10.0 / (1L << 30));
-    return tenths / 10 + "." + tenths % 10 + " GiB";
+    return tenths / 10 + "." + tenths % 10;
+  }
+
+  /** "007". */
+  public static String zeroPadded(Object digits, int width) {
+    String text = digits.toString();
+    return "0".repeat(Math.max(0, width - text.length())) + text;
   }
 }

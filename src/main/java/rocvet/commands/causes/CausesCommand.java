@@ -9,7 +9,7 @@ import rocvet.cli.Terminal;
 import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.CausePage;
 import rocvet.output.Json;
-import rocvet.output.Screen;
+import rocvet.output.Table;
 
 public final class CausesCommand implements Command {
   @Override
@@ -46,13 +46,9 @@ public final class CausesCommand implements Command {
                           .put("summary", CausePage.of(cause).summary())
                           .put("page", CausePage.of(cause).text())));
     } else if (ids.isEmpty()) {
-      int width = causes.stream().mapToInt(cause -> cause.id().length()).max().orElse(0);
+      Table<Catalog> table = new Table<>(causes).left(Catalog::id);
       causes.forEach(
-          cause ->
-              terminal
-                  .screen()
-                  .bold(Screen.pad(cause.id(), width))
-                  .line("  " + CausePage.of(cause).summary()));
+          cause -> terminal.screen().bold(table.row(cause)).line(CausePage.of(cause).summary()));
     } else {
       causes.forEach(cause -> terminal.out().print(CausePage.of(cause).text()));
     }

@@ -5,6 +5,7 @@ import java.util.Objects;
 import rocvet.output.Json;
 import rocvet.output.Mark;
 import rocvet.output.Screen;
+import rocvet.output.Table;
 import rocvet.snapshot.Difference;
 import rocvet.text.Words;
 
@@ -21,12 +22,7 @@ public final class DiffOutput {
       Screen screen, String first, String second, List<Difference> differences) {
     screen.bold("A").line("  " + first);
     screen.bold("B").line("  " + second);
-    int width =
-        differences.stream()
-            .mapToInt(each -> each.subject().length())
-            .filter(length -> length <= WIDEST_SUBJECT)
-            .max()
-            .orElse(0);
+    Table<Difference> table = new Table<>(differences).left(Difference::subject, WIDEST_SUBJECT);
     Difference.Topic topic = null;
     for (Difference difference : differences) {
       if (difference.topic() != topic) {
@@ -34,7 +30,7 @@ public final class DiffOutput {
         screen.end();
         screen.bold(topic.title()).end();
       }
-      line(screen, difference, width);
+      line(screen, difference, "  " + table.row(difference));
     }
     screen.end();
     screen.line(
@@ -55,11 +51,10 @@ public final class DiffOutput {
                     .put("b", difference.second()));
   }
 
-  private static void line(Screen screen, Difference difference, int width) {
+  private static void line(Screen screen, Difference difference, String subject) {
     String none = difference.subject().startsWith("$") ? "(not set)" : "(none)";
     String first = Objects.toString(difference.first(), none);
     String second = Objects.toString(difference.second(), none);
-    String subject = "  " + Screen.pad(difference.subject(), width) + "  ";
     screen.text(subject).painted(Mark.NEUTRAL, "A: ").text(first);
     if (first.length() + second.length() > LONGEST_PAIR) {
       screen.end();

@@ -12,6 +12,7 @@ import rocvet.findings.Finding;
 import rocvet.output.FindingsText;
 import rocvet.output.Mark;
 import rocvet.output.Screen;
+import rocvet.output.Table;
 import rocvet.snapshot.Difference;
 import rocvet.text.Words;
 
@@ -99,13 +100,10 @@ public final class FleetText {
 
   private void differences(List<Difference> all) {
     List<Difference> shown = verbose ? all : all.stream().limit(MOST_DIFFERENCES).toList();
-    int width =
-        Math.min(
-            WIDEST_SUBJECT,
-            shown.stream().mapToInt(each -> each.subject().length()).max().orElse(0));
+    Table<Difference> table = new Table<>(shown).left(Difference::subject, WIDEST_SUBJECT);
     for (Difference difference : shown) {
       screen
-          .text("  " + Screen.pad(difference.subject(), width) + "  ")
+          .text("  " + table.row(difference))
           .bold(FleetWords.value(difference.second()))
           .line("  instead of  " + FleetWords.value(difference.first()));
     }

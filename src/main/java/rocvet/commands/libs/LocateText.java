@@ -8,6 +8,7 @@ import rocvet.facts.Lookup;
 import rocvet.facts.Torch;
 import rocvet.output.Mark;
 import rocvet.output.Screen;
+import rocvet.output.Table;
 import rocvet.tables.LibraryNames;
 import rocvet.text.Words;
 
@@ -41,8 +42,8 @@ public final class LocateText {
     if (located.copies().isEmpty()) {
       screen.line("  no copy on the loader's paths, in a ROCm install or in the environment");
     }
-    int width =
-        located.copies().stream().mapToInt(copy -> path(copy.path()).length()).max().orElse(0);
+    Table<LocatedLibrary.Copy> table =
+        new Table<>(located.copies()).left(copy -> path(copy.path()));
     for (LocatedLibrary.Copy copy : located.copies()) {
       List<String> details = new ArrayList<>();
       details.add(
@@ -53,7 +54,7 @@ public final class LocateText {
         details.add("ROCm " + copy.rocm());
       }
       screen.text("  ").mark(copy.chosen() ? Mark.GOOD : Mark.NEUTRAL);
-      screen.line(" " + Screen.pad(path(copy.path()), width) + "  " + Words.list(details));
+      screen.line(" " + table.row(copy) + Words.list(details));
     }
   }
 

@@ -18,6 +18,7 @@ import rocvet.monitor.GpuProcess;
 import rocvet.monitor.Sensors;
 import rocvet.runtime.Device;
 import rocvet.text.Shell;
+import rocvet.text.Words;
 
 /**
  * One GPU's values as nvidia-smi writes them, less their units. Each is read when it is asked for.
@@ -172,17 +173,17 @@ final class GpuRow {
     LocalDateTime time = LocalDateTime.now(ZoneId.systemDefault());
     return time.getYear()
         + "/"
-        + padded(time.getMonthValue(), 2)
+        + Words.zeroPadded(time.getMonthValue(), 2)
         + "/"
-        + padded(time.getDayOfMonth(), 2)
+        + Words.zeroPadded(time.getDayOfMonth(), 2)
         + " "
-        + padded(time.getHour(), 2)
+        + Words.zeroPadded(time.getHour(), 2)
         + ":"
-        + padded(time.getMinute(), 2)
+        + Words.zeroPadded(time.getMinute(), 2)
         + ":"
-        + padded(time.getSecond(), 2)
+        + Words.zeroPadded(time.getSecond(), 2)
         + "."
-        + padded(time.get(ChronoField.MILLI_OF_SECOND), 3);
+        + Words.zeroPadded(time.get(ChronoField.MILLI_OF_SECOND), 3);
   }
 
   private static long mebibytes(long bytes) {
@@ -191,16 +192,11 @@ final class GpuRow {
 
   private static String twoDecimals(double value) {
     long hundredths = Math.round(value * 100);
-    return hundredths / 100 + "." + padded(hundredths % 100, 2);
+    return hundredths / 100 + "." + Words.zeroPadded(hundredths % 100, 2);
   }
 
   private static String hex(int value, int width) {
-    return padded(Integer.toHexString(value).toUpperCase(Locale.ROOT), width);
-  }
-
-  private static String padded(Object value, int width) {
-    String digits = value.toString();
-    return "0".repeat(Math.max(0, width - digits.length())) + digits;
+    return Words.zeroPadded(Integer.toHexString(value).toUpperCase(Locale.ROOT), width);
   }
 
   private static String plain(String text) {

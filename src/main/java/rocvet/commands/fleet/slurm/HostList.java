@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import rocvet.text.Words;
 
 /** Slurm's notation for many host names: {@code gpu[01-04,07],login1}. */
 public final class HostList {
@@ -95,7 +96,10 @@ public final class HostList {
       String low = names.get(first).digits();
       String high = names.get(at).digits();
       if (at + 1 == names.size()
-          || !names.get(at + 1).digits().equals(padded(Long.parseLong(high) + 1, low.length()))) {
+          || !names
+              .get(at + 1)
+              .digits()
+              .equals(Words.zeroPadded(Long.parseLong(high) + 1, low.length()))) {
         ranges.add(at == first ? low : low + "-" + high);
         first = at + 1;
       }
@@ -117,15 +121,10 @@ public final class HostList {
         return List.of();
       }
       for (long number = low; number <= high; number++) {
-        numbers.add(padded(number, ends.group(1).length()));
+        numbers.add(Words.zeroPadded(number, ends.group(1).length()));
       }
     }
     return numbers;
-  }
-
-  private static String padded(long number, int width) {
-    String digits = Long.toString(number);
-    return "0".repeat(Math.max(0, width - digits.length())) + digits;
   }
 
   /** Text order, but with r2n before r10n. */
