@@ -38,7 +38,10 @@ public record DynamicSection(
   private static final long DF_1_NODEFLIB = 0x800;
   private static final long DF_1_PIE = 0x8000000;
   private static final int MOST_NEEDED = 4096;
+
+  /** Entries past this many bytes are not read; the file is not refused. */
   private static final int LARGEST = 1 << 17;
+
   private static final int LONGEST_NAME = 4096;
 
   /** Reads through the program headers, as the loader does, so a stripped file serves as well. */

@@ -15,6 +15,8 @@ import java.util.List;
  */
 final class MessagePack {
   private static final int LONGEST_STRING = 1 << 16;
+
+  /** Items past this are not read; the file is not refused. */
   private static final int LONGEST_LIST = 4096;
 
   private final DataInputStream in;

@@ -41,9 +41,4 @@ public record Binding(
   public boolean binds() {
     return isComplete() && missingVersions.isEmpty() && undefined.isEmpty();
   }
-
-  /** The branches under one file in the tree of libraries, whose root is {@link #file}. */
-  public List<Lookup> childrenOf(Path parent) {
-    return libraries.stream().filter(lookup -> lookup.neededBy().equals(parent)).toList();
-  }
 }

@@ -1,7 +1,9 @@
 package rocvet.facts;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The machine's AMD GPUs.
@@ -26,4 +28,14 @@ public record Hardware(
       new Hardware(List.of(), List.of(), List.of(), false, false, false, false);
 
   public static final Path NODES = Path.of("/sys/class/kfd/kfd/topology/nodes");
+
+  /** How many there are of each GPU, by its name and target. */
+  public Map<String, Integer> models() {
+    Map<String, Integer> models = new LinkedHashMap<>();
+    for (Gpu gpu : gpus) {
+      models.merge(
+          gpu.name() + gpu.target().map(target -> " (" + target + ")").orElse(""), 1, Integer::sum);
+    }
+    return models;
+  }
 }

@@ -7,10 +7,6 @@ public record TargetId(String spelling) implements Comparable<TargetId> {
   /** Code that the runtime compiles at load time, for any GPU. */
   public static final TargetId SPIRV = new TargetId("amdgcnspirv");
 
-  public static TargetId of(GfxTarget target) {
-    return new TargetId(target.toString());
-  }
-
   /** The part before the features: a target, a generic family or SPIR-V. */
   public String processor() {
     int colon = spelling.indexOf(':');

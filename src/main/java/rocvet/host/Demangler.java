@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("restricted")
 public final class Demangler {
+
+  /** A longer symbol is shown mangled. */
   private static final int LONGEST_NAME = 4096;
+
   private static final long MOST_GROWTH = 1 << 18;
 
   private Demangler() {}

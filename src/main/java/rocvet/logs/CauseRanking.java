@@ -86,6 +86,7 @@ final class CauseRanking {
     return candidates.subList(leading().size(), candidates.size());
   }
 
+  /** The line that shows only another make of GPU. Such a log gets no finding. */
   Optional<Quote> foreign() {
     return foreign;
   }

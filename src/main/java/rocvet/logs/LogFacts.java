@@ -15,7 +15,6 @@ import rocvet.facts.Torch;
  * @param byProduct the targets that the products which it names may have
  * @param missingLibraries the libraries that failed to load, without those that are optional
  * @param variables the GPU variables that it shows being set
- * @param environment the fields of pasted {@code collect_env} output, by their labels
  */
 public record LogFacts(
     List<GfxTarget> targets,
@@ -24,8 +23,7 @@ public record LogFacts(
     Optional<Torch.Backend> backend,
     List<String> missingLibraries,
     List<WantedSymbol> undefinedSymbols,
-    Map<String, String> variables,
-    Map<String, String> environment) {
+    Map<String, String> variables) {
 
   public LogFacts {
     targets = List.copyOf(targets);
@@ -33,7 +31,6 @@ public record LogFacts(
     missingLibraries = List.copyOf(missingLibraries);
     undefinedSymbols = List.copyOf(undefinedSymbols);
     variables = Collections.unmodifiableMap(new TreeMap<>(variables));
-    environment = Collections.unmodifiableMap(new TreeMap<>(environment));
   }
 
   /** A symbol that nothing defined, as the log spells it, and the file that wants it. */

@@ -137,8 +137,7 @@ final class LogFactsReader {
         backend(),
         List.copyOf(libraries),
         List.copyOf(symbols),
-        variables,
-        environment);
+        variables);
   }
 
   private Optional<Backend> backend() {

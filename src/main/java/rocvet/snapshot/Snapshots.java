@@ -54,11 +54,6 @@ public final class Snapshots {
     return SnapshotFinder.pack(line(snapshot));
   }
 
-  /** As one line. */
-  public static void write(Snapshot snapshot, Writer out) {
-    write(snapshot, out, false);
-  }
-
   public static void write(Snapshot snapshot, Writer out, boolean indented) {
     try {
       out.write((indented ? indented(snapshot) : line(snapshot)) + "\n");

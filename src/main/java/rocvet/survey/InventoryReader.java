@@ -24,7 +24,10 @@ import rocvet.survey.files.VersionFile;
 
 /** Reads what torch.utils.collect_env tells and no cause needs. */
 public final class InventoryReader {
+
+  /** A tool that takes longer for --version is left out of the report. */
   private static final Duration LIMIT = Duration.ofSeconds(5);
+
   private static final Pattern METADATA =
       Pattern.compile("([\\w.]+)-([0-9][^-]*)(?:-py[0-9.]+)?\\.(?:dist|egg)-info");
   private static final Pattern CONDA_RECORD = Pattern.compile("(.+)-([^-]+)-[^-]+\\.json");

@@ -1,6 +1,5 @@
 package rocvet.tables;
 
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,7 +21,6 @@ public record Chip(
     @Nullable Version firstKernel,
     Version firstRuntime,
     @Nullable Long firmwareWithoutAtomics,
-    List<String> features,
     boolean inTheRock,
     boolean onlyNightly) {
 
@@ -39,15 +37,14 @@ public record Chip(
                     row.optional(3) == null ? null : row.version(3),
                     row.version(4),
                     row.optional(5) == null ? null : Long.valueOf(row.cell(5)),
-                    row.list(6),
-                    row.yes(7),
-                    row.cell(7).equals("nightly")));
+                    row.yes(6),
+                    row.cell(6).equals("nightly")));
   }
 
   /** The targets that AMD's stable index has packages for. */
   static Set<GfxTarget> releasedByAmd() {
     return TsvRow.all("chips").stream()
-        .filter(row -> row.yes(7))
+        .filter(row -> row.yes(6))
         .map(row -> GfxTarget.of(row.cell(0)))
         .collect(Collectors.toUnmodifiableSet());
   }

@@ -24,8 +24,7 @@ public record RocmRoute(
     List<String> targets,
     @Nullable String prepare,
     List<String> arguments,
-    String text,
-    String source) {
+    String text) {
 
   /** What the user does, from the least change to the most. */
   public enum Kind {
@@ -55,8 +54,7 @@ public record RocmRoute(
                 row.list(4),
                 row.optional(5),
                 row.list(6),
-                row.cell(7),
-                row.cell(8)));
+                row.cell(7)));
       }
     }
     return routes;

@@ -19,7 +19,10 @@ import rocvet.text.Words;
  * @param problem why it gave no list; null if it gave one
  */
 public record Rocminfo(Path path, List<String> targets, @Nullable String problem) {
+
+  /** Past this rocminfo is killed, and the test goes on. */
   private static final Duration LONGEST = Duration.ofSeconds(30);
+
   private static final Pattern AGENT = Pattern.compile("(?m)^ *Name: +(gfx[0-9a-f]+) *$");
   private static final Pattern COLOUR = Pattern.compile("\033\\[[0-9;]*m");
 

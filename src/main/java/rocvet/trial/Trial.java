@@ -53,8 +53,6 @@ public final class Trial {
 
   /** Follows a trial as it runs. A step that is skipped may finish without having started. */
   public interface Listener {
-    Listener SILENT = new Listener() {};
-
     /** Before any step: the overrides that they run without, which may be none. */
     default void dropped(Map<String, String> overrides) {}
 

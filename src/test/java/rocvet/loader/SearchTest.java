@@ -13,6 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rocvet.facts.Binding;
 import rocvet.facts.Lookup;
 import rocvet.facts.Sourced;
 import rocvet.host.Host;
@@ -249,9 +250,9 @@ class SearchTest extends Fixture {
     var module = gcc.module("m.so", "", a, rpath("$ORIGIN"));
     var binding = Ldd.agreesOn(host(), module);
 
-    assertThat(shown(binding.childrenOf(module))).containsExactly("liba.so liba.so RPATH");
-    assertThat(shown(binding.childrenOf(a))).containsExactly("libb.so libb.so RPATH");
-    assertThat(binding.childrenOf(b)).isEmpty();
+    assertThat(shown(childrenOf(binding, module))).containsExactly("liba.so liba.so RPATH");
+    assertThat(shown(childrenOf(binding, a))).containsExactly("libb.so libb.so RPATH");
+    assertThat(childrenOf(binding, b)).isEmpty();
     assertThat(found(host("LD_LIBRARY_PATH", folder), a))
         .containsExactly("libb.so libb.so LD_LIBRARY_PATH");
   }
@@ -276,5 +277,9 @@ class SearchTest extends Fixture {
 
   private List<String> found(Host host, Path file) throws IOException {
     return shown(Ldd.agreesOn(host, file).libraries());
+  }
+
+  private static List<Lookup> childrenOf(Binding binding, Path parent) {
+    return binding.libraries().stream().filter(lookup -> lookup.neededBy().equals(parent)).toList();
   }
 }

@@ -38,7 +38,6 @@ class LogFactsTest {
             "RuntimeError: No CUDA GPUs are available");
     assertThat(reading.facts().torchVersion()).contains("2.7.1");
     assertThat(reading.facts().backend()).contains(Backend.CUDA);
-    assertThat(reading.facts().environment()).containsEntry("OS", "Debian GNU/Linux 12 (x86_64)");
     assertThat(answer(reading)).isEqualTo("cuda-wheel");
   }
 

@@ -9,7 +9,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +21,6 @@ import rocvet.commands.fleet.slurm.NodeAnswer;
 import rocvet.commands.fleet.slurm.Progress;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
-import rocvet.facts.Gpu;
 import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
 import rocvet.snapshot.Differences;
@@ -157,11 +155,7 @@ final class NodeGrouper {
   }
 
   private static String outline(Facts facts) {
-    Map<String, Integer> models = new LinkedHashMap<>();
-    for (Gpu gpu : facts.hardware().gpus()) {
-      models.merge(
-          gpu.name() + gpu.target().map(target -> " (" + target + ")").orElse(""), 1, Integer::sum);
-    }
+    Map<String, Integer> models = facts.hardware().models();
     List<String> parts = new ArrayList<>();
     models.forEach((model, count) -> parts.add(count + " x " + model));
     if (models.isEmpty()) {

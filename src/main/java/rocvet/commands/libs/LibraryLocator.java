@@ -142,7 +142,7 @@ public final class LibraryLocator {
     Version rocm =
         LibraryNames.isRocm(LibraryNames.of(file)) ? faults.rocmLibrary(file, "").release() : null;
     return new LocatedLibrary.Copy(
-        file, soname, version, rocm, chosen, process.map().exports().problem(file));
+        file, version, rocm, chosen, process.map().exports().problem(file));
   }
 
   private @Nullable String soname(@Nullable Path file) {

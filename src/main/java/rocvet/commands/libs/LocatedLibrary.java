@@ -38,7 +38,6 @@ public record LocatedLibrary(
    */
   public record Copy(
       Path path,
-      @Nullable String soname,
       @Nullable String version,
       @Nullable Version rocm,
       boolean chosen,

@@ -9,7 +9,6 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.Facts;
-import rocvet.facts.Gpu;
 import rocvet.facts.Inventory;
 import rocvet.facts.NativeCode;
 import rocvet.facts.NativePackage;
@@ -141,11 +140,7 @@ final class EnvironmentRows {
                 : stack == null || !known
                     ? UNKNOWN
                     : python(prediction.blocker() == null && !prediction.visible().isEmpty()));
-    Map<String, Integer> models = new LinkedHashMap<>();
-    for (Gpu gpu : facts.hardware().gpus()) {
-      models.merge(
-          gpu.name() + gpu.target().map(target -> " (" + target + ")").orElse(""), 1, Integer::sum);
-    }
+    Map<String, Integer> models = facts.hardware().models();
     row(
         "GPU models and configuration",
         models.isEmpty()

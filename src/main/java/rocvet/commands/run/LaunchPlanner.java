@@ -44,11 +44,6 @@ public final class LaunchPlanner {
     return plan;
   }
 
-  /** Of the machine with the remedies applied; empty if none could be made. */
-  public Optional<Diagnosis> diagnosis() {
-    return Optional.ofNullable(diagnosis);
-  }
-
   /** Adds the remedies that consist of variables. */
   public void mend(Facts facts, IgnoredCauses ignored) {
     GpuMasks masks = new GpuMasks(facts.variables());

@@ -32,26 +32,10 @@ import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.tree.SourceTree;
 import rocvet.commands.scan.tree.WordFilter;
-import rocvet.diagnosis.Catalog;
 import rocvet.host.Host;
 
 /** Lints a source tree for what will break on an AMD GPU. It only reads. */
 public final class SourceScanner {
-  /** Every cause that a scan can report. */
-  public static final List<Catalog> CAUSES =
-      List.of(
-          NvidiaSmiCall.CAUSE,
-          CudaVersionAssumed.CAUSE,
-          CudaToolkitExpected.CAUSE,
-          HardcodedRocmPath.CAUSE,
-          HardcodedGfxOverride.CAUSE,
-          CudaRequirement.CAUSE,
-          UndefinedSymbolsAllowed.CAUSE,
-          HipifySourceOmitted.CAUSE,
-          InlinePtx.CAUSE,
-          WarpSizeAssumed.CAUSE,
-          NvidiaOnlyHeader.CAUSE);
-
   private static final Comparator<Hit> ORDER =
       Comparator.comparing((Hit hit) -> hit.file().toString())
           .thenComparingInt(Hit::line)

@@ -15,9 +15,10 @@ import rocvet.host.Host;
  * @param global it does so with RTLD_GLOBAL, after which their symbols are too
  */
 record ManualLoading(boolean preloads, boolean global) {
-  static final ManualLoading NONE = new ManualLoading(false, false);
 
+  /** Only this many of a package's Python files are searched. */
   private static final int MOST_FILES = 300;
+
   private static final List<String> CALLS =
       List.of("CDLL", "LoadLibrary", "load_library", "dlopen", "preload", "initialize_process");
 

@@ -22,6 +22,8 @@ import rocvet.tables.LibraryNames;
 
 /** Finds out why symbols are undefined. It reads whole symbol tables, so it is only for faults. */
 final class SymbolTracer {
+
+  /** The similar names that are tried for each undefined symbol. */
   private static final int MOST_TWINS = 64;
 
   private final Exports exports;

@@ -18,6 +18,8 @@ public final class ContainerWrapper {
       Pattern.compile("(?m)^[^#\\n]*\\b(apptainer|singularity)\\b.*\\b(exec|run)\\b");
   private static final Pattern IMAGE =
       Pattern.compile("(?<![\\w$}])/[\\w./+@:-]+\\.(?:sif|simg)\\b");
+
+  /** A larger script is not examined for a container. */
   private static final int LONGEST_SCRIPT = 1 << 16;
 
   private ContainerWrapper() {}

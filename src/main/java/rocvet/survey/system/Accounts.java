@@ -19,6 +19,8 @@ import rocvet.survey.files.Sysfs;
 
 /** Users and groups: from /etc, and from the name service only where the caller allows that. */
 public final class Accounts {
+
+  /** Past this, rocvet goes on without the user's or group's name. */
   private static final Duration LIMIT = Duration.ofSeconds(2);
 
   private final Host host;

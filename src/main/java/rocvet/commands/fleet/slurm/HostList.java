@@ -17,7 +17,9 @@ public final class HostList {
   /** As {@code scontrol show hostlistsorted} sorts: by prefix, then shorter numbers first. */
   public static final Comparator<String> ORDER = Comparator.comparing(Name::of, Name.ORDER);
 
+  /** The most nodes in one list. */
   private static final int MOST_NAMES = 1 << 17;
+
   private static final int MOST_DIGITS = 18;
   private static final Pattern RANGE = Pattern.compile("([0-9]{1,18})(?:-([0-9]{1,18}))?");
 

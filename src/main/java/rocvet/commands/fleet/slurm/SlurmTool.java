@@ -14,6 +14,8 @@ import rocvet.host.process.CapturedProcess;
  * Runs sinfo, squeue or scancel, without the variables by which a user filters what they act on.
  */
 final class SlurmTool {
+
+  /** Past this the tool is killed, and the command goes on. */
   private static final Duration LIMIT = Duration.ofSeconds(20);
 
   private SlurmTool() {}

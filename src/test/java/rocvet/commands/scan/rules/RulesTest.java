@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import rocvet.commands.scan.Project;
-import rocvet.commands.scan.SourceScanner;
+import rocvet.commands.scan.ScanCauses;
 import rocvet.findings.Evidence;
 
 /**
@@ -26,7 +26,7 @@ class RulesTest {
   @TestFactory
   Stream<DynamicTest> cases() throws IOException {
     var tests = new ArrayList<DynamicTest>();
-    for (var cause : SourceScanner.CAUSES) {
+    for (var cause : ScanCauses.ALL) {
       var id = cause.id();
       var text = Files.readString(Path.of("src/test/resources/scan", id + ".txt"));
       assertThat(text).as(id).contains("<== ");

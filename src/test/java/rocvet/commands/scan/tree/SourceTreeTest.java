@@ -13,6 +13,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rocvet.commands.scan.Project;
+import rocvet.commands.scan.ScanCauses;
 import rocvet.commands.scan.ScanResult;
 import rocvet.commands.scan.SourceScanner;
 import rocvet.facts.Gap;
@@ -191,7 +192,7 @@ class SourceTreeTest {
             "CMakeLists.txt",
             "pyproject.toml",
             "hipify.json");
-    for (var cause : SourceScanner.CAUSES) {
+    for (var cause : ScanCauses.ALL) {
       var id = cause.id();
       var text = Files.readString(Path.of("src/test/resources/scan", id + ".txt"));
       for (int i = 0; i < 160; i++) {
