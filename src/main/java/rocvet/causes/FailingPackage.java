@@ -104,8 +104,9 @@ public record FailingPackage(NativePackage pkg, List<NativeModule> modules) {
     for (TracedSymbol symbol : symbols.subList(0, Math.min(symbols.size(), MOST_SHOWN))) {
       evidence.add(
           new Evidence("it needs " + symbol.readable(), symbol.symbol().neededBy().toString()));
-      if (symbol.related() != null && symbol.twin() != null) {
-        evidence.add(new Evidence("there is only " + symbol.twin(), symbol.related().toString()));
+      if (symbol.related() != null && symbol.similar() != null) {
+        evidence.add(
+            new Evidence("there is only " + symbol.similar(), symbol.related().toString()));
       } else if (symbol.provider() != null) {
         evidence.add(
             new Evidence("a library that it does not link has that", symbol.provider().toString()));

@@ -8,14 +8,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param readable the name demangled
  * @param related the library that the explanation is about; null if it is about none
- * @param twin the like-named symbol that that library has instead, demangled; null if it has none
+ * @param similar the like-named symbol that that library has instead, demangled; null if it has
+ *     none
  */
 public record TracedSymbol(
     UndefinedSymbol symbol,
     String readable,
     Reason reason,
     @Nullable Path related,
-    @Nullable String twin) {
+    @Nullable String similar) {
 
   /** Why nothing defines it. */
   public enum Reason {
@@ -45,7 +46,7 @@ public record TracedSymbol(
   /** The explanation, as a phrase. */
   public String advice() {
     String library = related == null ? "a library" : String.valueOf(related.getFileName());
-    String instead = twin == null ? "" : ": " + library + " has " + twin;
+    String instead = similar == null ? "" : ": " + library + " has " + similar;
     return switch (reason) {
       case NOT_LINKED -> "link " + library.replaceFirst("\\.so(\\..*)?$", "");
       case OTHER_ABI ->

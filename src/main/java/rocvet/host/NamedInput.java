@@ -23,14 +23,14 @@ public final class NamedInput {
       boolean regular = Files.isRegularFile(file);
       // A channel's stream asks for its position, which a pipe does not have.
       InputStream in = new FileInputStream(file.toFile());
-      return regular ? new Watched(in, host.workingDirectory().resolve(path)) : in;
+      return regular ? new WatchedStream(in, host.workingDirectory().resolve(path)) : in;
     }
   }
 
-  private static final class Watched extends FilterInputStream {
+  private static final class WatchedStream extends FilterInputStream {
     private final Path file;
 
-    Watched(InputStream in, Path file) {
+    WatchedStream(InputStream in, Path file) {
       super(in);
       this.file = file;
     }

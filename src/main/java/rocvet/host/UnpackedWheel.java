@@ -78,7 +78,7 @@ public final class UnpackedWheel implements Closeable {
    * Links a folder in beside the wheel's own, so that an RPATH such as $ORIGIN/../torch/lib leads
    * where it will after installation. Returns the link, unless the wheel has that name itself.
    */
-  public Optional<Path> adjoin(Host host, Path neighbour) throws IOException {
+  public Optional<Path> linkBeside(Host host, Path neighbour) throws IOException {
     try (Watchdog.Call _ = Watchdog.on(folder)) {
       String name = String.valueOf(neighbour.getFileName());
       if (Files.exists(physical.resolve(name), LinkOption.NOFOLLOW_LINKS)) {

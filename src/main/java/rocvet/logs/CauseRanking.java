@@ -15,8 +15,8 @@ import rocvet.logs.LogReading.Candidate;
 import rocvet.logs.LogReading.Quote;
 import rocvet.logs.Signature.Kind;
 import rocvet.logs.Signature.Lead;
+import rocvet.logs.SignatureMatches.LogLevel;
 import rocvet.logs.SignatureMatches.Match;
-import rocvet.logs.SignatureMatches.Tone;
 
 /** Orders the causes that a log's messages point to, in the light of all else that it shows. */
 final class CauseRanking {
@@ -110,7 +110,7 @@ final class CauseRanking {
   private Severity severity(Match match) {
     Kind kind = match.signature().kind();
     if (kind == Kind.HINT
-        || match.tone() == Tone.WORKED_AROUND
+        || match.level() == LogLevel.WORKED_AROUND
         || (match.softened() && survived(match))) {
       return Severity.NOTE;
     }

@@ -59,14 +59,14 @@ final class CrossCheck {
   record Open(Optional<String> why) implements Answer {}
 
   private final LogReading reading;
-  private final LogMachineMatch origin;
+  private final LogMachineMatch machineMatch;
   private final Diagnosis diagnosis;
   private final Facts facts;
 
   CrossCheck(Diagnosis here, LogReading reading) {
     this.reading = reading;
-    origin = new LogMachineMatch(here, reading.facts());
-    diagnosis = origin.asTheLogRan();
+    machineMatch = new LogMachineMatch(here, reading.facts());
+    diagnosis = machineMatch.asTheLogRan();
     facts = here.facts();
   }
 
@@ -88,15 +88,17 @@ final class CrossCheck {
   Answer judge(Candidate candidate) {
     Catalog cause = candidate.cause();
     boolean needsGpu = cause.has(Trait.NEEDS_THE_GPU) || cause.has(Trait.NEEDS_THE_TARGET);
-    if (needsGpu && origin.otherGpu().isPresent()) {
+    if (needsGpu && machineMatch.otherGpu().isPresent()) {
       return open("the log is from another GPU");
     }
     List<Finding> shown = shown(candidate);
     if (!shown.isEmpty()) {
       return new Shown(shown);
     }
-    if (cause.has(Trait.NEEDS_THE_GPU) ? !origin.hasOwnGpu() : needsGpu && !origin.knowsTarget()) {
-      return open(origin.whyNoGpu());
+    if (cause.has(Trait.NEEDS_THE_GPU)
+        ? !machineMatch.hasOwnGpu()
+        : needsGpu && !machineMatch.knowsTarget()) {
+      return open(machineMatch.whyNoGpu());
     }
     return switch (diagnosis.outcomes().get(cause)) {
       case null -> NOT_ASKED;
@@ -110,10 +112,10 @@ final class CrossCheck {
   /** How the machine that was asked differs from the one that wrote the log. */
   List<Gap> limits() {
     List<Gap> limits = new ArrayList<>();
-    origin
+    machineMatch
         .otherGpu()
         .ifPresent(why -> limits.add(Gap.minor("the state of the log's GPU", why, null)));
-    origin
+    machineMatch
         .otherTorch()
         .ifPresent(
             why ->
@@ -128,7 +130,9 @@ final class CrossCheck {
 
   private List<Finding> shown(Candidate candidate) {
     Catalog cause = candidate.cause();
-    if (cause == Catalog.NVIDIA_SMI_MISSING && origin.hasOwnGpu() && !facts.hardware().nvidia()) {
+    if (cause == Catalog.NVIDIA_SMI_MISSING
+        && machineMatch.hasOwnGpu()
+        && !facts.hardware().nvidia()) {
       return List.of(
           new GeneralAdvice(
                   reading.facts(), new CauseContext(facts, diagnosis.prediction()).pythonOption())
@@ -144,7 +148,7 @@ final class CrossCheck {
               finding ->
                   behind.contains(Catalog.of(finding)) || (job && Catalog.NO_AMD_GPU.is(finding)))
           .filter(finding -> lost ? finding.isError() : finding.severity() != Severity.NOTE)
-          .map(origin::credited)
+          .map(machineMatch::credited)
           .toList();
     }
     List<Finding> present = findingsOf(cause).filter(this::mayBeTheOne).toList();
@@ -162,7 +166,7 @@ final class CrossCheck {
         .stream()
             .filter(finding -> finding.severity() != Severity.NOTE || reading.leads(candidate))
             .flatMap(finding -> RootFindings.of(diagnosis, finding).stream())
-            .map(origin::credited)
+            .map(machineMatch::credited)
             .toList();
   }
 
@@ -220,7 +224,7 @@ final class CrossCheck {
     if (cause.has(Trait.NEEDS_THE_GPU) && cause != Catalog.WSL_MISCONFIGURED) {
       return Optional.empty();
     }
-    if (origin.otherTorch().isPresent()) {
+    if (machineMatch.otherTorch().isPresent()) {
       return Optional.of("the log is from another torch");
     }
     return facts.stack().isEmpty()

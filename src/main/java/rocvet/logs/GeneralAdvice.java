@@ -93,9 +93,9 @@ final class GeneralAdvice {
       known.put("target", target.toString());
       OverrideRule.sound(target)
           .ifPresent(
-              posed -> {
-                known.put("posed", posed.toString());
-                known.put("posed-version", posed.dotted());
+              overrideTarget -> {
+                known.put("posed", overrideTarget.toString());
+                known.put("posed-version", overrideTarget.dotted());
               });
     }
     log.missingLibraries().stream()

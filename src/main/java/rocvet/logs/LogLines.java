@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Splits a passage into lines, and works out which are wrapped and which only echo source code. */
+/** Splits a chunk into lines, and works out which are wrapped and which only echo source code. */
 final class LogLines {
   /** Longer lines are read in pieces, which bounds what any pattern is run on. */
   private static final int PIECE = 1000;

@@ -16,7 +16,7 @@ import rocvet.logs.LogReading.Quote;
 import rocvet.logs.Signature.Kind;
 import rocvet.logs.SignatureTable.Choice;
 
-/** Matches lines against the signatures and keeps one sighting of each, however often it recurs. */
+/** Matches lines against the signatures and keeps one match of each, however often it recurs. */
 final class SignatureMatches {
   /** A logger's level. The first on a line decides, since a warning may quote an exception. */
   private static final Pattern LEVEL =
@@ -61,12 +61,12 @@ final class SignatureMatches {
   /**
    * A signature's first line.
    *
-   * @param tone the gravest in which it was reported
+   * @param level the gravest in which it was reported
    * @param lastLine where it was last seen
    */
-  record Match(Signature signature, Quote quote, Tone tone, long lastLine) {
+  record Match(Signature signature, Quote quote, LogLevel level, long lastLine) {
     boolean softened() {
-      return tone != Tone.PLAIN;
+      return level != LogLevel.PLAIN;
     }
   }
 
@@ -74,7 +74,7 @@ final class SignatureMatches {
   private record ErrorLine(JoinedLine message, int start, int end) {}
 
   /** How the program took a message, from the gravest to the lightest. */
-  enum Tone {
+  enum LogLevel {
     PLAIN,
     /** It logged a warning, or less, and went on. */
     WARNED,
@@ -123,7 +123,7 @@ final class SignatureMatches {
         boolean own = match.start() < message.ownLength();
         if (signature.kind() == Kind.SIGN) {
           if (own) {
-            record(signature, message, match, Tone.PLAIN);
+            record(signature, message, match, LogLevel.PLAIN);
           }
           break;
         }
@@ -136,7 +136,7 @@ final class SignatureMatches {
           boolean opens = match.start() == 0 && message.mayOpenSentence();
           boolean soft = isSoft(message.text(), match.end(), inherited && !opens);
           boolean lighter = soft && signature.kind().isFatal();
-          record(signature, message, match, lighter ? warning(message, match) : Tone.PLAIN);
+          record(signature, message, match, lighter ? warning(message, match) : LogLevel.PLAIN);
           if (signature.kind() != Kind.HARMLESS) {
             facts.readFailure(message, match.start(), match.end());
           }
@@ -157,7 +157,7 @@ final class SignatureMatches {
             && !FALLBACK.matcher(message.text()).find()) {
           // Only the latest can be near the last error.
           seen.remove(choice.signature().name());
-          record(choice.signature(), message, subject, Tone.PLAIN);
+          record(choice.signature(), message, subject, LogLevel.PLAIN);
           return;
         }
       }
@@ -181,21 +181,21 @@ final class SignatureMatches {
     return level.find() && level.group(1) != null;
   }
 
-  private static Tone warning(JoinedLine message, Matcher match) {
+  private static LogLevel warning(JoinedLine message, Matcher match) {
     String rest = message.text().substring(match.end());
     return FALLBACK.matcher(rest).find() && !CPU.matcher(rest).find()
-        ? Tone.WORKED_AROUND
-        : Tone.WARNED;
+        ? LogLevel.WORKED_AROUND
+        : LogLevel.WARNED;
   }
 
-  private void record(Signature signature, JoinedLine message, Matcher match, Tone tone) {
+  private void record(Signature signature, JoinedLine message, Matcher match, LogLevel level) {
     Match first = seen.get(signature.name());
     long line = message.number();
-    if (first == null || tone.compareTo(first.tone()) < 0) {
+    if (first == null || level.compareTo(first.level()) < 0) {
       Quote quote = message.quote(match.start(), match.end(), secrets);
-      seen.put(signature.name(), new Match(signature, quote, tone, line));
+      seen.put(signature.name(), new Match(signature, quote, level, line));
     } else if (line > first.lastLine()) {
-      seen.put(signature.name(), new Match(signature, first.quote(), first.tone(), line));
+      seen.put(signature.name(), new Match(signature, first.quote(), first.level(), line));
     }
   }
 

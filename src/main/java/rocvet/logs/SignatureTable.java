@@ -14,7 +14,7 @@ import rocvet.logs.Signature.Condition;
 import rocvet.logs.Signature.Kind;
 import rocvet.logs.Signature.Lead;
 
-/** The signatures, and an index from a line's text to the few wordings that could match it. */
+/** The signatures, and an index from a line's text to the few patterns that could match it. */
 final class SignatureTable {
   private static final int KEY = 3;
   private static final int SLOTS = 1 << 14;
@@ -26,7 +26,7 @@ final class SignatureTable {
   private final Map<String, String> names = new HashMap<>();
   private final @Nullable Link[] index = new Link[SLOTS];
 
-  /** A wording with its signature. */
+  /** A pattern with its signature. */
   record Choice(Signature signature, MessagePattern pattern) {}
 
   private record Link(String literal, int choice, @Nullable Link next) {}
@@ -58,7 +58,7 @@ final class SignatureTable {
     return List.copyOf(signatures);
   }
 
-  /** The wordings whose literal the text holds, in the table's order. */
+  /** The patterns whose literal the text holds, in the table's order. */
   List<Choice> choicesFor(String text) {
     String squeezed = text.replace(" ", "").toLowerCase(Locale.ROOT);
     BitSet found = new BitSet();

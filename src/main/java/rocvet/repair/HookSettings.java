@@ -67,18 +67,19 @@ final class HookSettings {
     if (facts.stack().isEmpty()) {
       return Optional.empty();
     }
-    GfxTarget posed =
+    GfxTarget overrideTarget =
         isOverride(old.name()) ? GfxOverride.parse(old.name(), old.value()).target() : null;
-    if (posed == null) {
+    if (overrideTarget == null) {
       return Optional.of(tie(old, old.terms()));
     }
     boolean lacking =
         facts
             .stack()
             .map(RocmStack::kernels)
-            .filter(code -> code.unitsWith(id -> id.gfx().equals(Optional.of(posed))) == 0)
+            .filter(code -> code.unitsWith(id -> id.gfx().equals(Optional.of(overrideTarget))) == 0)
             .isPresent();
-    List<String> able = old.terms().stream().filter(target -> canPose(target, posed)).toList();
+    List<String> able =
+        old.terms().stream().filter(target -> canOverride(target, overrideTarget)).toList();
     return lacking || able.isEmpty() ? Optional.empty() : Optional.of(tie(old, able));
   }
 
@@ -131,7 +132,7 @@ final class HookSettings {
                 devices.stream()
                     .map(device -> device.gpu().node())
                     .anyMatch(node -> node != null && node.index() == seen.node()))
-        .map(HookGpus.Seen::target)
+        .map(HookGpus.HookGpu::target)
         .distinct()
         .toList();
   }
@@ -164,9 +165,10 @@ final class HookSettings {
     return name.equals(Variables.OVERRIDE) || KnownVariable.isPerNodeOverride(name);
   }
 
-  private static boolean canPose(String target, GfxTarget posed) {
+  private static boolean canOverride(String target, GfxTarget overrideTarget) {
     return GfxTarget.parse(target)
-        .filter(real -> OverrideRule.of(real, posed).safety() == OverrideRule.Safety.UNSAFE)
+        .filter(
+            real -> OverrideRule.of(real, overrideTarget).safety() == OverrideRule.Safety.UNSAFE)
         .isEmpty();
   }
 }

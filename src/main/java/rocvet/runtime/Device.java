@@ -46,7 +46,7 @@ public record Device(
     return Optional.ofNullable(override).map(GfxOverride::target).or(gpu::target);
   }
 
-  /** Whether an override makes it pose as another GPU. */
+  /** Whether an override gives it another target. */
   public boolean isOverridden() {
     return !target().equals(realTarget());
   }

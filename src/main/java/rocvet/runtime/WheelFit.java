@@ -13,7 +13,7 @@ public sealed interface WheelFit {
    * A build that can be installed.
    *
    * @param served the GPUs' own targets
-   * @param override the target that the GPUs must pose as; null if they need not
+   * @param override the target that an override must give the GPUs; null if they need none
    * @param leftOut the GPUs that no build serves together with those, and that must be hidden
    * @param faults known faults that every fitting build has
    */

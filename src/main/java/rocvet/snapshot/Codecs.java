@@ -19,7 +19,7 @@ import rocvet.facts.TargetId;
 import rocvet.facts.Version;
 import rocvet.text.BadInputException;
 
-/** The forms of plain values, and of collections. */
+/** The codecs of plain values, and of collections. */
 final class Codecs {
   /** Some causes compare each item with every other. */
   static final int MOST_ITEMS = 10_000;

@@ -101,7 +101,7 @@ final class NativeCodecs {
                 case UNKNOWN -> "unknown";
               });
 
-  private static final Codec<TracedSymbol> UNRESOLVED =
+  private static final Codec<TracedSymbol> TRACED_SYMBOL =
       record(
           f ->
               new TracedSymbol(
@@ -109,7 +109,7 @@ final class NativeCodecs {
                   f.need("readable", TEXT, TracedSymbol::readable),
                   f.or("reason", REASON, TracedSymbol::reason, TracedSymbol.Reason.UNKNOWN),
                   f.orNone("related", PATH, TracedSymbol::related),
-                  f.orUnknown("twin", TEXT, TracedSymbol::twin)));
+                  f.orUnknown("twin", TEXT, TracedSymbol::similar)));
 
   private static final Codec<NativeCode.RocmLibrary> ROCM_LIBRARY =
       record(
@@ -135,7 +135,7 @@ final class NativeCodecs {
                   f.need("needs", TEXTS, NativeModule::needs),
                   f.need("missing", list(ABSENT), NativeModule::missing),
                   f.need("outdated", list(OUTDATED), NativeModule::outdated),
-                  f.need("undefined", list(UNRESOLVED), NativeModule::undefined),
+                  f.need("undefined", list(TRACED_SYMBOL), NativeModule::undefined),
                   f.need("executable_stack", PATHS, NativeModule::executableStack),
                   f.or("no_stack_header", PATHS, NativeModule::noStackHeader, List.of()),
                   f.need("second_runtimes", list(ROCM_LIBRARY), NativeModule::secondRuntimes),

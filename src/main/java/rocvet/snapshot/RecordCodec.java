@@ -7,8 +7,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of one record. A record's form is one call of its constructor, with a call of this class
- * for each argument. That one declaration reads, writes and redacts, so the three cannot disagree.
+ * The keys of one record. A record's codec is one call of its constructor, with a call of this
+ * class for each argument. That one declaration reads, writes and redacts, so the three cannot
+ * disagree.
  */
 abstract class RecordCodec<R> {
   /** A value without which the record means nothing. */

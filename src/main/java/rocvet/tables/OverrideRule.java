@@ -17,16 +17,16 @@ public record OverrideRule(Safety safety, String why) {
     UNSAFE
   }
 
-  public static OverrideRule of(GfxTarget real, GfxTarget posed) {
-    if (real.equals(posed)) {
+  public static OverrideRule of(GfxTarget real, GfxTarget overrideTarget) {
+    if (real.equals(overrideTarget)) {
       return new OverrideRule(Safety.SOUND, "it is the GPU's own target");
     }
     for (TsvRow row : ROWS) {
-      if (row.lists(0, real) && row.lists(1, posed)) {
+      if (row.lists(0, real) && row.lists(1, overrideTarget)) {
         return new OverrideRule(Safety.valueOf(row.cell(2).toUpperCase(Locale.ROOT)), row.cell(3));
       }
     }
-    if (real.major() != posed.major()) {
+    if (real.major() != overrideTarget.major()) {
       return new OverrideRule(Safety.UNSAFE, "they are different generations of GPU");
     }
     return real.major() >= 11 && Chip.of(real).isEmpty()
@@ -34,7 +34,7 @@ public record OverrideRule(Safety safety, String why) {
         : new OverrideRule(Safety.UNSAFE, "their instruction sets differ");
   }
 
-  /** The target that this GPU may be told to pose as. */
+  /** The target that this GPU may safely be given by an override. */
   public static Optional<GfxTarget> sound(GfxTarget real) {
     return ROWS.stream()
         .filter(row -> row.cell(2).equals("sound") && row.lists(0, real))

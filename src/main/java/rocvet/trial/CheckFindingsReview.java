@@ -18,14 +18,14 @@ final class CheckFindingsReview {
   private final Diagnosis check;
   private final ObservedGpus observed;
   private final List<StepResult> steps;
-  private final StepDevice place;
+  private final StepDevice device;
 
   CheckFindingsReview(
-      Diagnosis check, ObservedGpus observed, List<StepResult> steps, StepDevice place) {
+      Diagnosis check, ObservedGpus observed, List<StepResult> steps, StepDevice device) {
     this.check = check;
     this.observed = observed;
     this.steps = steps;
-    this.place = place;
+    this.device = device;
   }
 
   /** The errors whose steps all ran, and passed. */
@@ -34,7 +34,7 @@ final class CheckFindingsReview {
   }
 
   /** The other errors, and the warnings, which a few small kernels cannot refute. */
-  List<Finding> standing(List<Finding> reported, IgnoredCauses ignored) {
+  List<Finding> unrefuted(List<Finding> reported, IgnoredCauses ignored) {
     return check.findings().stream()
         .filter(finding -> finding.severity() != Severity.NOTE && wasAskedAbout(finding))
         .filter(finding -> !isRefuted(finding) && !ignored.silences(finding))
@@ -49,9 +49,9 @@ final class CheckFindingsReview {
   }
 
   private boolean wasAskedAbout(Finding finding) {
-    return place.equals(StepDevice.CPU)
+    return device.equals(StepDevice.CPU)
         ? NO_TORCH.contains(Catalog.of(finding)) && check.facts().python().torchAbsent()
-        : isAbout(finding, place);
+        : isAbout(finding, device);
   }
 
   private boolean isAbout(Finding finding, StepDevice where) {
@@ -83,6 +83,6 @@ final class CheckFindingsReview {
             ? step.ending() != StepResult.Ending.SKIPPED
                 && (torchComputes || FailureClassifier.predicts(finding, step))
             : torchComputes;
-    return bears && isAbout(finding, step.task().place());
+    return bears && isAbout(finding, step.task().device());
   }
 }

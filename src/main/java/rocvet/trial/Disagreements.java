@@ -27,12 +27,12 @@ final class Disagreements {
     this.review = review;
   }
 
-  List<Disagreement> all(List<FailureClassifier.Charge> merger, Optional<Rocminfo> rocminfo) {
+  List<Disagreement> all(List<FailureClassifier.Failure> failures, Optional<Rocminfo> rocminfo) {
     // Under WSL no file shows the GPUs, so nothing was predicted.
     if (check.facts().platform().wsl() == null) {
       countAndOrder();
     }
-    outcome(merger);
+    outcome(failures);
     rocminfo.ifPresent(
         info -> observed.byHip().or(observed::byTorch).ifPresent(count -> rocminfo(info, count)));
     return List.copyOf(found);
@@ -76,11 +76,11 @@ final class Disagreements {
     }
   }
 
-  private void outcome(List<FailureClassifier.Charge> merger) {
-    if (check.verdict() == Verdict.OK && !merger.isEmpty()) {
+  private void outcome(List<FailureClassifier.Failure> failures) {
+    if (check.verdict() == Verdict.OK && !failures.isEmpty()) {
       found.add(
           new Disagreement(
-              CHECK, "outcome", "found no error", merger.getFirst().step().headline()));
+              CHECK, "outcome", "found no error", failures.getFirst().step().headline()));
     }
     for (Finding finding : review.refuted()) {
       found.add(

@@ -40,7 +40,7 @@ final class FailureClassifier {
    *
    * @param lacksKernels whether the failure is for want of code for the GPU
    */
-  record Charge(StepResult step, Finding finding, @Nullable Integer gpu, boolean lacksKernels) {}
+  record Failure(StepResult step, Finding finding, @Nullable Integer gpu, boolean lacksKernels) {}
 
   FailureClassifier(Diagnosis check, ObservedGpus observed, Duration limit) {
     this.check = check;
@@ -49,8 +49,8 @@ final class FailureClassifier {
   }
 
   /** At least one, root first. */
-  List<Charge> of(StepResult step) {
-    Integer gpu = observed.identify(step.task().place()).map(Device::number).orElse(null);
+  List<Failure> of(StepResult step) {
+    Integer gpu = observed.identify(step.task().device()).map(Device::number).orElse(null);
     LogReading reading = read(step.output());
     List<Finding> findings = causes(step, gpu, reading);
     boolean lacksKernels =
@@ -60,7 +60,7 @@ final class FailureClassifier {
                     .filter(each -> each.severity() == Severity.ERROR)
                     .map(LogReading.Candidate::cause))
             .anyMatch(FailureClassifier::isShownByTheRun);
-    return findings.stream().map(finding -> new Charge(step, finding, gpu, lacksKernels)).toList();
+    return findings.stream().map(finding -> new Failure(step, finding, gpu, lacksKernels)).toList();
   }
 
   private List<Finding> causes(StepResult step, @Nullable Integer gpu, LogReading reading) {
@@ -76,7 +76,7 @@ final class FailureClassifier {
                   .filter(
                       finding ->
                           Catalog.WRONG_GFX_OVERRIDE.is(finding)
-                              && step.task().place() instanceof StepDevice.OnGpu
+                              && step.task().device() instanceof StepDevice.OnGpu
                               && concerns(finding, step, gpu));
       return Stream.concat(roots, Stream.of(FallbackFindings.wrongNumbers(step, check.facts())))
           .toList();
@@ -92,18 +92,21 @@ final class FailureClassifier {
       return confirmed;
     }
     // A message that names its own cause outranks a prediction; one of having no GPU names none.
-    Optional<Finding> told = told(reading, explanation);
+    Optional<Finding> namedInOutput = namedInOutput(reading, explanation);
     boolean exact =
-        told.isPresent() && step.kind().computes() && !isShownByTheRun(Catalog.of(told.get()));
+        namedInOutput.isPresent()
+            && step.kind().computes()
+            && !isShownByTheRun(Catalog.of(namedInOutput.get()));
     if (!predicted.isEmpty() && !exact) {
       return predicted;
     }
     return List.of(
-        told.orElseGet(() -> FallbackFindings.of(step, CauseContext.of(check.facts()), limit)));
+        namedInOutput.orElseGet(
+            () -> FallbackFindings.of(step, CauseContext.of(check.facts()), limit)));
   }
 
   /** The likeliest cause that the output names, and that the facts do not rule out. */
-  private Optional<Finding> told(LogReading reading, Explanation checked) {
+  private Optional<Finding> namedInOutput(LogReading reading, Explanation checked) {
     Set<Catalog> out =
         checked.ruledOut().stream().map(Explanation.RuledOut::cause).collect(Collectors.toSet());
     // Unlike a log's, a trial's variables are known.
@@ -141,7 +144,7 @@ final class FailureClassifier {
     Catalog cause = Catalog.of(finding);
     StepKind kind = step.kind();
     Area area = cause.area();
-    boolean onGpu = step.task().place() instanceof StepDevice.OnGpu;
+    boolean onGpu = step.task().device() instanceof StepDevice.OnGpu;
     if (!finding.isError()) {
       return onGpu
           && finding.severity() == Severity.WARNING

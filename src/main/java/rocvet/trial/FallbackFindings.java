@@ -50,7 +50,7 @@ final class FallbackFindings {
                 + " --timeout "
                 + Math.max(Trial.Request.USUAL_LIMIT.toSeconds(), 5 * limit.toSeconds()));
     boolean late = step.ending() == StepResult.Ending.TIMEOUT;
-    if (late && (kind.countsGpus() || step.task().place() instanceof StepDevice.OnGpu)) {
+    if (late && (kind.countsGpus() || step.task().device() instanceof StepDevice.OnGpu)) {
       return error(Catalog.GPU_HANG, "the GPU stopped responding", step)
           .effect("Programs will freeze at the same point.")
           .fix(
@@ -95,7 +95,7 @@ final class FallbackFindings {
                 + " For a bug report, keep all that the step prints.",
             context.command("test")
                 + " -v"
-                + (step.task().place().equals(StepDevice.CPU) ? " --device cpu" : ""));
+                + (step.task().device().equals(StepDevice.CPU) ? " --device cpu" : ""));
     Finding.Builder finding =
         error(
             Catalog.UNEXPLAINED_FAILURE,
@@ -124,7 +124,7 @@ final class FallbackFindings {
   }
 
   static Finding wrongNumbers(StepResult step, Facts facts) {
-    boolean cpu = step.task().place().equals(StepDevice.CPU);
+    boolean cpu = step.task().device().equals(StepDevice.CPU);
     Finding.Builder finding =
         error(
                 Catalog.WRONG_RESULTS,

@@ -23,25 +23,26 @@ final class FindingMerger {
   private FindingMerger() {}
 
   static List<Finding> findings(
-      Diagnosis check, List<FailureClassifier.Charge> merger, List<OverrideRetry> retries) {
-    Map<String, List<FailureClassifier.Charge>> byCause = new LinkedHashMap<>();
-    for (FailureClassifier.Charge charge : merger) {
-      Finding finding = charge.finding();
-      String key = finding.id() + " " + finding.gpus() + " " + pkg(charge);
-      byCause.computeIfAbsent(key, _ -> new ArrayList<>()).add(charge);
+      Diagnosis check, List<FailureClassifier.Failure> failures, List<OverrideRetry> retries) {
+    Map<String, List<FailureClassifier.Failure>> byCause = new LinkedHashMap<>();
+    for (FailureClassifier.Failure failure : failures) {
+      Finding finding = failure.finding();
+      String key = finding.id() + " " + finding.gpus() + " " + pkg(failure);
+      byCause.computeIfAbsent(key, _ -> new ArrayList<>()).add(failure);
     }
     return byCause.values().stream().map(same -> merge(check, same, retries)).toList();
   }
 
-  private static @Nullable String pkg(FailureClassifier.Charge charge) {
-    return charge.finding().pkg() == null ? charge.step().task().pkg() : charge.finding().pkg();
+  private static @Nullable String pkg(FailureClassifier.Failure failure) {
+    return failure.finding().pkg() == null ? failure.step().task().pkg() : failure.finding().pkg();
   }
 
   private static Finding merge(
-      Diagnosis check, List<FailureClassifier.Charge> same, List<OverrideRetry> retries) {
-    FailureClassifier.Charge first = same.getFirst();
+      Diagnosis check, List<FailureClassifier.Failure> same, List<OverrideRetry> retries) {
+    FailureClassifier.Failure first = same.getFirst();
     Finding finding = first.finding();
-    List<PendingStep> tasks = same.stream().map(charge -> charge.step().task()).distinct().toList();
+    List<PendingStep> tasks =
+        same.stream().map(failure -> failure.step().task()).distinct().toList();
     Set<Evidence> evidence = new LinkedHashSet<>(List.of(FallbackFindings.evidence(first.step())));
     if (tasks.size() > 1) {
       String others =
@@ -66,7 +67,7 @@ final class FindingMerger {
     }
     List<Integer> gpus =
         finding.gpus().isEmpty()
-            ? same.stream().flatMap(charge -> Stream.ofNullable(charge.gpu())).distinct().toList()
+            ? same.stream().flatMap(failure -> Stream.ofNullable(failure.gpu())).distinct().toList()
             : finding.gpus();
     return finding
         .withSeverity(Severity.ERROR)

@@ -33,7 +33,7 @@ final class ObservedGpus {
       }
     }
     List<Worker.Report> devices = session.facts("device");
-    if (task.place() instanceof StepDevice.OnGpu(int index)) {
+    if (task.device() instanceof StepDevice.OnGpu(int index)) {
       SeenGpu known = gpus.getOrDefault(index, new SeenGpu(index, "", null, null, null));
       for (Worker.Report memory : session.facts("memory")) {
         gpus.put(
@@ -66,15 +66,17 @@ final class ObservedGpus {
     return Optional.ofNullable(byTorch);
   }
 
-  /** The machine's GPU at that place: by its address or else, if the count is right, its index. */
-  Optional<Device> identify(StepDevice place) {
-    if (!(place instanceof StepDevice.OnGpu(int index))) {
+  /**
+   * The machine's GPU behind that device: by its address or else, if the count is right, its index.
+   */
+  Optional<Device> identify(StepDevice device) {
+    if (!(device instanceof StepDevice.OnGpu(int index))) {
       return Optional.empty();
     }
     Optional<PciAddress> pci = Optional.ofNullable(gpus.get(index)).map(SeenGpu::pci);
     List<Device> there =
         prediction.devices().stream()
-            .filter(device -> pci.isPresent() && pci.get().equals(device.gpu().pci()))
+            .filter(each -> pci.isPresent() && pci.get().equals(each.gpu().pci()))
             .toList();
     if (there.size() == 1) {
       return Optional.of(there.getFirst());

@@ -38,15 +38,16 @@ final class OverrideRetrier {
 
   /** For each kind of GPU, the first such step through HIP and the first through torch. */
   List<OverrideRetry> run(
-      List<FailureClassifier.Charge> merger, BiFunction<Host, StepKind, WorkerSession> sessions) {
+      List<FailureClassifier.Failure> failures,
+      BiFunction<Host, StepKind, WorkerSession> sessions) {
     List<OverrideRetry> retries = new ArrayList<>();
     Set<String> tried = new HashSet<>();
-    for (FailureClassifier.Charge charge : merger) {
-      PendingStep task = charge.step().task();
-      Device device = observed.identify(task.place()).orElse(null);
-      // An iGPU beside a card is to be hidden, not disguised.
+    for (FailureClassifier.Failure failure : failures) {
+      PendingStep task = failure.step().task();
+      Device device = observed.identify(task.device()).orElse(null);
+      // An iGPU beside a card is to be hidden, not overridden.
       if (device == null
-          || !charge.lacksKernels()
+          || !failure.lacksKernels()
           || !context.inUse().contains(device)
           || !tried.add(device.realTarget() + " " + task.kind().isHip())) {
         continue;
@@ -67,16 +68,18 @@ final class OverrideRetrier {
     return device
         .realTarget()
         .flatMap(OverrideRule::sound)
-        .filter(posed -> context.inUse().stream().allMatch(each -> isSound(each, posed)))
+        .filter(
+            overrideTarget ->
+                context.inUse().stream().allMatch(each -> isSound(each, overrideTarget)))
         .map(
-            posed ->
+            overrideTarget ->
                 Remedy.setting(
                     device.realTarget().orElseThrow()
                         + " runs "
-                        + posed
+                        + overrideTarget
                         + " code unchanged, so tell the runtime to use that.",
                     Variables.OVERRIDE,
-                    posed.dotted()));
+                    overrideTarget.dotted()));
   }
 
   private Optional<OverrideRetry> retry(
@@ -96,18 +99,18 @@ final class OverrideRetrier {
       }
     }
     Prediction then = Prediction.of(context.facts().with(changed));
-    Device posing =
+    Device overridden =
         then.visible().stream()
             .filter(each -> each.gpu().equals(device.gpu()))
             .findFirst()
             .orElse(null);
-    if (posing == null || posing.target().equals(device.target()) || !isSound(posing)) {
+    if (overridden == null || overridden.target().equals(device.target()) || !isSound(overridden)) {
       return Optional.empty();
     }
-    int index = Objects.requireNonNull(posing.index());
+    int index = Objects.requireNonNull(overridden.index());
     if (!then.visible().stream().allMatch(OverrideRetrier::isSound)) {
       // The override would hit another GPU, on which HIP must then load nothing.
-      variables.put(Variables.HIP_VISIBLE, String.valueOf(posing.hipIndex()));
+      variables.put(Variables.HIP_VISIBLE, String.valueOf(overridden.hipIndex()));
       variables.remove(Variables.CUDA_VISIBLE);
       index = 0;
     }
@@ -125,13 +128,13 @@ final class OverrideRetrier {
   }
 
   private static boolean isSound(Device device) {
-    return device.target().filter(posed -> isSound(device, posed)).isPresent();
+    return device.target().filter(overrideTarget -> isSound(device, overrideTarget)).isPresent();
   }
 
-  private static boolean isSound(Device device, GfxTarget posed) {
+  private static boolean isSound(Device device, GfxTarget overrideTarget) {
     return device
         .realTarget()
-        .filter(real -> OverrideRule.of(real, posed).safety() == OverrideRule.Safety.SOUND)
+        .filter(real -> OverrideRule.of(real, overrideTarget).safety() == OverrideRule.Safety.SOUND)
         .isPresent();
   }
 }

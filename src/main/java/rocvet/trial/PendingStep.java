@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param arguments the other GPUs that it involves, or the add-on's modules
  */
 public record PendingStep(
-    StepKind kind, StepDevice place, @Nullable String pkg, List<String> arguments) {
-  PendingStep(StepKind kind, StepDevice place) {
-    this(kind, place, null, List.of());
+    StepKind kind, StepDevice device, @Nullable String pkg, List<String> arguments) {
+  PendingStep(StepKind kind, StepDevice device) {
+    this(kind, device, null, List.of());
   }
 
   List<String> request() {
-    return Stream.of(List.of(kind.toString()), place.words(), arguments)
+    return Stream.of(List.of(kind.toString()), device.words(), arguments)
         .flatMap(List::stream)
         .toList();
   }
@@ -30,6 +30,6 @@ public record PendingStep(
     }
     return pkg != null
         ? "the import of " + pkg
-        : kind + (place.words().isEmpty() ? "" : " on " + place.words().getFirst());
+        : kind + (device.words().isEmpty() ? "" : " on " + device.words().getFirst());
   }
 }

@@ -44,7 +44,7 @@ final class StepSequence {
       addOns.forEach(task -> add(StepResult.skipped(task, "torch-import did not pass")));
       return;
     }
-    if (request.place().equals(StepDevice.CPU)) {
+    if (request.device().equals(StepDevice.CPU)) {
       runAll(session, StepKind.INT64.through(StepKind.BACKWARD), StepDevice.CPU);
     } else if (open(session, StepKind.TORCH_DEVICES, StepKind.BACKWARD)) {
       Set<StepKind> each = StepKind.TORCH_DEVICE.through(StepKind.BACKWARD);
@@ -113,7 +113,9 @@ final class StepSequence {
         && !context.inUse().contains(device)
         && device
             .realTarget()
-            .flatMap(real -> device.target().map(posed -> OverrideRule.of(real, posed)))
+            .flatMap(
+                real ->
+                    device.target().map(overrideTarget -> OverrideRule.of(real, overrideTarget)))
             .filter(rule -> rule.safety() == OverrideRule.Safety.UNSAFE)
             .isPresent();
   }
@@ -121,15 +123,15 @@ final class StepSequence {
   void skip(Set<StepKind> kinds, String reason) {
     for (StepKind kind : kinds) {
       boolean gpuOnly = kind == StepKind.TORCH_DEVICES || kind == StepKind.TORCH_DEVICE;
-      boolean placed =
+      boolean perDevice =
           kind.computes()
               || kind == StepKind.HIP_DEVICE
               || kind == StepKind.HIP_COPY
               || kind == StepKind.TORCH_DEVICE;
-      if (!gpuOnly || !request.place().equals(StepDevice.CPU)) {
+      if (!gpuOnly || !request.device().equals(StepDevice.CPU)) {
         add(
             StepResult.skipped(
-                new PendingStep(kind, placed ? request.place() : StepDevice.ANY), reason));
+                new PendingStep(kind, perDevice ? request.device() : StepDevice.ANY), reason));
       }
     }
   }
@@ -146,7 +148,7 @@ final class StepSequence {
   }
 
   private List<StepDevice> chosen(int count) {
-    if (!(request.place() instanceof StepDevice.OnGpu(int index))) {
+    if (!(request.device() instanceof StepDevice.OnGpu(int index))) {
       return IntStream.range(0, count).<StepDevice>mapToObj(StepDevice.OnGpu::new).toList();
     }
     if (index >= count) {
@@ -158,14 +160,14 @@ final class StepSequence {
                   ? "the only visible GPU is 0"
                   : "the visible GPUs are 0 to " + (count - 1)));
     }
-    return List.of(request.place());
+    return List.of(request.device());
   }
 
-  private void runAll(WorkerSession session, Set<StepKind> kinds, StepDevice place) {
+  private void runAll(WorkerSession session, Set<StepKind> kinds, StepDevice device) {
     String obstacle = null;
     boolean hung = false;
     for (StepKind kind : kinds) {
-      PendingStep task = new PendingStep(kind, place);
+      PendingStep task = new PendingStep(kind, device);
       if (obstacle != null) {
         add(StepResult.skipped(task, obstacle));
         continue;
@@ -188,7 +190,7 @@ final class StepSequence {
             .filter(
                 gpu ->
                     steps.stream()
-                        .noneMatch(step -> step.failed() && step.task().place().equals(gpu)))
+                        .noneMatch(step -> step.failed() && step.task().device().equals(gpu)))
             .toList();
     // Nobody shares work between a card and the iGPU beside it, and RCCL may refuse to.
     List<StepDevice> cards =

@@ -38,12 +38,12 @@ public final class Trial {
   /**
    * What to run.
    *
-   * @param place one GPU, the CPU, or any for every visible GPU
+   * @param device one GPU, the CPU, or any for every visible GPU
    * @param limit for each step
    * @param keepOverride whether to run kernels under an override that check calls an error
    */
   public record Request(
-      StepDevice place, Duration limit, IgnoredCauses ignored, boolean keepOverride) {
+      StepDevice device, Duration limit, IgnoredCauses ignored, boolean keepOverride) {
     /** Long enough for a first import from a network file system, or MIOpen's first compilation. */
     public static final Duration USUAL_LIMIT = Duration.ofMinutes(2);
 
@@ -94,25 +94,25 @@ public final class Trial {
     List<StepResult> steps = sequence.steps();
     boolean proven = isProven(steps);
     FailureClassifier classifier = new FailureClassifier(check, observed, request.limit());
-    List<FailureClassifier.Charge> merger =
+    List<FailureClassifier.Failure> failures =
         steps.stream()
             // Where torch runs on that very runtime, only rocvet's way of loading it can be at
             // fault.
             .filter(step -> step.failed() && !(proven && step.kind() == StepKind.HIP_RUNTIME))
             .flatMap(step -> classifier.of(step).stream())
-            .filter(charge -> !request.ignored().silences(charge.finding()))
+            .filter(failure -> !request.ignored().silences(failure.finding()))
             .toList();
     List<OverrideRetry> retries =
-        new OverrideRetrier(settled, check, observed, listener).run(merger, this::session);
+        new OverrideRetrier(settled, check, observed, listener).run(failures, this::session);
     List<Finding> findings = new ArrayList<>();
     // The user's programs still get these, whatever the steps did without them.
     harmful.findings().stream()
         .filter(finding -> !request.ignored().silences(finding))
-        .map(finding -> withOutcome(finding, proven && merger.isEmpty()))
+        .map(finding -> withOutcome(finding, proven && failures.isEmpty()))
         .forEach(findings::add);
-    findings.addAll(FindingMerger.findings(check, merger, retries));
-    CheckFindingsReview review = new CheckFindingsReview(check, observed, steps, request.place());
-    findings.addAll(review.standing(findings, request.ignored()));
+    findings.addAll(FindingMerger.findings(check, failures, retries));
+    CheckFindingsReview review = new CheckFindingsReview(check, observed, steps, request.device());
+    findings.addAll(review.unrefuted(findings, request.ignored()));
     Verdict verdict =
         findings.stream().anyMatch(Finding::isError)
             ? Verdict.BROKEN
@@ -126,7 +126,7 @@ public final class Trial {
         observed.gpus(),
         List.copyOf(findings),
         retries,
-        onGpus() ? new Disagreements(check, observed, review).all(merger, rocminfo) : List.of(),
+        onGpus() ? new Disagreements(check, observed, review).all(failures, rocminfo) : List.of(),
         rocminfo.orElse(null),
         unknown(steps, proven, verdict));
   }
@@ -177,7 +177,7 @@ public final class Trial {
   }
 
   private boolean onGpus() {
-    return !request.place().equals(StepDevice.CPU);
+    return !request.device().equals(StepDevice.CPU);
   }
 
   /** Whether torch computed on every device that was asked for: a skipped step proves nothing. */

@@ -13,12 +13,12 @@ import rocvet.testing.Machine;
 
 class FailureClassifierTest {
   private static List<String> causes(
-      Machine machine, StepKind kind, StepDevice place, StepResult.Ending ending, String output) {
+      Machine machine, StepKind kind, StepDevice device, StepResult.Ending ending, String output) {
     var check = machine.check();
     var step =
-        new StepResult(new PendingStep(kind, place), ending, Duration.ZERO, "detail", output);
+        new StepResult(new PendingStep(kind, device), ending, Duration.ZERO, "detail", output);
     return new FailureClassifier(check, new ObservedGpus(check.prediction()), Duration.ofSeconds(1))
-        .of(step).stream().map(charge -> charge.finding().id()).toList();
+        .of(step).stream().map(failure -> failure.finding().id()).toList();
   }
 
   private static List<String> onGpu(Machine machine, StepResult.Ending ending, String output) {

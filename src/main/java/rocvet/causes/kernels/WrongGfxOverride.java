@@ -40,14 +40,14 @@ public final class WrongGfxOverride implements Cause {
   private Optional<Finding> examine(
       CauseContext context, GpuGroup group, GfxOverride override, GfxTarget real) {
     Device device = group.first();
-    GfxTarget posed = device.target().orElseThrow();
-    OverrideRule rule = OverrideRule.of(real, posed);
+    GfxTarget overrideTarget = device.target().orElseThrow();
+    OverrideRule rule = OverrideRule.of(real, overrideTarget);
     Optional<Remedy> better = Overrides.remedy(context);
     Severity severity = Severity.ERROR;
     String effect;
     if (device.fate() == Device.Fate.UNKNOWN_TARGET) {
-      effect = "The runtime knows no " + posed + ", and will drop the GPU without a word.";
-    } else if (ranOnRdna1(context, real, posed)) {
+      effect = "The runtime knows no " + overrideTarget + ", and will drop the GPU without a word.";
+    } else if (ranOnRdna1(context, real, overrideTarget)) {
       return Optional.empty();
     } else if (rule.safety() == Safety.UNSAFE) {
       effect =
@@ -56,7 +56,8 @@ public final class WrongGfxOverride implements Cause {
               + ": expect crashes, a hung machine, or wrong numbers with no error.";
     } else if (better.isPresent()
         && KernelCoverage.now(context.facts(), device).filter(now -> !now.isWhole()).isPresent()) {
-      effect = "This torch has no kernels for " + posed + ", so the first kernel will fail.";
+      effect =
+          "This torch has no kernels for " + overrideTarget + ", so the first kernel will fail.";
     } else if (rule.safety() == Safety.RISKY) {
       severity = Severity.WARNING;
       effect = "That is unsound: " + rule.why() + ".";
@@ -71,7 +72,7 @@ public final class WrongGfxOverride implements Cause {
       return Optional.empty();
     }
     return Optional.of(
-        finding(severity, override.variable() + " makes " + real + " pose as " + posed)
+        finding(severity, override.variable() + " makes " + real + " pose as " + overrideTarget)
             .effect(effect)
             .gpus(group.numbers())
             .seen(List.of(context.setting(override.variable()), group.identity()))
@@ -79,9 +80,10 @@ public final class WrongGfxOverride implements Cause {
   }
 
   /** Up to ROCm 5.2, gfx1030's code used nothing that RDNA1 lacks. */
-  private static boolean ranOnRdna1(CauseContext context, GfxTarget real, GfxTarget posed) {
+  private static boolean ranOnRdna1(
+      CauseContext context, GfxTarget real, GfxTarget overrideTarget) {
     return real.toString().matches("gfx101[012]")
-        && posed.toString().equals("gfx1030")
+        && overrideTarget.toString().equals("gfx1030")
         && context.facts().runtime().filter(rocm -> !rocm.atLeast(5, 3)).isPresent();
   }
 

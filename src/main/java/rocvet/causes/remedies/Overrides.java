@@ -28,26 +28,29 @@ public final class Overrides {
 
   /** Empty if some GPU has no code either way, or if nothing needs to change. */
   public static Optional<Remedy> remedy(CauseContext context) {
-    Map<Device, GfxTarget> posed = new LinkedHashMap<>();
+    Map<Device, GfxTarget> overrideTargets = new LinkedHashMap<>();
     for (Device device : context.inUse()) {
       Optional<GfxTarget> best = best(context.facts(), device);
       if (best.isEmpty()) {
         return Optional.empty();
       }
-      posed.put(device, best.get());
+      overrideTargets.put(device, best.get());
     }
-    List<Device> disguised =
-        posed.keySet().stream()
-            .filter(device -> !device.realTarget().equals(Optional.ofNullable(posed.get(device))))
+    List<Device> overridden =
+        overrideTargets.keySet().stream()
+            .filter(
+                device ->
+                    !device.realTarget().equals(Optional.ofNullable(overrideTargets.get(device))))
             .toList();
     Optional<List<Action>> actions =
-        values(context, posed, disguised).map(values -> changes(context.variables(), values));
+        values(context, overrideTargets, overridden)
+            .map(values -> changes(context.variables(), values));
     String text =
-        disguised.isEmpty()
+        overridden.isEmpty()
             ? "torch has kernels for the real target, so remove the override."
-            : disguised.getFirst().realTarget().orElseThrow()
+            : overridden.getFirst().realTarget().orElseThrow()
                 + " runs "
-                + posed.get(disguised.getFirst())
+                + overrideTargets.get(overridden.getFirst())
                 + " code unchanged, so tell the runtime to use that.";
     return actions
         .filter(list -> !list.isEmpty())
@@ -65,16 +68,16 @@ public final class Overrides {
    * The variables to have. The global one hits every GPU, so it must suit each that torch can use.
    */
   private static Optional<Map<String, String>> values(
-      CauseContext context, Map<Device, GfxTarget> posed, List<Device> disguised) {
-    if (disguised.isEmpty()) {
+      CauseContext context, Map<Device, GfxTarget> overrideTargets, List<Device> overridden) {
+    if (overridden.isEmpty()) {
       return Optional.of(Map.of());
     }
-    GfxTarget common = Objects.requireNonNull(posed.get(disguised.getFirst()));
+    GfxTarget common = Objects.requireNonNull(overrideTargets.get(overridden.getFirst()));
     boolean suitsAll =
-        Stream.concat(posed.keySet().stream(), context.prediction().visible().stream())
+        Stream.concat(overrideTargets.keySet().stream(), context.prediction().visible().stream())
             .filter(
                 device ->
-                    posed.containsKey(device)
+                    overrideTargets.containsKey(device)
                         || device.realTarget().equals(best(context.facts(), device)))
             .allMatch(
                 device ->
@@ -98,11 +101,11 @@ public final class Overrides {
       return Optional.empty();
     }
     Map<String, String> values = new TreeMap<>();
-    disguised.forEach(
+    overridden.forEach(
         device ->
             values.put(
                 Variables.OVERRIDE + "_" + device.nodeNumber(),
-                Objects.requireNonNull(posed.get(device)).dotted()));
+                Objects.requireNonNull(overrideTargets.get(device)).dotted()));
     return Optional.of(values);
   }
 

@@ -31,7 +31,7 @@ public final class TorchCompanionMismatch implements Cause {
   private static final Pattern FLOOR = Pattern.compile("torch *\\(? *>= *([0-9][0-9.]*) *\\)?");
 
   /** How a companion disagrees with torch. */
-  private record Clash(Severity severity, String how) {}
+  private record Mismatch(Severity severity, String how) {}
 
   @Override
   public Outcome judge(CauseContext context) {
@@ -49,8 +49,8 @@ public final class TorchCompanionMismatch implements Cause {
       boolean rebuilt = isRebuilt(torch, context.facts().python().nativeCode(), companion);
       Stream.of(byRelease(torch, companion, rebuilt), byBuild(torch, companion))
           .flatMap(Optional::stream)
-          .min(Comparator.comparing(Clash::severity))
-          .ifPresent(clash -> findings.add(describe(context, torch, companion, clash)));
+          .min(Comparator.comparing(Mismatch::severity))
+          .ifPresent(mismatch -> findings.add(describe(context, torch, companion, mismatch)));
     }
     return Outcome.of(findings, "torchvision and torchaudio go with this torch, or are absent");
   }
@@ -97,7 +97,8 @@ public final class TorchCompanionMismatch implements Cause {
   }
 
   /** What the package itself demands beats the table. */
-  private static Optional<Clash> byRelease(Torch torch, PythonPackage companion, boolean rebuilt) {
+  private static Optional<Mismatch> byRelease(
+      Torch torch, PythonPackage companion, boolean rebuilt) {
     Version installed = torch.release().orElseThrow();
     Optional<String> pin =
         companion.pin("torch").filter(version -> Version.parse(version).isPresent());
@@ -105,17 +106,18 @@ public final class TorchCompanionMismatch implements Cause {
       Version wanted = Version.of(pin.get());
       String how = "was built for torch " + pin.get();
       if (!wanted.series().equals(installed.series())) {
-        return Optional.of(new Clash(Severity.ERROR, how));
+        return Optional.of(new Mismatch(Severity.ERROR, how));
       }
       return wanted.compareTo(installed) == 0
           ? Optional.empty()
-          : Optional.of(new Clash(Severity.WARNING, how));
+          : Optional.of(new Mismatch(Severity.WARNING, how));
     }
     for (String requirement : companion.requires()) {
       Matcher floor = FLOOR.matcher(requirement);
       if (floor.matches()) {
         return installed.before(Version.of(floor.group(1)))
-            ? Optional.of(new Clash(Severity.ERROR, "needs torch " + floor.group(1) + " or later"))
+            ? Optional.of(
+                new Mismatch(Severity.ERROR, "needs torch " + floor.group(1) + " or later"))
             : Optional.empty();
       }
     }
@@ -128,7 +130,7 @@ public final class TorchCompanionMismatch implements Cause {
         .filter(series -> !series.equals(Version.of(companion.version()).series()))
         .map(
             series ->
-                new Clash(
+                new Mismatch(
                     Severity.ERROR,
                     "does not go with torch "
                         + installed.series()
@@ -138,35 +140,35 @@ public final class TorchCompanionMismatch implements Cause {
                         + series));
   }
 
-  private static Optional<Clash> byBuild(Torch torch, PythonPackage companion) {
+  private static Optional<Mismatch> byBuild(Torch torch, PythonPackage companion) {
     String build = PythonPackage.localPart(companion.version());
     if (torch.backend() != Torch.Backend.ROCM) {
       return build.startsWith("rocm")
-          ? Optional.of(new Clash(Severity.ERROR, "was built for a ROCm torch"))
+          ? Optional.of(new Mismatch(Severity.ERROR, "was built for a ROCm torch"))
           : Optional.empty();
     }
     if (build.matches("cu[0-9]+")) {
-      return Optional.of(new Clash(Severity.ERROR, "was built for CUDA"));
+      return Optional.of(new Mismatch(Severity.ERROR, "was built for CUDA"));
     }
     if (build.equals("cpu")) {
-      return Optional.of(new Clash(Severity.WARNING, "was built for the CPU alone"));
+      return Optional.of(new Mismatch(Severity.WARNING, "was built for the CPU alone"));
     }
     Optional<Version> theirs = rocmOf(build);
     Optional<Version> ours = rocmOf(PythonPackage.localPart(torch.version()));
     return theirs.isEmpty() || ours.isEmpty() || theirs.equals(ours)
         ? Optional.empty()
         : Optional.of(
-            new Clash(
+            new Mismatch(
                 HipSoname.differ(theirs.get(), ours.get()) ? Severity.ERROR : Severity.WARNING,
                 "was built on ROCm " + theirs.get()));
   }
 
   private Finding describe(
-      CauseContext context, Torch torch, PythonPackage companion, Clash clash) {
+      CauseContext context, Torch torch, PythonPackage companion, Mismatch mismatch) {
     String name = companion.name();
-    return finding(clash.severity(), name + " " + companion.version() + " " + clash.how())
+    return finding(mismatch.severity(), name + " " + companion.version() + " " + mismatch.how())
         .effect(
-            clash.severity() == Severity.ERROR
+            mismatch.severity() == Severity.ERROR
                 ? "Importing it will fail with "
                     + (name.equals("torchvision")
                         ? "\"operator torchvision::nms does not exist\"."

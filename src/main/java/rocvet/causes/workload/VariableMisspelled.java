@@ -60,10 +60,12 @@ public final class VariableMisspelled implements Cause {
   /** What a trial on the facts cannot show, as on a login node or of files that were not read. */
   private static boolean isHarmless(CauseContext context, String meant, String value) {
     if (meant.equals(Variables.OVERRIDE)) {
-      GfxTarget posed = GfxOverride.parse(meant, value).target();
-      return posed != null
+      GfxTarget overrideTarget = GfxOverride.parse(meant, value).target();
+      return overrideTarget != null
           && context.wantedTargets().stream()
-              .allMatch(real -> OverrideRule.of(real, posed).safety() == OverrideRule.Safety.SOUND);
+              .allMatch(
+                  real ->
+                      OverrideRule.of(real, overrideTarget).safety() == OverrideRule.Safety.SOUND);
     }
     if (KnownVariable.named(meant).orElseThrow().role() == KnownVariable.Role.KERNEL_PATH) {
       return context.inUse().stream()

@@ -220,19 +220,20 @@ public final class StatusLines {
 
   /** A finding of any area counts against a variable that it shows and that its remedy changes. */
   private Mark markOf(List<String> assignments) {
-    Stream<Severity> blamed =
+    Stream<Severity> severities =
         diagnosis.findings().stream()
             .filter(
-                finding -> assignments.stream().anyMatch(assignment -> blames(finding, assignment)))
+                finding ->
+                    assignments.stream().anyMatch(assignment -> isAbout(finding, assignment)))
             .map(Finding::severity);
-    return Stream.concat(blamed, diagnosis.worst(Area.SETTINGS).stream())
+    return Stream.concat(severities, diagnosis.worst(Area.SETTINGS).stream())
         .filter(severity -> severity != Severity.NOTE)
         .min(Comparator.naturalOrder())
         .map(Mark::of)
         .orElse(Mark.GOOD);
   }
 
-  private static boolean blames(Finding finding, String assignment) {
+  private static boolean isAbout(Finding finding, String assignment) {
     String name = assignment.substring(0, assignment.indexOf('='));
     return finding.summary().contains(name)
         || finding.remedy().commands().stream()

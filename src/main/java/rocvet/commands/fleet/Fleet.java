@@ -29,15 +29,15 @@ public record Fleet(List<NodeGroup> groups, List<UnreachableNode> unreachable) {
 
   public static Fleet ofSlurm(
       Host host, Slurm.Request request, IgnoredCauses ignored, Progress progress) {
-    NodeGrouper merger = new NodeGrouper(progress);
-    Slurm.ask(host, request, progress, merger::add);
-    return merger.finish(ignored, node -> node);
+    NodeGrouper grouper = new NodeGrouper(progress);
+    Slurm.ask(host, request, progress, grouper::add);
+    return grouper.finish(ignored, node -> node);
   }
 
   /** From files that hold a snapshot each, and folders of such files. */
   public static Fleet ofFiles(
       Host host, List<String> paths, IgnoredCauses ignored, Progress progress) {
-    NodeGrouper merger = new NodeGrouper(progress);
+    NodeGrouper grouper = new NodeGrouper(progress);
     List<String> all = SnapshotFiles.list(host, paths);
     Set<String> named = Set.copyOf(paths);
     List<String> files = new ArrayList<>(all);
@@ -46,7 +46,7 @@ public record Fleet(List<NodeGroup> groups, List<UnreachableNode> unreachable) {
     Map<String, String> claimed = new HashMap<>();
     int left = files.size();
     for (String file : files) {
-      Optional<Snapshot> snapshot = merger.add(SnapshotFiles.read(host, file));
+      Optional<Snapshot> snapshot = grouper.add(SnapshotFiles.read(host, file));
       snapshot.ifPresent(_ -> answered.add(file));
       snapshot.map(Snapshot::node).ifPresent(node -> claimed.put(file, node));
       progress.remaining(--left);
@@ -55,13 +55,13 @@ public record Fleet(List<NodeGroup> groups, List<UnreachableNode> unreachable) {
     files.removeIf(
         file -> !named.contains(file) && !answered.contains(file) && strays.includes(file));
     Set<String> nodes = Set.copyOf(files);
-    merger.keepOnly(nodes);
+    grouper.keepOnly(nodes);
     noteSkipped(all.stream().filter(file -> !nodes.contains(file)).toList(), progress);
     if (files.isEmpty()) {
       throw new BadInputException(Words.list(paths) + ": no file there is a node's snapshot");
     }
     Map<String, String> names = SnapshotFiles.name(files, claimed);
-    return merger.finish(ignored, file -> names.getOrDefault(file, file));
+    return grouper.finish(ignored, file -> names.getOrDefault(file, file));
   }
 
   private static void noteSkipped(List<String> files, Progress progress) {

@@ -36,7 +36,7 @@ import rocvet.text.Words;
  */
 final class NodeGrouper {
   private final Progress progress;
-  private final Map<String, Alike> byKey = new HashMap<>();
+  private final Map<String, AlikeNodes> byKey = new HashMap<>();
   private final List<UnreachableNode> unreachable = new ArrayList<>();
 
   NodeGrouper(Progress progress) {
@@ -44,7 +44,7 @@ final class NodeGrouper {
   }
 
   /** The sample is that of the first node by name, so that the order of arrival changes nothing. */
-  private static final class Alike {
+  private static final class AlikeNodes {
     final List<String> nodes = new ArrayList<>();
     String sampled = "";
     byte[] sample = new byte[0];
@@ -94,14 +94,14 @@ final class NodeGrouper {
   /** The result, with each node under the name that the function gives it. */
   Fleet finish(IgnoredCauses ignored, UnaryOperator<String> naming) {
     List<NodeGroup> groups = new ArrayList<>();
-    List<Alike> all = new ArrayList<>(byKey.values());
+    List<AlikeNodes> all = new ArrayList<>(byKey.values());
     int most = all.stream().mapToInt(alike -> alike.nodes.size()).max().orElse(0);
     // Among the largest, a sound group is the better measure of the others.
     all.stream()
         .filter(alike -> alike.nodes.size() == most)
         .map(alike -> Map.entry(alike, trouble(NodeVerdict.of(alike.snapshot(), ignored))))
         .min(
-            Map.Entry.<Alike, Integer>comparingByValue()
+            Map.Entry.<AlikeNodes, Integer>comparingByValue()
                 .thenComparing(entry -> naming.apply(entry.getKey().sampled), HostList.ORDER))
         .map(Map.Entry::getKey)
         .ifPresent(
@@ -125,7 +125,7 @@ final class NodeGrouper {
   private Optional<Snapshot> fold(NodeAnswer.Printed answer) {
     try {
       Snapshot snapshot = Snapshots.parse(answer.output());
-      byKey.computeIfAbsent(Differences.key(snapshot), _ -> new Alike()).add(answer);
+      byKey.computeIfAbsent(Differences.key(snapshot), _ -> new AlikeNodes()).add(answer);
       return Optional.of(snapshot);
     } catch (BadInputException e) {
       return refuse(answer.node(), String.valueOf(e.getMessage()));
@@ -141,7 +141,7 @@ final class NodeGrouper {
   }
 
   private static NodeGroup group(
-      Alike alike, Snapshot measure, IgnoredCauses ignored, UnaryOperator<String> naming) {
+      AlikeNodes alike, Snapshot measure, IgnoredCauses ignored, UnaryOperator<String> naming) {
     Snapshot snapshot = alike.snapshot();
     NodeVerdict nodeVerdict = NodeVerdict.of(snapshot, ignored);
     return new NodeGroup(

@@ -75,7 +75,9 @@ public final class LibraryReader {
       for (Path root : base.roots()) {
         for (Path neighbour :
             host.children(root, name -> !name.endsWith("-info") && !name.endsWith(".py"))) {
-          wheel.adjoin(host, neighbour).ifPresent(link -> aliases.add(Map.entry(link, neighbour)));
+          wheel
+              .linkBeside(host, neighbour)
+              .ifPresent(link -> aliases.add(Map.entry(link, neighbour)));
         }
       }
       aliases.add(Map.entry(folder, path));

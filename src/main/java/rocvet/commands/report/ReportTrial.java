@@ -44,7 +44,7 @@ record ReportTrial(TestRecord tested, List<String> lines) {
                 step ->
                     new TestRecord.Ran(
                         step.kind().toString(),
-                        step.task().place().words().stream().findFirst().orElse(null),
+                        step.task().device().words().stream().findFirst().orElse(null),
                         step.task().pkg(),
                         step.ending().toString(),
                         step.detail()))

@@ -27,11 +27,11 @@ final class GpuPicker {
   }
 
   /** The findings are those that remain after the remedies. */
-  void pick(GpuDemand demand, List<Finding> findings, GpuLocks leases) {
+  void pick(GpuDemand demand, List<Finding> findings, GpuLocks locks) {
     List<Device> ranked = ranked(withRoom(usable(demand, findings), demand));
     List<Device> picked = new ArrayList<>();
     for (Device device : ranked) {
-      if (picked.size() < demand.count() && leases.takeIfFree(device.gpu())) {
+      if (picked.size() < demand.count() && locks.takeIfFree(device.gpu())) {
         picked.add(device);
       }
     }
@@ -40,7 +40,7 @@ final class GpuPicker {
             .filter(device -> !picked.contains(device))
             .limit(demand.count() - picked.size())
             .toList();
-    shared.forEach(device -> leases.share(device.gpu()));
+    shared.forEach(device -> locks.share(device.gpu()));
     picked.addAll(shared);
 
     String reason = "least used: " + Words.list(picked.stream().map(this::describe).toList());

@@ -78,7 +78,7 @@ public final class LaunchPlan {
     remarks.add(text);
   }
 
-  /** Leaves one of the launcher's lease files open in the command. */
+  /** Leaves one of the launcher's lock files open in the command. */
   void keep(int descriptor) {
     descriptors.add(descriptor);
   }

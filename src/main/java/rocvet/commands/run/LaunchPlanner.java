@@ -45,7 +45,7 @@ public final class LaunchPlanner {
   }
 
   /** Adds the remedies that consist of variables. */
-  public void mend(Facts facts, IgnoredCauses ignored) {
+  public void applyRemedies(Facts facts, IgnoredCauses ignored) {
     GpuMasks masks = new GpuMasks(facts.variables());
     Optional<String> noGpu = masks.noGpu();
     Optional<String> mistyped =
@@ -80,7 +80,7 @@ public final class LaunchPlanner {
         .ifPresent(gap -> plan.remark("not checked: " + gap.what() + ": " + gap.reason()));
   }
 
-  /** Adds what a build needs. It comes after {@link #mend}, with facts about builds. */
+  /** Adds what a build needs. It comes after {@link #applyRemedies}, with facts about builds. */
   public void addBuild(boolean dryRun) {
     if (diagnosis == null) {
       return;
@@ -94,7 +94,10 @@ public final class LaunchPlanner {
     }
   }
 
-  /** Picks and leases GPUs. It comes after {@link #mend}, which decides what there is to pick. */
+  /**
+   * Picks and locks GPUs. It comes after {@link #applyRemedies}, which decides what there is to
+   * pick.
+   */
   public void pickGpus(GpuDemand demand) {
     GpuMonitor monitor =
         diagnosis == null ? GpuMonitor.of(host) : new GpuMonitor(host, diagnosis.facts());

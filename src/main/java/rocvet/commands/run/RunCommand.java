@@ -64,7 +64,7 @@ public final class RunCommand implements Command {
               + " --min-free");
     }
     LaunchPlanner launch = new LaunchPlanner(terminal.host());
-    mend(launch, arguments, terminal);
+    applyRemedies(launch, arguments, terminal);
     if (arguments.hasMatchedOption("--build")) {
       launch.addBuild(dryRun);
     }
@@ -91,10 +91,12 @@ public final class RunCommand implements Command {
   }
 
   /** A diagnosis that fails must not keep the user from their job. */
-  private static void mend(LaunchPlanner launch, ParseResult arguments, Terminal terminal) {
+  private static void applyRemedies(
+      LaunchPlanner launch, ParseResult arguments, Terminal terminal) {
     IgnoredCauses ignored = Options.ignored(arguments);
     try {
-      launch.mend(Options.survey(arguments, terminal, request(arguments, terminal)), ignored);
+      launch.applyRemedies(
+          Options.survey(arguments, terminal, request(arguments, terminal)), ignored);
     } catch (NotUtf8Exception e) {
       launch.plan().remark("not checked: " + e.getMessage());
     } catch (BadInputException e) {

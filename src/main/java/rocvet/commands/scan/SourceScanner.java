@@ -101,9 +101,9 @@ public final class SourceScanner {
     }
     try {
       SourceFile file = content.lex();
-      boolean twinned = counterparts.hasAmdCounterpart(file);
+      boolean hasCounterpart = counterparts.hasAmdCounterpart(file);
       for (int i = triggered.nextSetBit(0); i >= 0; i = triggered.nextSetBit(i + 1)) {
-        if (!twinned || !rules.get(i).assumesNvidia()) {
+        if (!hasCounterpart || !rules.get(i).assumesNvidia()) {
           rules.get(i).check(file, hits);
         }
       }

@@ -53,7 +53,7 @@ public final class TestCommand implements Command {
   public int run(ParseResult arguments, Terminal terminal) {
     Trial.Request request =
         new Trial.Request(
-            Options.value(arguments, "--device").map(TestCommand::place).orElse(StepDevice.ANY),
+            Options.value(arguments, "--device").map(TestCommand::device).orElse(StepDevice.ANY),
             Options.value(arguments, "--timeout")
                 .map(TestCommand::limit)
                 .orElse(Trial.Request.USUAL_LIMIT),
@@ -81,7 +81,7 @@ public final class TestCommand implements Command {
     return Options.status(arguments, result.verdict(), result.findings());
   }
 
-  private static StepDevice place(String text) {
+  private static StepDevice device(String text) {
     if (text.equalsIgnoreCase("cpu")) {
       return StepDevice.CPU;
     }

@@ -63,7 +63,7 @@ public final class TrialJson {
 
   private static void step(Json json, StepResult step) {
     Object device =
-        switch (step.task().place()) {
+        switch (step.task().device()) {
           case StepDevice.Any _ -> null;
           case StepDevice.Cpu _ -> "cpu";
           case StepDevice.OnGpu gpu -> gpu.index();

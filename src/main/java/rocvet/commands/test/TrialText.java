@@ -108,7 +108,7 @@ public final class TrialText {
     long passed = result.steps().stream().filter(StepResult::passed).count();
     long rest = result.steps().size() - passed;
     boolean cpu =
-        result.steps().stream().anyMatch(step -> step.task().place().equals(StepDevice.CPU));
+        result.steps().stream().anyMatch(step -> step.task().device().equals(StepDevice.CPU));
     return Words.count(passed, "step")
         + " passed"
         + (rest == 0 ? "" : ", and " + rest + " did not")
@@ -164,7 +164,7 @@ public final class TrialText {
   }
 
   private static String label(StepResult step) {
-    return switch (step.task().place()) {
+    return switch (step.task().device()) {
       case StepDevice.Cpu _ -> "CPU";
       case StepDevice.OnGpu gpu -> "cuda:" + gpu.index();
       case StepDevice.Any _ ->

@@ -35,7 +35,7 @@ final class UndoSession {
   private final Screen screen;
   private final UndoText text;
   private final Facts facts;
-  private final UnjournaledFiles leftovers;
+  private final UnjournaledFiles unjournaled;
   private @Nullable Repairer repairer;
   private List<Undoer.Step> steps = List.of();
 
@@ -48,7 +48,7 @@ final class UndoSession {
     this.facts = facts;
     text = new UndoText(screen);
     Disk disk = new Disk(terminal.host());
-    leftovers = new UnjournaledFiles(terminal.host(), disk, facts);
+    unjournaled = new UnjournaledFiles(terminal.host(), disk, facts);
     try {
       repairer = new Repairer(terminal.host(), disk, prefix);
       steps = repairer.undoer().plan();
@@ -115,7 +115,7 @@ final class UndoSession {
   private boolean takeBack(List<Undoer.Step> possible) {
     boolean whole = true;
     // A link is known by the CMake edit beside it, so this comes before that is restored.
-    List<Path> own = leftovers.find();
+    List<Path> own = unjournaled.find();
     for (Undoer.Step step : possible) {
       Repairer.Ending ending = Objects.requireNonNull(repairer).undoer().undo(step.item());
       RepairText.ending(screen, "undone", step.item().cause(), ending);
@@ -123,9 +123,9 @@ final class UndoSession {
           ending.kind() == Repairer.Ending.Kind.DONE
               || ending.kind() == Repairer.Ending.Kind.NEEDLESS;
     }
-    for (Path file : Stream.concat(leftovers.find().stream(), own.stream()).distinct().toList()) {
+    for (Path file : Stream.concat(unjournaled.find().stream(), own.stream()).distinct().toList()) {
       if (terminal.host().exists(file) || terminal.host().isLink(file)) {
-        Repairer.Ending ending = leftovers.remove(file);
+        Repairer.Ending ending = unjournaled.remove(file);
         RepairText.ending(screen, "removed", screen.style().abbreviate(file.toString()), ending);
         whole &= ending.kind() == Repairer.Ending.Kind.DONE;
       }
@@ -137,7 +137,7 @@ final class UndoSession {
     Map<Path, FileState> ends = new HashMap<>();
     steps.forEach(
         step -> step.changes().forEach(change -> ends.put(change.path(), change.before())));
-    return leftovers.find().stream()
+    return unjournaled.find().stream()
         .filter(file -> !(ends.get(file) instanceof FileState.Missing))
         .toList();
   }
@@ -145,20 +145,20 @@ final class UndoSession {
   /** Says what repairs still act on this environment, though they are not for this undo. */
   private void nameTheRest() {
     if (steps.stream().allMatch(step -> step.refusal() == null)) {
-      for (Path file : leftovers.edited()) {
+      for (Path file : unjournaled.edited()) {
         screen.line(
             screen.style().abbreviate(file.toString())
                 + " keeps a repair whose original is not in this journal. Reinstalling torch"
                 + " restores it.");
       }
-      if (leftovers.lacksLink()) {
+      if (unjournaled.lacksLink()) {
         screen.line(
             "Until then, C++ programs that use it need a link, which `"
                 + CauseContext.of(facts).command("fix")
                 + "` makes.");
       }
     }
-    List<Path> own = leftovers.find();
+    List<Path> own = unjournaled.find();
     facts.variables().hook().entries().stream()
         .map(Hook.Entry::file)
         .distinct()

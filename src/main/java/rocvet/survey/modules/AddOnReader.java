@@ -41,7 +41,7 @@ final class AddOnReader {
    * @param certain whether it is a Python module or a library of torch operators, and not merely a
    *     library that the package may load
    */
-  private record Tried(Binding binding, NativeModule module, boolean certain) {
+  private record LoadAttempt(Binding binding, NativeModule module, boolean certain) {
     boolean links(Predicate<String> library) {
       for (Lookup lookup : binding.libraries()) {
         if (library.test(lookup.name())) {
@@ -74,13 +74,14 @@ final class AddOnReader {
 
   /** Null if it has nothing that Python loads. */
   @Nullable NativePackage read(PackageFiles found) {
-    List<Tried> all = tryEach(found);
+    List<LoadAttempt> all = tryEach(found);
     List<NativeModule> troubled = new ArrayList<>();
     Set<Path> withHip = new LinkedHashSet<>();
     boolean related = false;
     int count = 0;
-    for (Tried tried : all) {
-      NativeModule module = tried.module().isSound() ? tried.module() : weigh(tried, all, found);
+    for (LoadAttempt attempt : all) {
+      NativeModule module =
+          attempt.module().isSound() ? attempt.module() : weigh(attempt, all, found);
       if (module == null) {
         continue;
       }
@@ -88,12 +89,12 @@ final class AddOnReader {
         module = module.asOptional();
       }
       count++;
-      related |= !module.optional() && tried.links(LibraryNames::isTorchOrGpu);
+      related |= !module.optional() && attempt.links(LibraryNames::isTorchOrGpu);
       if (!module.isSound()) {
         troubled.add(module);
       }
-      if (!module.optional() && process.hip().isPresent() && tried.links(LibraryNames::isRocm)) {
-        withHip.addAll(ModuleLoader.fresh(tried.binding()));
+      if (!module.optional() && process.hip().isPresent() && attempt.links(LibraryNames::isRocm)) {
+        withHip.addAll(ModuleLoader.fresh(attempt.binding()));
       }
     }
     if (count == 0) {
@@ -122,14 +123,14 @@ final class AddOnReader {
   /**
    * A build that links CUDA's runtime statically loads anywhere, and fails only when it is used.
    */
-  private @Nullable Path nvidiaCode(PackageFiles found, List<Tried> all) {
+  private @Nullable Path nvidiaCode(PackageFiles found, List<LoadAttempt> all) {
     if (process.hip().isEmpty()
         || !RocmRoute.isKnown(PythonPackage.normalName(found.name()))
-        || all.stream().anyMatch(tried -> tried.links(LibraryNames::isRocm))) {
+        || all.stream().anyMatch(attempt -> attempt.links(LibraryNames::isRocm))) {
       return null;
     }
-    for (Tried tried : all) {
-      for (Path path : ModuleLoader.fresh(tried.binding())) {
+    for (LoadAttempt attempt : all) {
+      for (Path path : ModuleLoader.fresh(attempt.binding())) {
         try (BinaryFile file = host.open(path)) {
           if (new ElfFile(file).section(".nv_fatbin").isPresent()) {
             return path;
@@ -142,13 +143,13 @@ final class AddOnReader {
     return null;
   }
 
-  private List<Tried> tryEach(PackageFiles found) {
+  private List<LoadAttempt> tryEach(PackageFiles found) {
     Set<String> needed = new HashSet<>();
     for (Path file : found.files()) {
       DynamicSection dynamic = exports.dynamic(file);
       needed.addAll(dynamic == null ? List.of() : dynamic.needed());
     }
-    List<Tried> all = new ArrayList<>();
+    List<LoadAttempt> all = new ArrayList<>();
     for (Path file : found.files()) {
       String name = LibraryNames.of(file);
       DynamicSection dynamic = exports.dynamic(file);
@@ -168,7 +169,8 @@ final class AddOnReader {
                     .map(Lookup::name)
                     .anyMatch(LibraryNames::isTorchOrGpu);
         all.add(
-            new Tried(binding, faults.ofAddOn(binding, traced || wantsTorch(binding)), certain));
+            new LoadAttempt(
+                binding, faults.ofAddOn(binding, traced || wantsTorch(binding)), certain));
       } catch (IOException e) {
         if (tagged) {
           gaps.minor("a native module of " + found.name(), e, file);
@@ -198,34 +200,36 @@ final class AddOnReader {
   }
 
   /** The module, as optional if its package can do without it, or null if it is of no interest. */
-  private @Nullable NativeModule weigh(Tried tried, List<Tried> all, PackageFiles found) {
-    NativeModule module = tried.module();
-    List<Tried> working =
-        all.stream().filter(other -> other.module().binds() && !other.equals(tried)).toList();
+  private @Nullable NativeModule weigh(
+      LoadAttempt attempt, List<LoadAttempt> all, PackageFiles found) {
+    NativeModule module = attempt.module();
+    List<LoadAttempt> working =
+        all.stream().filter(other -> other.module().binds() && !other.equals(attempt)).toList();
     boolean hasRocm = working.stream().anyMatch(other -> other.links(LibraryNames::isRocm));
-    if (hasRocm && tried.lacks(LibraryNames::isCuda)) {
+    if (hasRocm && attempt.lacks(LibraryNames::isCuda)) {
       return null;
     }
     if (!module.missing().isEmpty()) {
-      String series = tried.series();
-      List<Tried> alike = all.stream().filter(other -> other.series().equals(series)).toList();
+      String series = attempt.series();
+      List<LoadAttempt> alike =
+          all.stream().filter(other -> other.series().equals(series)).toList();
       if (alike.stream().anyMatch(working::contains)) {
         return null;
       }
-      if (alike.size() > 1 && !tried.lacks(LibraryNames::isTorchOrGpu)) {
-        return tried.equals(alike.getLast()) ? module.asOptional() : null;
+      if (alike.size() > 1 && !attempt.lacks(LibraryNames::isTorchOrGpu)) {
+        return attempt.equals(alike.getLast()) ? module.asOptional() : null;
       }
     }
-    if (tried.certain() || working.isEmpty()) {
+    if (attempt.certain() || working.isEmpty()) {
       return module;
     }
     // The builds of these packages are named for one GPU back end, which is why they are installed.
     if (!hasRocm
-        && tried.lacks(LibraryNames::isTorchOrGpu)
+        && attempt.lacks(LibraryNames::isTorchOrGpu)
         && RocmRoute.isKnown(PythonPackage.normalName(found.name()))) {
       return module;
     }
-    if (!tried.links(LibraryNames::isRocm)) {
+    if (!attempt.links(LibraryNames::isRocm)) {
       return null;
     }
     // With a ROCm torch, a ROCm library that the package asks for by name is no spare.

@@ -24,7 +24,7 @@ import rocvet.tables.LibraryNames;
 final class SymbolTracer {
 
   /** The similar names that are tried for each undefined symbol. */
-  private static final int MOST_TWINS = 64;
+  private static final int MOST_SIMILAR = 64;
 
   private final Exports exports;
   private final LibraryPool pool;
@@ -89,9 +89,9 @@ final class SymbolTracer {
       return new TracedSymbol(symbol, readable, TracedSymbol.Reason.CUDA, null, null);
     }
     boolean torchs = name.isTorchs() && !LibraryNames.isTorch(LibraryNames.of(symbol.neededBy()));
-    TracedSymbol twin = twin(symbol, name, readable, loaded, torchs);
-    if (twin != null) {
-      return twin;
+    TracedSymbol similar = similar(symbol, name, readable, loaded, torchs);
+    if (similar != null) {
+      return similar;
     }
     if (torchs) {
       return new TracedSymbol(symbol, readable, TracedSymbol.Reason.OTHER_TORCH, null, null);
@@ -111,7 +111,7 @@ final class SymbolTracer {
   }
 
   /** A function of the same name: for the other string ABI, or else with other parameters. */
-  private @Nullable TracedSymbol twin(
+  private @Nullable TracedSymbol similar(
       UndefinedSymbol symbol,
       MangledName name,
       String readable,
@@ -120,19 +120,19 @@ final class SymbolTracer {
     TracedSymbol overload = null;
     for (Path file : name.scopes().isEmpty() ? List.<Path>of() : loaded) {
       for (String other : starting(file, name.start())) {
-        String twin = Demangler.demangle(other);
+        String similar = Demangler.demangle(other);
         if (other.contains("cxx11") != symbol.symbol().contains("cxx11")
-            && MangledName.withoutAbi(twin).equals(MangledName.withoutAbi(readable))) {
-          return new TracedSymbol(symbol, readable, TracedSymbol.Reason.OTHER_ABI, file, twin);
+            && MangledName.withoutAbi(similar).equals(MangledName.withoutAbi(readable))) {
+          return new TracedSymbol(symbol, readable, TracedSymbol.Reason.OTHER_ABI, file, similar);
         }
-        if (overload == null && !file.equals(symbol.neededBy()) && isOverload(readable, twin)) {
+        if (overload == null && !file.equals(symbol.neededBy()) && isOverload(readable, similar)) {
           overload =
               new TracedSymbol(
                   symbol,
                   readable,
                   torchs ? TracedSymbol.Reason.OTHER_TORCH : TracedSymbol.Reason.OTHER_VERSION,
                   file,
-                  twin);
+                  similar);
         }
       }
     }
@@ -176,7 +176,7 @@ final class SymbolTracer {
     int found = Collections.binarySearch(names, start);
     int from = found < 0 ? -found - 1 : found;
     int to = from;
-    while (to < names.size() && to - from < MOST_TWINS && names.get(to).startsWith(start)) {
+    while (to < names.size() && to - from < MOST_SIMILAR && names.get(to).startsWith(start)) {
       to++;
     }
     return names.subList(from, to);

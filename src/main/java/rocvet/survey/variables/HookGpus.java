@@ -23,63 +23,63 @@ import rocvet.host.Host;
  *
  * @param assumed whether they are not this machine's, so that no mask applies
  */
-public record HookGpus(List<Seen> all, boolean assumed) {
+public record HookGpus(List<HookGpu> all, boolean assumed) {
   private static final Pattern PROPERTY = Pattern.compile("(?m)^(\\w+) ([0-9]{1,20})$");
   private static final Pattern NUMBER = Pattern.compile("0|[1-9][0-9]{0,3}");
 
   /** One GPU; its node is -1 if it has none. */
-  public record Seen(int node, String target, String uuid) {}
+  public record HookGpu(int node, String target, String uuid) {}
 
   /** The assumed ones, or those that this process is given. */
   public static HookGpus read(Host host, List<TargetId> assumed) {
-    List<Seen> found =
+    List<HookGpu> found =
         host.children(Hardware.NODES, name -> name.matches("[0-9]{1,9}")).stream()
             .map(node -> Integer.valueOf(String.valueOf(node.getFileName())))
             .sorted()
             .flatMap(node -> node(host, node).stream())
             .toList();
     if (found.isEmpty() && host.exists(Path.of("/dev/dxg"))) {
-      return new HookGpus(List.of(new Seen(-1, "wsl", "")), false);
+      return new HookGpus(List.of(new HookGpu(-1, "wsl", "")), false);
     }
     return assumed.isEmpty()
         ? new HookGpus(found, false)
         : new HookGpus(
             assumed.stream()
                 .flatMap(id -> id.gfx().stream())
-                .map(target -> new Seen(-1, target.toString(), ""))
+                .map(target -> new HookGpu(-1, target.toString(), ""))
                 .toList(),
             true);
   }
 
   public List<String> targets() {
-    return all.stream().map(Seen::target).toList();
+    return all.stream().map(HookGpu::target).toList();
   }
 
   /**
    * The targets that the visibility variables may leave. A mask in an unusual form may leave any.
    */
   public Set<String> visible(Map<String, String> variables) {
-    List<Seen> left = all;
+    List<HookGpu> left = all;
     String hip =
         variables.containsKey(Variables.HIP_VISIBLE)
             ? Variables.HIP_VISIBLE
             : Variables.CUDA_VISIBLE;
     for (String name : assumed ? List.<String>of() : List.of(Variables.ROCR_VISIBLE, hip)) {
       String mask = variables.get(name);
-      Optional<List<Seen>> picked = mask == null ? Optional.of(left) : pick(left, mask);
+      Optional<List<HookGpu>> picked = mask == null ? Optional.of(left) : pick(left, mask);
       if (picked.isEmpty()) {
         break;
       }
       left = picked.get();
     }
-    return left.stream().map(Seen::target).collect(Collectors.toSet());
+    return left.stream().map(HookGpu::target).collect(Collectors.toSet());
   }
 
-  private static Optional<List<Seen>> pick(List<Seen> offered, String mask) {
-    Set<Seen> picked = new LinkedHashSet<>();
+  private static Optional<List<HookGpu>> pick(List<HookGpu> offered, String mask) {
+    Set<HookGpu> picked = new LinkedHashSet<>();
     for (String written : mask.split(",", -1)) {
       String entry = written.replaceAll("\\A +| +\\z", "").toLowerCase(Locale.ROOT);
-      List<Seen> named =
+      List<HookGpu> named =
           offered.stream()
               .filter(gpu -> entry.length() > 4 && gpu.uuid().startsWith(entry))
               .toList();
@@ -99,7 +99,7 @@ public record HookGpus(List<Seen> all, boolean assumed) {
     return Optional.of(new ArrayList<>(picked));
   }
 
-  private static Optional<Seen> node(Host host, int node) {
+  private static Optional<HookGpu> node(Host host, int node) {
     Map<String, Long> values = new HashMap<>();
     PROPERTY
         .matcher(host.value(Hardware.NODES.resolve(node + "/properties")).orElse(""))
@@ -119,6 +119,6 @@ public record HookGpus(List<Seen> all, boolean assumed) {
                 + Long.toHexString(version / 100 % 100)
                 + Long.toHexString(version % 100);
     long unique = values.getOrDefault("unique_id", 0L);
-    return Optional.of(new Seen(node, target, "gpu-" + HexFormat.of().toHexDigits(unique)));
+    return Optional.of(new HookGpu(node, target, "gpu-" + HexFormat.of().toHexDigits(unique)));
   }
 }

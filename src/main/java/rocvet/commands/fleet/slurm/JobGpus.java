@@ -70,7 +70,7 @@ record JobGpus(Map<String, Integer> byNode) {
     return steps;
   }
 
-  private static NodeSelection withEach(NodeSelection placement, int gpus) {
-    return gpus == 0 ? placement : placement.with("--gres=gpu:" + gpus);
+  private static NodeSelection withEach(NodeSelection selection, int gpus) {
+    return gpus == 0 ? selection : selection.with("--gres=gpu:" + gpus);
   }
 }

@@ -31,7 +31,7 @@ record NodeSelection(List<String> options, List<String> nodes, Map<String, Strin
     }
     List<String> wanted = opaque ? List.of() : wanted(host, user, states, out.keySet());
     if (wanted.isEmpty()) {
-      return new NodeSelection(user.placement(), List.of(), Map.of());
+      return new NodeSelection(user.selection(), List.of(), Map.of());
     }
     out.keySet().retainAll(new HashSet<>(wanted));
     return exactly(wanted.stream().filter(node -> !out.containsKey(node)).toList(), out);

@@ -36,7 +36,7 @@ public final class Slurm {
                     new BadInputException(
                         "--slurm needs srun, which is not on PATH; `rocvet fleet FILE...` merges"
                             + " snapshots from any other launcher"));
-    if (!NodeSelection.isInsideJob(host, user) && user.placement().isEmpty()) {
+    if (!NodeSelection.isInsideJob(host, user) && user.selection().isEmpty()) {
       if (request.words().isEmpty()) {
         throw new BadInputException(
             "this is not inside a Slurm job, so say which nodes to check: rocvet fleet --slurm --"
@@ -44,13 +44,13 @@ public final class Slurm {
       }
       progress.note("without -N or -w, srun takes one node");
     }
-    NodeSelection placement = NodeSelection.of(host, user);
-    placement.out().forEach((node, reason) -> answers.accept(new NodeAnswer.None(node, reason)));
-    if (placement.hasNoNodeLeft()) {
+    NodeSelection selection = NodeSelection.of(host, user);
+    selection.out().forEach((node, reason) -> answers.accept(new NodeAnswer.None(node, reason)));
+    if (selection.hasNoNodeLeft()) {
       return;
     }
     JobGpus gpus = JobGpus.of(host, user);
-    Deque<NodeSelection> steps = new ArrayDeque<>(gpus.steps(placement));
+    Deque<NodeSelection> steps = new ArrayDeque<>(gpus.steps(selection));
     boolean first = true;
     // Each step that is added has lost a node, so this ends.
     while (!steps.isEmpty()) {

@@ -13,7 +13,7 @@ import rocvet.host.Host;
 import rocvet.host.Resources;
 import rocvet.host.process.StreamingProcess;
 
-/** One run of srun: a task on each node of a placement, until all have answered or time is up. */
+/** One run of srun: a task on each node of a selection, until all have answered or time is up. */
 final class Srun {
   /** How long srun gets to end by itself once no node is left to wait for. */
   private static final Duration LINGER = Duration.ofSeconds(3);
@@ -26,7 +26,7 @@ final class Srun {
   private final String tag =
       "rocvet-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
   private final Path rocvet;
-  private final SrunOutput transcript;
+  private final SrunOutput output;
 
   Srun(
       Host host,
@@ -40,7 +40,7 @@ final class Srun {
     this.progress = progress;
     this.answers = answers;
     this.rocvet = host.installation().resolve("bin/rocvet");
-    this.transcript = new SrunOutput(tag, rocvet, answers, progress::note);
+    this.output = new SrunOutput(tag, rocvet, answers, progress::note);
   }
 
   /**
@@ -48,27 +48,27 @@ final class Srun {
    *
    * @throws IOException if no task was started
    */
-  List<String> run(Path srun, NodeSelection placement) throws IOException {
+  List<String> run(Path srun, NodeSelection selection) throws IOException {
     boolean late;
     try (StreamingProcess child =
-        new StreamingProcess(environment(), srun, arguments(placement), this::cancel)) {
+        new StreamingProcess(environment(), srun, arguments(selection), this::cancel)) {
       late = follow(child);
     }
-    if (!transcript.hasLaunched()) {
+    if (!output.hasLaunched()) {
       throw new IOException(
           late
               ? "Slurm did not start the job within "
                   + request.limit().toSeconds()
                   + " s; give a longer --timeout, or none to wait in the queue"
               : "srun started no task"
-                  + (transcript.lastComplaint().isEmpty()
+                  + (output.lastComplaint().isEmpty()
                       ? ""
-                      : ": " + transcript.lastComplaint().replaceFirst("srun: (error: )?", "")));
+                      : ": " + output.lastComplaint().replaceFirst("srun: (error: )?", "")));
     }
-    if (transcript.lostNode() && !late) {
-      return List.copyOf(transcript.waiting().keySet());
+    if (output.lostNode() && !late) {
+      return List.copyOf(output.waiting().keySet());
     }
-    transcript
+    output
         .waiting()
         .forEach(
             (node, task) ->
@@ -84,17 +84,17 @@ final class Srun {
     boolean launched = false;
     boolean complete = false;
     while (!child.isDone()) {
-      int before = transcript.waiting().size();
-      child.nextLine().ifPresent(transcript::accept);
-      boolean nowComplete = transcript.hasLaunched() && transcript.waiting().isEmpty();
-      if (launched != transcript.hasLaunched() || (nowComplete && !complete)) {
+      int before = output.waiting().size();
+      child.nextLine().ifPresent(output::accept);
+      boolean nowComplete = output.hasLaunched() && output.waiting().isEmpty();
+      if (launched != output.hasLaunched() || (nowComplete && !complete)) {
         since = System.nanoTime();
       }
-      launched = transcript.hasLaunched();
+      launched = output.hasLaunched();
       complete = nowComplete;
       // While the list grows, srun is still naming the nodes.
-      if (launched && transcript.waiting().size() <= before) {
-        progress.waitingFor(transcript.waiting().keySet());
+      if (launched && output.waiting().size() <= before) {
+        progress.waitingFor(output.waiting().keySet());
       }
       Duration limit = complete ? LINGER : request.limit();
       if ((launched || request.limitsQueue()) && System.nanoTime() - since > limit.toNanos()) {
@@ -104,7 +104,7 @@ final class Srun {
     return false;
   }
 
-  private List<String> arguments(NodeSelection placement) {
+  private List<String> arguments(NodeSelection selection) {
     List<String> words =
         new ArrayList<>(
             List.of(
@@ -122,7 +122,7 @@ final class Srun {
       // A short job is backfilled sooner, and ends even if rocvet is killed outright.
       words.add("--time=" + (request.limit().toMinutes() + 2));
     }
-    words.addAll(placement.options());
+    words.addAll(selection.options());
     words.addAll(user.others());
     String script = Resources.text("fleet/node.sh").replaceAll("(?m)^#.*\n", "");
     words.addAll(List.of("/bin/sh", "-c", script, "sh", tag, rocvet.toString()));
@@ -141,8 +141,8 @@ final class Srun {
   private void cancel() {
     Optional<String> target =
         NodeSelection.isInsideJob(host, user)
-            ? transcript.step()
-            : transcript.job().or(() -> Optional.of("--name=" + tag));
+            ? output.step()
+            : output.job().or(() -> Optional.of("--name=" + tag));
     if (target.isEmpty()) {
       return;
     }

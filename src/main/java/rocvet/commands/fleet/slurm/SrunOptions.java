@@ -14,11 +14,11 @@ import rocvet.text.BadInputException;
 /**
  * The words after {@code --}: srun's options, and perhaps a wrapper.
  *
- * @param placement the options that choose nodes, which rocvet replaces to leave out dead ones
+ * @param selection the options that choose nodes, which rocvet replaces to leave out dead ones
  * @param others all other words, in their order
  * @param values each option's value by its long name; empty for a flag
  */
-record SrunOptions(List<String> placement, List<String> others, Map<String, String> values) {
+record SrunOptions(List<String> selection, List<String> others, Map<String, String> values) {
   private static final String SHORT_WITH_VALUE = "AbBcCdDeFGiJLmMnNopqrStTwWx";
 
   /** -I, -k and -K are in neither list: their value is optional, and so never the next word. */
@@ -56,7 +56,7 @@ record SrunOptions(List<String> placement, List<String> others, Map<String, Stri
                   + " usage use-min-nodes verbose version wait-for-children whole x11")
               .split(" ", -1));
 
-  private static final Set<String> PLACEMENT = Set.of("nodes", "nodelist", "nodefile", "relative");
+  private static final Set<String> SELECTION = Set.of("nodes", "nodelist", "nodefile", "relative");
 
   /** These change how srun prints, which rocvet reads, or share out a node among several tasks. */
   private static final Pattern DROPPED =
@@ -66,7 +66,7 @@ record SrunOptions(List<String> placement, List<String> others, Map<String, Stri
 
   static SrunOptions parse(List<String> given) {
     List<String> words = new ArrayList<>(given);
-    List<String> placement = new ArrayList<>();
+    List<String> selection = new ArrayList<>();
     List<String> others = new ArrayList<>();
     Map<String, String> values = new HashMap<>();
     List<String> tasks = List.of();
@@ -105,17 +105,17 @@ record SrunOptions(List<String> placement, List<String> others, Map<String, Stri
       if (name.equals("ntasks")) {
         tasks = words.subList(at, end);
       } else if (!DROPPED.matcher(name).matches()) {
-        (PLACEMENT.contains(name) ? placement : others).addAll(words.subList(at, end));
+        (SELECTION.contains(name) ? selection : others).addAll(words.subList(at, end));
       }
       at = end;
     }
     // Alone, it says how many nodes to take, since each gets one task.
-    if (placement.isEmpty()) {
-      placement.addAll(tasks);
+    if (selection.isEmpty()) {
+      selection.addAll(tasks);
     }
-    gpusPerNode(values, !placement.equals(tasks)).ifPresent(others::addFirst);
+    gpusPerNode(values, !selection.equals(tasks)).ifPresent(others::addFirst);
     others.addAll(words.subList(at, words.size()));
-    return new SrunOptions(List.copyOf(placement), List.copyOf(others), Map.copyOf(values));
+    return new SrunOptions(List.copyOf(selection), List.copyOf(others), Map.copyOf(values));
   }
 
   /** rocvet's one task asks for the GPUs that all of a node's tasks would have had. */

@@ -12,7 +12,7 @@ import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.tree.SourceTree;
 
-/** Knows the files that have a twin for AMD, as gpu_cuda.h has in gpu_rocm.h. */
+/** Knows the files that have a counterpart for AMD, as gpu_cuda.h has in gpu_rocm.h. */
 public final class AmdCounterparts {
   private static final Pattern VENDOR =
       Pattern.compile(
@@ -71,12 +71,12 @@ public final class AmdCounterparts {
             && !file.name().matches("(?:requirements|common|base)\\.\\w+");
     List<SourceTree.Entry> candidates =
         variant ? amdRequirements : amdFiles.getOrDefault(neutral(file.path), List.of());
-    return candidates.stream().anyMatch(twin -> standsIn(twin, file));
+    return candidates.stream().anyMatch(counterpart -> standsIn(counterpart, file));
   }
 
   /** It does not if hipify wrote it, or if it is a list of requirements that takes in the other. */
-  private boolean standsIn(SourceTree.Entry twin, SourceFile file) {
-    SourceTree.Content content = tree.read(twin);
+  private boolean standsIn(SourceTree.Entry counterpart, SourceFile file) {
+    SourceTree.Content content = tree.read(counterpart);
     return content != null
         && !(file.language == Language.REQUIREMENTS
             && content.lex().code.contains(" " + file.name()));

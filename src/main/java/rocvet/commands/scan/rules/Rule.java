@@ -11,7 +11,7 @@ public interface Rule {
 
   void check(SourceFile file, Hits hits);
 
-  /** Whether the fault is to assume NVIDIA, which a file with an AMD twin is free to do. */
+  /** Whether the fault is to assume NVIDIA, which a file with an AMD counterpart is free to do. */
   default boolean assumesNvidia() {
     return true;
   }

@@ -27,7 +27,7 @@ class SrunOptionsTest {
   @Test
   void aWrappersOptionsAreNotSruns() {
     var options = parse("-w n1 -u --overlap apptainer exec -e -w -o layer image.sif");
-    assertThat(options.placement()).containsExactly("-w", "n1");
+    assertThat(options.selection()).containsExactly("-w", "n1");
     assertThat(String.join(" ", options.others()))
         .isEqualTo("--overlap apptainer exec -e -w -o layer image.sif");
   }
@@ -46,7 +46,7 @@ class SrunOptionsTest {
     "-n4, -n4"
   })
   void aJobsTaskCountsLeaveOneTaskANode(String words, String kept) {
-    assertThat(parse(words).placement()).containsExactly(kept);
+    assertThat(parse(words).selection()).containsExactly(kept);
     assertThat(parse(words).others()).isEmpty();
   }
 
@@ -57,7 +57,7 @@ class SrunOptionsTest {
         "W", "x"
       })
   void aShortOptionsValueIsNotTakenForTheWrapper(String letter) {
-    assertThat(parse("-" + letter + " 30 -N2").placement()).containsExactly("-N2");
+    assertThat(parse("-" + letter + " 30 -N2").selection()).containsExactly("-N2");
   }
 
   @ParameterizedTest
