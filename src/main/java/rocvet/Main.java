@@ -7,6 +7,7 @@ import rocvet.commands.Dispatcher;
 import rocvet.commands.smi.SmiCommand;
 import rocvet.host.Host;
 import rocvet.host.Watchdog;
+import rocvet.host.process.ChildProcess;
 
 /** The entry point. */
 public final class Main {
@@ -32,6 +33,9 @@ public final class Main {
     } catch (OutOfMemoryError e) {
       terminal.reportBug(e, false);
       status = failure;
+    }
+    if (!standIn) {
+      ChildProcess.stopAll();
     }
     // Readers that hang on a dead mount must not keep the process alive.
     Runtime.getRuntime().halt(status);

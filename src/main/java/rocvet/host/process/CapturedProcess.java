@@ -6,11 +6,8 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import rocvet.host.Host;
-import rocvet.host.Watchdog;
 
 /** Runs a short-lived program, with bounded time and bounded output. */
 public final class CapturedProcess {
@@ -25,38 +22,27 @@ public final class CapturedProcess {
   /** It gets the host's variables, less what would make it take code from the current folder. */
   public static Result run(Host host, Path program, List<String> arguments, Duration limit)
       throws IOException {
-    List<String> command = new ArrayList<>(arguments);
-    command.addFirst(host.physical(program).toString());
-    Path directory =
-        host.physical(
-            host.isDirectory(host.workingDirectory()) ? host.workingDirectory() : Path.of("/"));
-    ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
-    builder.environment().clear();
-    builder.environment().putAll(RelativePathEntries.removeFrom(host.variables()));
-    Process process;
-    try {
-      process = Watchdog.launch(builder);
-    } catch (IOException e) {
-      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-      throw new IOException("it cannot be started: " + cause.getMessage(), e);
-    }
-    process.getOutputStream().close();
-    Tail output = new Tail(process.getInputStream());
-    Tail errors = new Tail(process.getErrorStream());
-    try {
-      if (process.waitFor(limit)) {
-        return new Result(process.exitValue(), output.text(), errors.text());
+    Host safe = host.as(RelativePathEntries.removeFrom(host.variables()), host.workingDirectory());
+    try (ChildProcess child =
+        start(ChildProcess.builder(safe, host.physical(program), arguments))) {
+      child.process.getOutputStream().close();
+      Tail output = new Tail(child.process.getInputStream());
+      Tail errors = new Tail(child.process.getErrorStream());
+      if (child.process.waitFor(limit)) {
+        return new Result(child.process.exitValue(), output.text(), errors.text());
       }
       throw new IOException("no answer within " + limit.toSeconds() + " s");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IOException("interrupted", e);
-    } finally {
-      if (process.isAlive()) {
-        List<ProcessHandle> descendants = process.descendants().toList();
-        process.toHandle().destroyForcibly();
-        descendants.forEach(ProcessHandle::destroyForcibly);
-      }
+    }
+  }
+
+  private static ChildProcess start(ProcessBuilder builder) throws IOException {
+    try {
+      return ChildProcess.start(builder, ChildProcess.Stop.KILL, () -> {});
+    } catch (IOException e) {
+      throw new IOException("it cannot be started: " + e.getMessage(), e);
     }
   }
 

@@ -62,7 +62,7 @@ public final class JavaWorker {
   public static Worker start(Host host, Class<?> main, List<Map.Entry<String, Path>> files)
       throws IOException {
     List<String> command = new ArrayList<>(FLAGS);
-    command.addFirst(host.installation().resolve("bin/java").toString());
+    Path java = host.installation().resolve("bin/java");
     String module = main.getModule().getName();
     command.addAll(
         main.getModule().isNamed()
@@ -76,7 +76,8 @@ public final class JavaWorker {
       variables.remove(name);
     }
     variables.put("LC_ALL", "C.UTF-8");
-    return Worker.start(host, command, variables);
+    return new Worker(
+        ChildProcess.builder(host.as(variables, host.workingDirectory()), java, command));
   }
 
   /** The child's end. From here on, native code sees the user's own variables. */

@@ -6,15 +6,12 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import rocvet.host.Host;
-import rocvet.host.Watchdog;
 
 /**
  * A program whose lines, of stdout and stderr together, are read while it runs. It does not outlive
@@ -23,15 +20,11 @@ import rocvet.host.Watchdog;
 public final class StreamingProcess implements AutoCloseable {
   private static final int LONGEST_LINE = 1 << 16;
   private static final int BACKLOG = 256;
-  private static final Duration GRACE = Duration.ofSeconds(5);
   private static final Duration GLANCE = Duration.ofMillis(100);
 
   private final BlockingQueue<String> lines = new ArrayBlockingQueue<>(BACKLOG);
-  private final Thread hook = new Thread(this::onShutdown);
-  private final Runnable afterStop;
-  private final Process process;
+  private final ChildProcess child;
   private final Thread reader;
-  private volatile boolean stopping;
 
   /**
    * Starts it with the host's variables.
@@ -40,30 +33,10 @@ public final class StreamingProcess implements AutoCloseable {
    */
   public StreamingProcess(Host host, Path program, List<String> arguments, Runnable afterStop)
       throws IOException {
-    this.afterStop = afterStop;
-    List<String> command = new ArrayList<>(arguments);
-    command.addFirst(host.physical(program).toString());
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    if (host.isDirectory(host.workingDirectory())) {
-      builder.directory(host.physical(host.workingDirectory()).toFile());
-    }
-    builder.environment().clear();
-    builder.environment().putAll(host.variables());
-    // The hook takes this lock, so no signal falls between the start and the hook's being ready.
-    synchronized (this) {
-      try {
-        Runtime.getRuntime().addShutdownHook(hook);
-      } catch (IllegalStateException e) {
-        throw awaitExit();
-      }
-      try {
-        process = Watchdog.launch(builder);
-      } catch (IOException e) {
-        stopping = true;
-        throw new IOException(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
-      }
-    }
-    process.getOutputStream().close();
+    ProcessBuilder builder =
+        ChildProcess.builder(host, host.physical(program), arguments).redirectErrorStream(true);
+    child = ChildProcess.start(builder, ChildProcess.Stop.ASK_FIRST, afterStop);
+    child.process.getOutputStream().close();
     reader = Thread.ofPlatform().daemon().start(this::read);
   }
 
@@ -79,49 +52,18 @@ public final class StreamingProcess implements AutoCloseable {
 
   /** Whether it has ended, and all of its lines have been taken. */
   public boolean isDone() {
-    return !process.isAlive() && !reader.isAlive() && lines.isEmpty();
+    return !child.process.isAlive() && !reader.isAlive() && lines.isEmpty();
   }
 
   @Override
   public void close() {
-    if (process.isAlive()) {
-      stop();
-    }
-    try {
-      Runtime.getRuntime().removeShutdownHook(hook);
-    } catch (IllegalStateException e) {
-      throw awaitExit();
-    }
-  }
-
-  private void onShutdown() {
-    stop();
-  }
-
-  private synchronized void stop() {
-    if (stopping) {
-      return;
-    }
-    stopping = true;
-    lines.clear();
-    List<ProcessHandle> descendants = process.descendants().toList();
-    // Process.destroy would close the pipe too, and the program could die of that as it tidies up.
-    process.toHandle().destroy();
-    try {
-      if (!process.waitFor(GRACE)) {
-        process.toHandle().destroyForcibly();
-        descendants.forEach(ProcessHandle::destroyForcibly);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    afterStop.run();
+    child.close();
   }
 
   private void read() {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     byte[] chunk = new byte[8192];
-    try (InputStream in = process.getInputStream()) {
+    try (InputStream in = child.process.getInputStream()) {
       for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
         int from = 0;
         for (int at = 0; at <= count; at++) {
@@ -142,23 +84,14 @@ public final class StreamingProcess implements AutoCloseable {
     }
   }
 
+  /** Once it is being stopped its lines are dropped, so that it never blocks on the pipe. */
   private void hand(ByteArrayOutputStream line) throws InterruptedException {
-    if (!stopping) {
-      lines.put(line.toString(StandardCharsets.UTF_8));
-    }
+    String text = line.toString(StandardCharsets.UTF_8);
     line.reset();
-  }
-
-  /**
-   * A signal is ending this process. Going on would print half a result, and halt before the hook
-   * has done its work.
-   */
-  private static IllegalStateException awaitExit() {
-    try {
-      Thread.sleep(Duration.ofMinutes(1));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    while (!child.isStopped()) {
+      if (lines.offer(text, GLANCE.toNanos(), TimeUnit.NANOSECONDS)) {
+        return;
+      }
     }
-    return new IllegalStateException("the process should have ended");
   }
 }

@@ -1,0 +1,64 @@
+package rocvet.host.process;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import rocvet.host.Host;
+import rocvet.testing.Run;
+
+/** A second JVM starts real children, and is ended in the ways that rocvet is. */
+class ChildProcessTest {
+  /** Prints a variable's bytes as a child gets them, then leaves a child and a grandchild. */
+  static final class Parent {
+    public static void main(String[] arguments) throws Exception {
+      var host = Host.current();
+      var shell = Path.of("/bin/sh");
+      var dump = List.of("-c", "printf %s \"$LATIN\" | od -An -tx1");
+      System.out.print(CapturedProcess.run(host, shell, dump, Duration.ofMinutes(1)).output());
+      var script = List.of("-c", "sleep 600 & echo $$ $!; wait");
+      var child =
+          ChildProcess.start(
+              ChildProcess.builder(host, shell, script),
+              ChildProcess.Stop.valueOf(arguments[0]),
+              () -> {});
+      System.out.println(child.process.inputReader().readLine());
+      if (arguments[1].equals("signal")) {
+        new ProcessBuilder("sh", "-c", "kill $PPID").start();
+        Thread.sleep(Duration.ofMinutes(1));
+      }
+      ChildProcess.stopAll();
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"KILL, signal, 143", "KILL, exit, 0", "ASK_FIRST, signal, 143"})
+  void variablesKeepTheirBytesAndNoDescendantIsLeft(String stop, String end, int status) {
+    var result =
+        Run.of(
+                "bash",
+                "-c",
+                "LATIN=$'caf\\xe9' exec \"$@\"",
+                "bash",
+                Path.of(System.getProperty("java.home"), "bin/java"),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Parent.class.getName(),
+                stop,
+                end)
+            .finish();
+    assertThat(result.status()).as(result.toString()).isEqualTo(status);
+    var lines = result.out().lines().toList();
+    assertThat(lines.getFirst()).isEqualTo(" 63 61 66 e9");
+    assertThat(lines.getLast().split(" "))
+        .hasSize(2)
+        .allSatisfy(
+            pid ->
+                assertThat(Host.current().value(Path.of("/proc", pid, "stat")).orElse(") Z "))
+                    .doesNotContain(") S "));
+  }
+}
