@@ -3,17 +3,21 @@ package rocvet.host;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * subclass it to inject faults.
  */
 public class Disk {
+  /** The mode that the umask leaves. */
+  static final int DEFAULT_MODE = -1;
+
   /** A file lock keeps out other processes, and not this one's other threads. */
   private static final Semaphore THREADS = new Semaphore(1);
 
@@ -52,22 +59,28 @@ public class Disk {
   public void makeFolder(Path folder) throws IOException {
     try (Watchdog.Call _ = host.watch(folder)) {
       if (!host.isDirectory(folder)) {
-        Files.createDirectories(
-            host.physical(folder),
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Files.createDirectories(host.physical(folder), permissions("rwx------"));
       }
     }
   }
 
-  /** Writes a new file, which nothing else may yet know of. */
-  public void create(Path file, byte[] content) throws IOException {
-    try (Watchdog.Call _ = host.watch(file)) {
-      Files.write(host.physical(file), content, StandardOpenOption.CREATE_NEW);
+  /** Writes a new file. One that is to get a mode of its own is private until then. */
+  public void create(Path file, byte[] content, int mode) throws IOException {
+    Set<OpenOption> options = Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    FileAttribute<?> permissions = permissions(mode == DEFAULT_MODE ? "rw-rw-rw-" : "rw-------");
+    try (Watchdog.Call _ = host.watch(file);
+        OutputStream out =
+            Channels.newOutputStream(FileChannel.open(host.physical(file), options, permissions))) {
+      out.write(content);
     }
   }
 
+  private static FileAttribute<?> permissions(String letters) {
+    return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(letters));
+  }
+
   /** Makes a new file that differs from another in one byte. */
-  public void createPatched(Path file, Path original, long offset, byte value) throws IOException {
+  private void createPatched(Path file, Path original, long offset, byte value) throws IOException {
     try (Watchdog.Call _ = Watchdog.onBulk(file);
         FileChannel out =
             FileChannel.open(
@@ -84,7 +97,7 @@ public class Disk {
   }
 
   /** Gives a new file its mode and, as far as this user may, the owner of the one it replaces. */
-  public void finish(Path file, int mode, Path replaced) throws IOException {
+  private void finish(Path file, int mode, Path replaced) throws IOException {
     try (Watchdog.Call _ = Watchdog.onBulk(file)) {
       Path physical = host.physical(file);
       try (FileChannel channel = FileChannel.open(physical, StandardOpenOption.READ)) {
@@ -97,7 +110,9 @@ public class Disk {
       } catch (IOException e) {
         // There was none, or only root could give the file away.
       }
-      Files.setAttribute(physical, "unix:mode", mode);
+      if (mode != DEFAULT_MODE) {
+        Files.setAttribute(physical, "unix:mode", mode);
+      }
     }
   }
 
@@ -126,7 +141,7 @@ public class Disk {
   public void write(Path file, Path scratch, byte[] content, int mode) throws IOException {
     delete(scratch);
     try {
-      create(scratch, content);
+      create(scratch, content, mode);
       finish(scratch, mode, file);
       rename(scratch, file);
     } finally {

@@ -2,11 +2,8 @@ package rocvet.host;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
 /** Writes a file that the user names on the command line. */
@@ -18,13 +15,22 @@ public final class OutputFiles {
     if (host.isDirectory(file)) {
       throw new IOException("a folder, not a file");
     }
-    if (host.exists(file) && !host.isFile(file)) {
+    boolean exists = host.exists(file);
+    if (exists && !host.isFile(file)) {
       pour(host, file, bytes);
       return;
     }
-    try (Watchdog.Call _ = host.watch(file)) {
-      swap(host, file, bytes);
+    if (exists && !host.isWritable(host.workingDirectory().resolve(file))) {
+      throw new IOException("permission denied");
     }
+    Path target = exists ? host.real(file) : file;
+    // Such as /dev/stdout, when it stands for a file that has been deleted.
+    if (exists && host.isLink(target)) {
+      throw new IOException("the file behind the link has no name");
+    }
+    Path scratch = target.resolveSibling(".rocvet-" + Long.toHexString(System.nanoTime()));
+    int mode = exists ? host.ownership(target).mode() & 0777 : Disk.DEFAULT_MODE;
+    new Disk(host).write(target, scratch, bytes, mode);
   }
 
   /** A pipe or a device, such as /dev/stdout, must stay what it is. Its reader may be slow. */
@@ -41,32 +47,6 @@ public final class OutputFiles {
   private static OutputStream open(Host host, Path file) throws IOException {
     try (Watchdog.Call _ = host.watch(file)) {
       return Files.newOutputStream(host.physical(file), StandardOpenOption.WRITE);
-    }
-  }
-
-  private static void swap(Host host, Path file, byte[] bytes) throws IOException {
-    Path target = host.physical(file);
-    boolean exists = Files.exists(target);
-    if (exists && !host.isWritable(host.workingDirectory().resolve(file))) {
-      throw new IOException("permission denied");
-    }
-    target = exists ? target.toRealPath() : target;
-    Path draft = target.resolveSibling(".rocvet-" + Long.toHexString(System.nanoTime()));
-    FileChannel out =
-        FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-    try {
-      try (out) {
-        if (exists) {
-          Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
-        }
-        for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
-          out.write(rest);
-        }
-        out.force(false);
-      }
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
     }
   }
 }

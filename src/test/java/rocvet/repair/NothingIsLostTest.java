@@ -47,8 +47,8 @@ class NothingIsLostTest {
     }
 
     @Override
-    public void create(Path file, byte[] content) throws IOException {
-      super.create(file, left <= 0 ? Arrays.copyOf(content, 5) : content);
+    public void create(Path file, byte[] content, int mode) throws IOException {
+      super.create(file, left <= 0 ? Arrays.copyOf(content, 5) : content, mode);
       step(true);
     }
 
