@@ -20,6 +20,7 @@ import rocvet.facts.Torch;
 import rocvet.host.BackgroundTask;
 import rocvet.host.Host;
 import rocvet.host.process.CapturedProcess;
+import rocvet.survey.files.DistInfo;
 import rocvet.survey.files.VersionFile;
 
 /** Reads what torch.utils.collect_env tells and no cause needs. */
@@ -28,8 +29,6 @@ public final class InventoryReader {
   /** A tool that takes longer for --version is left out of the report. */
   private static final Duration LIMIT = Duration.ofSeconds(5);
 
-  private static final Pattern METADATA =
-      Pattern.compile("([\\w.]+)-([0-9][^-]*)(?:-py[0-9.]+)?\\.(?:dist|egg)-info");
   private static final Pattern CONDA_RECORD = Pattern.compile("(.+)-([^-]+)-[^-]+\\.json");
   private static final Pattern RELEVANT =
       Pattern.compile(
@@ -107,19 +106,18 @@ public final class InventoryReader {
   private static Map<String, String> packages(Host host, @Nullable PythonEnvironment environment) {
     Map<String, String> versions = new TreeMap<>();
     if (environment != null) {
-      environment.searchPath().forEach(site -> list(host, site, METADATA, versions));
-      list(host, environment.prefix().resolve("conda-meta"), CONDA_RECORD, versions);
-    }
-    return Collections.unmodifiableMap(versions);
-  }
-
-  private static void list(Host host, Path folder, Pattern entries, Map<String, String> versions) {
-    for (Path entry :
-        host.children(folder, name -> name.endsWith("-info") || name.endsWith(".json"))) {
-      Matcher match = entries.matcher(String.valueOf(entry.getFileName()));
-      if (match.matches() && RELEVANT.matcher(PythonPackage.normalName(match.group(1))).find()) {
-        versions.putIfAbsent(PythonPackage.normalName(match.group(1)), match.group(2));
+      for (Path site : environment.searchPath()) {
+        DistInfo.in(host, site, _ -> true)
+            .forEach(info -> versions.putIfAbsent(info.name(), info.version()));
+      }
+      for (Path entry : host.children(environment.prefix().resolve("conda-meta"), _ -> true)) {
+        Matcher match = CONDA_RECORD.matcher(String.valueOf(entry.getFileName()));
+        if (match.matches()) {
+          versions.putIfAbsent(PythonPackage.normalName(match.group(1)), match.group(2));
+        }
       }
     }
+    versions.keySet().removeIf(name -> !RELEVANT.matcher(name).find());
+    return Collections.unmodifiableMap(versions);
   }
 }

@@ -5,19 +5,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Version;
 import rocvet.host.Host;
+import rocvet.survey.files.DistInfo;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.files.VersionFile;
 
 /** Reads the metadata of the installed packages that bear on torch. */
 public final class PackagesReader {
-  private static final Pattern METADATA =
-      Pattern.compile("([\\w.]+)-([0-9][^-]*)(?:-py[0-9.]+)?\\.(?:dist|egg)-info");
   private static final List<String> PREFIXES =
       List.of(
           "torch",
@@ -49,17 +46,13 @@ public final class PackagesReader {
     Map<String, PythonPackage> packages = new TreeMap<>();
     for (Path site : searchPath) {
       Map<String, PythonPackage> here = new HashMap<>();
-      for (Path entry : host.children(site, PackagesReader::bearsOnTorch)) {
-        Matcher match = METADATA.matcher(String.valueOf(entry.getFileName()));
-        if (match.matches()) {
-          String name = PythonPackage.normalName(match.group(1));
-          String installer = host.value(entry.resolve("INSTALLER")).orElse(null);
-          here.merge(
-              name,
-              new PythonPackage(
-                  name, match.group(2), entry, installer, requires(host, gaps, name, entry)),
-              PackagesReader::newer);
-        }
+      for (DistInfo info : DistInfo.in(host, site, PackagesReader::bearsOnTorch)) {
+        String installer = host.value(info.path().resolve("INSTALLER")).orElse(null);
+        List<String> requires = requires(host, gaps, info.name(), info.path());
+        here.merge(
+            info.name(),
+            new PythonPackage(info.name(), info.version(), info.path(), installer, requires),
+            PackagesReader::newer);
       }
       PythonSetup.COMPANIONS.forEach(
           name -> correct(host, site.resolve(name).resolve("version.py"), name, here));
@@ -69,11 +62,9 @@ public final class PackagesReader {
   }
 
   private static boolean bearsOnTorch(String name) {
-    if (name.endsWith("-info")) {
-      for (String prefix : PREFIXES) {
-        if (name.regionMatches(true, 0, prefix, 0, prefix.length())) {
-          return true;
-        }
+    for (String prefix : PREFIXES) {
+      if (name.regionMatches(true, 0, prefix, 0, prefix.length())) {
+        return true;
       }
     }
     return false;

@@ -4,9 +4,7 @@ import java.nio.file.AccessMode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -16,6 +14,7 @@ import java.util.stream.Stream;
 import rocvet.facts.Version;
 import rocvet.host.Host;
 import rocvet.host.Permission;
+import rocvet.survey.files.KeyValueFile;
 
 /** Works out a search path from the folders alone, as Python's site module would. */
 public final class SiteFolders {
@@ -109,14 +108,7 @@ public final class SiteFolders {
   }
 
   public static Map<String, String> venvConfig(Host host, Path prefix) {
-    Map<String, String> config = new HashMap<>();
-    for (String line : host.value(prefix.resolve("pyvenv.cfg")).orElse("").lines().toList()) {
-      String[] pair = line.split("=", 2);
-      if (pair.length == 2 && line.indexOf('\0') < 0) {
-        config.put(pair[0].strip().toLowerCase(Locale.ROOT), pair[1].strip());
-      }
-    }
-    return config;
+    return KeyValueFile.parse(host.value(prefix.resolve("pyvenv.cfg")).orElse(""));
   }
 
   public static List<Path> pythonPath(Host host) {

@@ -3,7 +3,6 @@ package rocvet.survey.system;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,6 +16,7 @@ import rocvet.facts.Sourced;
 import rocvet.facts.Version;
 import rocvet.host.Host;
 import rocvet.survey.files.Gaps;
+import rocvet.survey.files.KeyValueFile;
 
 /** Reads the operating system, and what the process runs inside. */
 public final class PlatformReader {
@@ -76,16 +76,13 @@ public final class PlatformReader {
   }
 
   private static Optional<Platform.Distribution> distribution(Host host, Gaps gaps) {
-    Map<String, String> fields = new HashMap<>();
-    gaps.text(host, "the distribution", Path.of("/etc/os-release"))
-        .or(() -> host.value(Path.of("/usr/lib/os-release")))
-        .orElse("")
-        .lines()
-        .map(line -> line.replace("\"", "").replace("'", "").split("=", 2))
-        .filter(pair -> pair.length == 2)
-        .forEach(pair -> fields.put(pair[0], pair[1].strip()));
-    String ids = fields.getOrDefault("ID", "") + " " + fields.getOrDefault("ID_LIKE", "");
-    return Optional.ofNullable(fields.getOrDefault("PRETTY_NAME", fields.get("NAME")))
+    String text =
+        gaps.text(host, "the distribution", Path.of("/etc/os-release"))
+            .or(() -> host.value(Path.of("/usr/lib/os-release")))
+            .orElse("");
+    Map<String, String> fields = KeyValueFile.parse(text.replace("\"", "").replace("'", ""));
+    String ids = fields.getOrDefault("id", "") + " " + fields.getOrDefault("id_like", "");
+    return Optional.ofNullable(fields.getOrDefault("pretty_name", fields.get("name")))
         .map(name -> new Platform.Distribution(name, List.of(ids.strip().split(" ", -1))));
   }
 
