@@ -74,10 +74,11 @@ def licences() -> dict[str, File]:
         notices = notices.replace(f"@{name}@", jar.stem[len(name) + 1 :])
     notices = notices.replace("@runtime@", runtime_origin()).replace("@tables@", table_sources())
     files = {"LICENSE": File.read(CHECKOUT / "LICENSE"), "NOTICES.txt": File(notices.encode())}
-    with zipfile.ZipFile(jars["jackson-core"]) as jar:
-        for name in jar.namelist():
-            if re.fullmatch(r"META-INF/[^/]*(LICENSE|NOTICE)", name):
-                files[f"jackson-core/{os.path.basename(name)}"] = File(jar.read(name))
+    for library in ("commons-io", "jackson-core", "jackson-jr-objects"):
+        with zipfile.ZipFile(jars[library]) as jar:
+            for name in jar.namelist():
+                if re.fullmatch(r"META-INF/[^/]*(LICENSE|NOTICE)(\.txt)?", name):
+                    files[f"{library}/{os.path.basename(name)}"] = File(jar.read(name))
     # picocli's jar has no copy of the Apache licence, and jackson-core's is the plain text.
     files["picocli/LICENSE"] = files["jackson-core/LICENSE"]
     return files

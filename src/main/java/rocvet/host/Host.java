@@ -3,7 +3,6 @@ package rocvet.host;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessMode;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -237,7 +236,7 @@ public class Host {
   }
 
   public String text(Path path) throws IOException {
-    return new String(bytes(path), StandardCharsets.UTF_8);
+    return TextInput.decodeUtf8(bytes(path));
   }
 
   /**

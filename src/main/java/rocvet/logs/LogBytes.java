@@ -3,82 +3,62 @@ package rocvet.logs;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
-import java.io.Reader;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.CharBuffer;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
-import org.jspecify.annotations.Nullable;
+import rocvet.host.TextInput;
 
-/** A log as UTF-8, whether or not it was saved gzipped or in a wider encoding. */
+/** A log as UTF-8, whether or not it was saved gzipped. */
 final class LogBytes {
   private static final int BLOCK = 1 << 16;
   private static final int SAMPLE = 256;
+  private static final int START = 4096;
+  private static final String DAMAGED = "the gzip data is damaged";
   private static final Map<String, String> ARCHIVES =
       Map.of("28b52ffd", "zstd", "fd377a58", "xz", "504b0304", "zip", "425a6839", "bzip2");
 
-  private final InputStream in;
-  private final CharBuffer chars = CharBuffer.allocate(BLOCK);
-  private @Nullable Reader wide;
-  private ByteBuffer pending = ByteBuffer.allocate(0);
+  private final PushbackInputStream in;
   private boolean cutShort;
 
-  private LogBytes(InputStream in) {
-    this.in = in;
-  }
-
-  static LogBytes open(InputStream source) throws IOException {
-    PushbackInputStream in = new PushbackInputStream(source, SAMPLE);
-    if (HexFormat.of().formatHex(peek(in)).startsWith("1f8b")) {
-      try {
-        in = new PushbackInputStream(new GZIPInputStream(in, BLOCK), SAMPLE);
-        peek(in);
-      } catch (EOFException | ZipException e) {
-        throw new IOException("the gzip data is damaged", e);
-      }
+  LogBytes(InputStream source) throws IOException {
+    PushbackInputStream raw = new PushbackInputStream(source, SAMPLE);
+    if (HexFormat.of().formatHex(peek(raw, 2)).equals("1f8b")) {
+      raw = new PushbackInputStream(gunzip(raw), SAMPLE);
     }
-    byte[] start = peek(in);
-    String magic = HexFormat.of().formatHex(start, 0, Math.min(4, start.length));
-    if (ARCHIVES.containsKey(magic)) {
-      throw new IOException("it is compressed with " + ARCHIVES.get(magic) + "; unpack it first");
+    String archive = ARCHIVES.get(HexFormat.of().formatHex(peek(raw, 4)));
+    if (archive != null) {
+      throw new IOException("it is compressed with " + archive + "; unpack it first");
     }
-    Charset charset = charset(magic, start);
-    if (charset.equals(StandardCharsets.UTF_16LE)) {
-      return new LogBytes(new Utf16Bytes(in, ByteOrder.LITTLE_ENDIAN));
+    if (peek(raw, SAMPLE).length < SAMPLE && cutShort) {
+      throw new IOException(DAMAGED);
     }
-    if (charset.equals(StandardCharsets.UTF_16BE)) {
-      return new LogBytes(new Utf16Bytes(in, ByteOrder.BIG_ENDIAN));
+    TextInput text = TextInput.of(raw);
+    in = new PushbackInputStream(text.utf8(), START);
+    byte[] start = peek(in, START);
+    // UTF-8 that was appended to a mark decodes to no ASCII at all, and would hide every error.
+    if (!text.savedAs().equals(StandardCharsets.UTF_8)
+        && start.length > 0
+        && IntStream.range(0, start.length).allMatch(i -> start[i] < 0)) {
+      throw new IOException(
+          "it starts with the byte order mark of "
+              + text.savedAs()
+              + ", but goes on in another encoding; save it as UTF-8");
     }
-    LogBytes bytes = new LogBytes(in);
-    if (!charset.equals(StandardCharsets.UTF_8)) {
-      bytes.wide = new InputStreamReader(in, charset);
-    }
-    return bytes;
   }
 
   /** Fills the buffer from an offset, and returns the end, which falls short only at the log's. */
   int fill(byte[] buffer, int from) throws IOException {
     int end = from;
-    try {
-      while (end < buffer.length) {
-        int count = read(buffer, end);
-        if (count < 0) {
-          break;
-        }
-        end += count;
+    while (end < buffer.length) {
+      int count = in.read(buffer, end, Math.min(BLOCK, buffer.length - end));
+      if (count < 0) {
+        break;
       }
-    } catch (EOFException e) {
-      // A job that is killed leaves its gzip file unfinished, and its log is the one that matters.
-      cutShort = true;
-    } catch (ZipException e) {
-      throw new IOException("the gzip data is damaged", e);
+      end = dropNuls(buffer, end, end + count);
     }
     return end;
   }
@@ -87,47 +67,50 @@ final class LogBytes {
     return cutShort;
   }
 
-  private int read(byte[] buffer, int from) throws IOException {
-    if (wide == null) {
-      return in.read(buffer, from, Math.min(BLOCK, buffer.length - from));
+  /**
+   * Returns the new end. Each line loses its NULs later, but where they stand between all letters
+   * they would hide it from the prefilter. A block that starts with none is not worth a pass.
+   */
+  private static int dropNuls(byte[] bytes, int from, int to) {
+    int end = from;
+    while (end < Math.min(to, from + SAMPLE) && bytes[end] != 0) {
+      end++;
     }
-    if (!pending.hasRemaining()) {
-      if (wide.read(chars.clear()) < 0) {
-        return -1;
+    if (end == from + SAMPLE) {
+      return to;
+    }
+    for (int i = end; i < to; i++) {
+      if (bytes[i] != 0) {
+        bytes[end++] = bytes[i];
       }
-      pending = ByteBuffer.wrap(chars.flip().toString().getBytes(StandardCharsets.UTF_8));
     }
-    int count = Math.min(pending.remaining(), buffer.length - from);
-    pending.get(buffer, from, count);
-    return count;
+    return end;
   }
 
-  private static byte[] peek(PushbackInputStream in) throws IOException {
-    byte[] start = in.readNBytes(SAMPLE);
+  private InputStream gunzip(InputStream packed) throws IOException {
+    try {
+      return new GZIPInputStream(packed, BLOCK) {
+        @Override
+        public int read(byte[] buffer, int from, int most) throws IOException {
+          try {
+            return cutShort ? -1 : super.read(buffer, from, most);
+          } catch (EOFException e) {
+            // A job that is killed leaves its file unfinished, and its log is the one that matters.
+            cutShort = true;
+            return -1;
+          } catch (ZipException e) {
+            throw new IOException(DAMAGED, e);
+          }
+        }
+      };
+    } catch (EOFException | ZipException e) {
+      throw new IOException(DAMAGED, e);
+    }
+  }
+
+  private static byte[] peek(PushbackInputStream in, int length) throws IOException {
+    byte[] start = in.readNBytes(length);
     in.unread(start);
     return start;
-  }
-
-  /** Without a byte order mark, UTF-16 shows as a zero in every other byte. */
-  private static Charset charset(String magic, byte[] start) {
-    if (magic.equals("fffe0000") || magic.equals("0000feff")) {
-      return StandardCharsets.UTF_32;
-    }
-    int[] zeros = new int[2];
-    for (int i = 0; i < start.length; i++) {
-      zeros[i % 2] += start[i] == 0 ? 1 : 0;
-    }
-    int many = start.length / 4;
-    if ((magic.startsWith("fffe") && zeros[1] > 0)
-        || (zeros[1] > many && zeros[0] < many / 4 + 1)) {
-      return StandardCharsets.UTF_16LE;
-    }
-    if ((magic.startsWith("feff") && zeros[0] > 0)
-        || (zeros[0] > many && zeros[1] < many / 4 + 1)) {
-      return StandardCharsets.UTF_16BE;
-    }
-    return magic.equals("fffe") || magic.equals("feff")
-        ? StandardCharsets.UTF_16
-        : StandardCharsets.UTF_8;
   }
 }

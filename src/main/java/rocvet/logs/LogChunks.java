@@ -108,8 +108,7 @@ final class LogChunks {
   }
 
   private boolean blank() {
-    boolean marked = length >= 3 && bytes[0] == (byte) 0xef && bytes[2] == (byte) 0xbf;
-    for (int i = marked ? 3 : 0; i < length; i++) {
+    for (int i = 0; i < length; i++) {
       if (bytes[i] != ' ' && (bytes[i] < '\t' || bytes[i] > '\r')) {
         return false;
       }

@@ -15,7 +15,7 @@ public final class LogReader {
    */
   public static LogReading read(InputStream in) throws IOException {
     SignatureTable table = SignatureTable.shipped();
-    LogBytes bytes = LogBytes.open(in);
+    LogBytes bytes = new LogBytes(in);
     SignatureMatches matches = new SignatureMatches(table);
     boolean empty = new LogChunks(bytes, table, matches).readAll();
     LogFacts facts = matches.facts();

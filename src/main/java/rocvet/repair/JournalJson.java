@@ -4,14 +4,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.core.JacksonException;
+import rocvet.text.BadInputException;
+import rocvet.text.JsonReader;
 import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.json.JsonFactory;
 
@@ -53,9 +50,8 @@ final class JournalJson {
   }
 
   static Journal.Item parse(int number, String text) throws IOException {
-    try (JsonParser parser = new JsonFactory().createParser(ObjectReadContext.empty(), text)) {
-      parser.nextToken();
-      Object entry = value(parser);
+    try {
+      Object entry = JsonReader.FILES.read(text);
       if (field(entry, "version", Long.class) > VERSION) {
         throw new IOException("a later rocvet wrote it; use that one");
       }
@@ -66,9 +62,7 @@ final class JournalJson {
                 Path.of(field(change, "path", String.class)),
                 state(field(change, "before", Map.class)),
                 state(field(change, "after", Map.class)),
-                change instanceof Map<?, ?> map && map.get("stack_flag_at") instanceof Long at
-                    ? at
-                    : null));
+                JsonReader.at(change, Long.class, "stack_flag_at").orElse(null)));
       }
       return new Journal.Item(
           number,
@@ -81,7 +75,7 @@ final class JournalJson {
                   Path.of(field(torch, "folder", String.class)),
                   field(torch, "fingerprint", String.class))
               : null);
-    } catch (JacksonException | IllegalArgumentException e) {
+    } catch (BadInputException | IllegalArgumentException e) {
       throw new IOException("it is damaged", e);
     }
   }
@@ -114,31 +108,6 @@ final class JournalJson {
   }
 
   private static <T> T field(Object object, String key, Class<T> type) {
-    Object value = object instanceof Map<?, ?> map ? map.get(key) : null;
-    if (value == null || !type.isInstance(value)) {
-      throw new IllegalArgumentException(key);
-    }
-    return type.cast(value);
-  }
-
-  private static Object value(JsonParser parser) {
-    if (parser.hasToken(JsonToken.START_OBJECT)) {
-      Map<String, Object> map = new HashMap<>();
-      for (String key = parser.nextName(); key != null; key = parser.nextName()) {
-        parser.nextToken();
-        map.put(key, value(parser));
-      }
-      return map;
-    }
-    if (parser.hasToken(JsonToken.START_ARRAY)) {
-      List<Object> list = new ArrayList<>();
-      while (parser.nextToken() != JsonToken.END_ARRAY) {
-        list.add(value(parser));
-      }
-      return list;
-    }
-    return parser.hasToken(JsonToken.VALUE_NUMBER_INT)
-        ? Long.valueOf(parser.getLongValue())
-        : String.valueOf(parser.getString());
+    return JsonReader.at(object, type, key).orElseThrow(() -> new IllegalArgumentException(key));
   }
 }

@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
+import rocvet.host.TextInput;
 import rocvet.text.BadInputException;
 
 /** Finds the snapshot in the text around it: a pasted report, a page, a login banner, a log. */
@@ -55,9 +56,7 @@ final class SnapshotFinder {
     }
     byte[] bytes =
         given.length > 1 && given[0] == 0x1f && given[1] == -0x75 ? gunzip(given) : given;
-    // PowerShell writes UTF-16 when it redirects what ssh prints.
-    boolean wide = bytes.length > 1 && (bytes[0] ^ bytes[1]) == 1 && (bytes[0] | 1) == -1;
-    String text = plain(new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8));
+    String text = plain(TextInput.decode(bytes));
     String bare = text.stripLeading();
     boolean json = bare.startsWith("{") || bare.startsWith("[") || bare.startsWith("\"");
     Set<String> found = find(text);
@@ -109,7 +108,6 @@ final class SnapshotFinder {
   private static String plain(String text) {
     String shown = text.indexOf(0x1b) < 0 ? text : COLOUR.matcher(text).replaceAll("");
     return (ESCAPED_MARK.matcher(shown).find() ? withoutEntities(shown) : shown)
-        .replace("\uFEFF", "")
         .replace('\u00A0', ' ')
         .replace("\r\n", "\n")
         .replace('\r', '\n');

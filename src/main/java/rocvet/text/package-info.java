@@ -1,2 +1,2 @@
-/** Shell quoting, shared turns of phrase, and the errors for bad input. */
+/** Shell quoting, shared turns of phrase, JSON, and the errors for bad input. */
 package rocvet.text;

@@ -114,6 +114,8 @@ class PackagesTest {
             "IMPLEMENTOR=",
             "picocli 4.",
             "jackson-core 3.",
+            "jackson-jr-objects 3.",
+            "commons-io 2.",
             "zstd-jni 1.",
             "Zstandard",
             "pci.ids",
@@ -121,6 +123,7 @@ class PackagesTest {
         .doesNotContainPattern("@[a-z-]+@");
     assertThat(licences.resolve("picocli/LICENSE")).content().contains("Apache License");
     assertThat(licences.resolve("jackson-core/NOTICE")).isNotEmptyFile();
+    assertThat(licences.resolve("commons-io/NOTICE.txt")).isNotEmptyFile();
   }
 
   @Test

@@ -7,6 +7,7 @@ import static rocvet.logs.Logs.ids;
 import static rocvet.logs.Logs.read;
 
 import java.io.ByteArrayInputStream;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -210,6 +211,29 @@ class LogReaderTest {
     var bytes = new byte[1_000_000];
     new Random(1).nextBytes(bytes);
     assertThat(read(bytes).candidates()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"x-UTF-16LE-BOM", "UTF-16", "UTF-16LE", "UTF-16BE", "UTF-32LE"})
+  void findsOneLineInALongLogInAWideEncoding(String charset) {
+    var filler = LogDistortion.filler(20_000);
+    var reading = read((filler + HANG + "\n" + filler).getBytes(Charset.forName(charset)));
+    assertThat(reading.candidates().getFirst().quote()).isEqualTo(new Quote(20_001, HANG));
+  }
+
+  @Test
+  void readsAnUnfinishedGzipFileOfUtf16ToItsLastLine() {
+    var last = HANG + " é 上 🔥";
+    var whole = LogDistortion.gzip(LogDistortion.UTF16_LE_BOM.on(LogDistortion.filler(500) + last));
+    var reading = read(Arrays.copyOf(whole, whole.length - 8));
+    assertThat(reading.candidates().getFirst().quote()).isEqualTo(new Quote(501, last));
+    assertThat(reading.cutShort()).isTrue();
+  }
+
+  @Test
+  void refusesUtf8BehindTheMarkOfUtf16() {
+    var log = "fffe" + HexFormat.of().formatHex(HANG.getBytes(StandardCharsets.UTF_8));
+    assertThatThrownBy(() -> LogReader.read(hex(log))).hasMessageContaining("save it as UTF-8");
   }
 
   @Test

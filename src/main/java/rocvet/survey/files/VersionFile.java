@@ -11,7 +11,7 @@ import rocvet.facts.Version;
 public record VersionFile(Map<String, Optional<String>> constants) {
   private static final Pattern CONSTANT =
       Pattern.compile(
-          "(?m)^\\uFEFF?(\\w{1,40}) *(?::[^=\\n"
+          "(?m)^(\\w{1,40}) *(?::[^=\\n"
               + "]{0,80})?= *(?:None\\b|'([^'\\n"
               + "]{0,200})'|\"([^\"\\n"
               + "]{0,200})\")");

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.PythonPackage;
 import rocvet.host.Host;
 import rocvet.tables.LibraryNames;
+import rocvet.text.JsonReader;
 
 /** Finds the distribution that a file was installed by. */
 public final class FileOwners {
@@ -64,24 +64,24 @@ public final class FileOwners {
         || host.value(owner.metadata().resolve("INSTALLER")).equals(Optional.of("conda"))) {
       return null;
     }
-    String record = host.value(owner.metadata().resolve("direct_url.json")).orElse("");
+    Object record =
+        host.value(owner.metadata().resolve("direct_url.json"))
+            .flatMap(text -> JsonReader.FILES.tryRead(text))
+            .orElse(null);
     return field(record, "url")
         .map(
             url ->
-                field(record, "vcs").map(vcs -> vcs + "+").orElse("")
+                field(record, "vcs_info", "vcs").map(vcs -> vcs + "+").orElse("")
                     + url
-                    + field(record, "commit_id").map(commit -> "@" + commit).orElse("")
+                    + field(record, "vcs_info", "commit_id").map(commit -> "@" + commit).orElse("")
                     + field(record, "subdirectory").map(part -> "#subdirectory=" + part).orElse(""))
         .orElse(null);
   }
 
-  /** A URL has neither quotes nor backslashes, so nothing in it is escaped. */
-  private static Optional<String> field(String json, String key) {
-    return Pattern.compile("\"" + key + "\"\\s*:\\s*\"([^\"\\\\\\p{Cntrl}]+)\"")
-        .matcher(json)
-        .results()
-        .map(match -> match.group(1))
-        .findFirst();
+  /** It goes into a command, and no URL has quotes, backslashes or control characters. */
+  private static Optional<String> field(@Nullable Object record, String... keys) {
+    return JsonReader.at(record, String.class, keys)
+        .filter(text -> text.matches("[^\"\\\\\\p{Cntrl}]+"));
   }
 
   private List<Owner> in(Path root) {

@@ -36,7 +36,7 @@ record StartupCode(List<Addition> additions, List<String> modules, boolean opaqu
     List<Addition> additions = new ArrayList<>();
     List<String> modules = new ArrayList<>();
     boolean opaque = false;
-    for (String line : text.replace("\uFEFF", "").lines().toList()) {
+    for (String line : text.lines().toList()) {
       if (line.startsWith("import ") || line.startsWith("import\t")) {
         StartupCode code = ofModule(line);
         additions.addAll(code.additions());

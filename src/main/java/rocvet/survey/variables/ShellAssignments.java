@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -13,6 +14,7 @@ import java.util.regex.Pattern;
 import rocvet.facts.Variables.Assignment;
 import rocvet.host.Host;
 import rocvet.tables.KnownVariable;
+import rocvet.text.JsonReader;
 
 /** Finds the lines that set ROCm's variables in sh, csh and fish scripts, and in .env files. */
 final class ShellAssignments {
@@ -26,7 +28,6 @@ final class ShellAssignments {
           Pattern.compile("^SETUVAR --export (\\w++):(.*)"));
   private static final Pattern SOURCE =
       Pattern.compile("(?:^|[;&]\\s*+|then\\s++)(?:source|\\.)\\s++" + VALUE);
-  private static final Pattern CONDA_STATE = Pattern.compile("\"(\\w++)\":\\s*+\"([^\"]*+)\"");
 
   private final Host host;
   private final Predicate<String> wanted;
@@ -50,17 +51,20 @@ final class ShellAssignments {
     }
     String text;
     try {
-      text = host.text(file).replace("\uFEFF", "");
+      text = host.text(file);
     } catch (IOException e) {
       return;
     }
-    List<Pattern> forms = file.endsWith("conda-meta/state") ? List.of(CONDA_STATE) : FORMS;
+    if (file.endsWith("conda-meta/state")) {
+      readCondaState(file, text);
+      return;
+    }
     int number = 0;
     for (String raw : text.split("\n", -1)) {
       number++;
       String line = code(raw);
       if (line.indexOf('_') >= 0) {
-        for (Pattern form : forms) {
+        for (Pattern form : FORMS) {
           Matcher match = form.matcher(line);
           while (match.find()) {
             if (wanted.test(match.group(1))) {
@@ -76,6 +80,19 @@ final class ShellAssignments {
         }
       }
     }
+  }
+
+  /** What `conda env config vars set` has stored. */
+  private void readCondaState(Path file, String text) {
+    Object state = JsonReader.FILES.tryRead(text).orElse(null);
+    Map<?, ?> variables = JsonReader.at(state, Map.class, "env_vars").orElse(Map.of());
+    variables.forEach(
+        (key, value) -> {
+          if (key instanceof String name && value instanceof String set && wanted.test(name)) {
+            long above = text.lines().takeWhile(line -> !line.contains('"' + name + '"')).count();
+            add(name, set, file, (int) above + 1);
+          }
+        });
   }
 
   private void add(String name, String text, Path file, int line) {

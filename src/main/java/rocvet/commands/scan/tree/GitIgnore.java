@@ -53,7 +53,7 @@ final class GitIgnore {
     }
     int baseLength = folder.getNameCount() == 0 ? 1 : folder.toString().length() + 1;
     List<Entry> all = new ArrayList<>(entries);
-    for (String line : text.replace("\uFEFF", "").lines().toList()) {
+    for (String line : text.lines().toList()) {
       String pattern = line;
       while (pattern.endsWith(" ") && !pattern.endsWith("\\ ")) {
         pattern = pattern.substring(0, pattern.length() - 1);

@@ -1,6 +1,8 @@
 package rocvet.commands.scan.tree;
 
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -27,6 +29,7 @@ import rocvet.facts.Gap;
 import rocvet.host.BinaryFile;
 import rocvet.host.Host;
 import rocvet.host.IoErrors;
+import rocvet.host.TextInput;
 import rocvet.text.Words;
 
 /** The source files below a folder, and their bytes. Links are not followed, as git does not. */
@@ -87,7 +90,6 @@ public final class SourceTree {
 
     public SourceFile lex() {
       String text = new String(bytes, 0, length, StandardCharsets.UTF_8);
-      text = text.startsWith("\uFEFF") ? text.substring(1) : text;
       return new SourceFile(
           entry.path(), entry.language(), text.replace("\r\n", "\n").replace('\r', '\n'));
     }
@@ -174,18 +176,15 @@ public final class SourceTree {
         gap(entry.path(), "larger than " + Words.size(LARGEST_FILE), single);
         return null;
       }
-      length = (int) file.size();
-      buffer = length > buffer.length ? new byte[length] : buffer;
-      length = file.stream(0, length).readNBytes(buffer, 0, length);
+      // UTF-16 can grow by half as it becomes UTF-8.
+      int most = (int) file.size() * 3 / 2 + 3;
+      buffer = most > buffer.length ? new byte[most] : buffer;
+      // The mark is read a byte at a time, and the small buffer makes one system call of that.
+      InputStream in = new BufferedInputStream(file.stream(0, file.size()), 16);
+      length = TextInput.of(in).utf8().readNBytes(buffer, 0, most);
     } catch (IOException e) {
       gap(entry.path(), IoErrors.describe(e), single);
       return null;
-    }
-    if (length >= 2
-        && ((buffer[0] == -1 && buffer[1] == -2) || (buffer[0] == -2 && buffer[1] == -1))) {
-      byte[] narrow =
-          new String(buffer, 0, length, StandardCharsets.UTF_16).getBytes(StandardCharsets.UTF_8);
-      return new Content(entry, narrow, narrow.length);
     }
     for (int i = Math.min(length, 1024) - 1; i >= 0; i--) {
       if (buffer[i] == 0) {
