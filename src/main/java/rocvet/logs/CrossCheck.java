@@ -72,11 +72,11 @@ final class CrossCheck {
 
   /** Whether the cause says no more than that the real one is unknown. */
   static boolean isUmbrella(Catalog cause) {
-    return cause != Catalog.OUT_OF_MEMORY && !behind(cause).isEmpty();
+    return cause != Catalog.OUT_OF_MEMORY && !causesBehind(cause).isEmpty();
   }
 
   /** For a message that names only a symptom, the causes that a machine can show for it. */
-  private static Set<Catalog> behind(Catalog symptom) {
+  private static Set<Catalog> causesBehind(Catalog symptom) {
     return switch (symptom) {
       case NO_GPU_VISIBLE -> Catalog.having(Trait.HIDES_THE_GPU);
       case GPU_HANG, GPU_MEMORY_FAULT -> Catalog.having(Trait.CRASHES_THE_GPU);
@@ -138,15 +138,16 @@ final class CrossCheck {
                   reading.facts(), new CauseContext(facts, diagnosis.prediction()).pythonOption())
               .finding(candidate, "this machine's GPUs are AMD's", "/sys/bus/pci/devices"));
     }
-    Set<Catalog> behind = behind(cause);
-    if (!behind.isEmpty()) {
+    Set<Catalog> causesBehind = causesBehind(cause);
+    if (!causesBehind.isEmpty()) {
       // A login node has no GPU by design, but a job without one is the fault itself.
       boolean lost = cause == Catalog.NO_GPU_VISIBLE;
       boolean job = lost && facts.platform().slurmJob() != null;
       return diagnosis.findings().stream()
           .filter(
               finding ->
-                  behind.contains(Catalog.of(finding)) || (job && Catalog.NO_AMD_GPU.is(finding)))
+                  causesBehind.contains(Catalog.of(finding))
+                      || (job && Catalog.NO_AMD_GPU.is(finding)))
           .filter(finding -> lost ? finding.isError() : finding.severity() != Severity.NOTE)
           .map(machineMatch::credited)
           .toList();

@@ -27,7 +27,7 @@ public final class SmiCommand implements Command {
     List<String> own = new ArrayList<>(arguments);
     boolean debug = own.remove("--debug");
     try {
-      StandIn standIn = new StandIn(terminal.host(), own);
+      SmiResponder standIn = new SmiResponder(terminal.host(), own);
       Repeat.every(
           standIn.interval(),
           terminal,

@@ -95,7 +95,7 @@ public final class DeadPathsReader {
   private DeadPath describe(Path file, int line, String path) {
     String name = String.valueOf(Path.of(path).getFileName());
     DeadPath.StandIn standIn =
-        torchs(name)
+        torchCopyOf(name)
             .map(library -> new DeadPath.StandIn(library, true, missingName(library)))
             .or(() -> sdks(name).map(library -> new DeadPath.StandIn(library, false, null)))
             .orElse(null);
@@ -115,7 +115,7 @@ public final class DeadPathsReader {
     return InstallsReader.releaseOf(host, library).map(Sourced::value).filter(facts::isOtherMajor);
   }
 
-  private Optional<Path> torchs(String name) {
+  private Optional<Path> torchCopyOf(String name) {
     String stem = name.replaceFirst("\\.so[.0-9]*$", "");
     return Stream.concat(
             facts

@@ -41,7 +41,7 @@ final class SdkReader {
     Optional<Path> clang =
         Stream.concat(
                 distribution
-                    ? llvms(root, anywhere).map(llvm -> llvm.resolve("bin"))
+                    ? llvmsWithDeviceLibs(root, anywhere).map(llvm -> llvm.resolve("bin"))
                     : Stream.empty(),
                 CLANG_FOLDERS.stream().map(root::resolve))
             .flatMap(folder -> clangIn(folder).stream())
@@ -118,7 +118,7 @@ final class SdkReader {
   }
 
   /** Debian keeps its LLVMs side by side. ROCm's is the one that has the device libraries. */
-  private Stream<Path> llvms(Path root, Optional<Path> deviceLibs) {
+  private Stream<Path> llvmsWithDeviceLibs(Path root, Optional<Path> deviceLibs) {
     return llvmFolders(root)
         .filter(llvm -> deviceLibs.filter(libs -> libs.startsWith(llvm)).isPresent());
   }

@@ -81,7 +81,7 @@ final class AddOnReader {
     int count = 0;
     for (LoadAttempt attempt : all) {
       NativeModule module =
-          attempt.module().isSound() ? attempt.module() : weigh(attempt, all, found);
+          attempt.module().isSound() ? attempt.module() : moduleToReport(attempt, all, found);
       if (module == null) {
         continue;
       }
@@ -200,7 +200,7 @@ final class AddOnReader {
   }
 
   /** The module, as optional if its package can do without it, or null if it is of no interest. */
-  private @Nullable NativeModule weigh(
+  private @Nullable NativeModule moduleToReport(
       LoadAttempt attempt, List<LoadAttempt> all, PackageFiles found) {
     NativeModule module = attempt.module();
     List<LoadAttempt> working =

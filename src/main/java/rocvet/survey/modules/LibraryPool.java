@@ -45,7 +45,7 @@ public final class LibraryPool {
 
   /** The files of every package, torch's first. */
   public List<Path> inPackages() {
-    List<Path> files = torchs();
+    List<Path> files = torchLibraries();
     packages().forEach(found -> files.addAll(found.files()));
     return files;
   }
@@ -53,7 +53,7 @@ public final class LibraryPool {
   /** Those that are best to link with first. Python modules are not among them. */
   public List<Path> all() {
     if (all == null) {
-      Set<Path> files = new LinkedHashSet<>(torchs());
+      Set<Path> files = new LinkedHashSet<>(torchLibraries());
       for (RocmInstall install : installs()) {
         boolean shared = install.layout() == RocmInstall.Layout.DISTRIBUTION;
         for (String folder : FOLDERS) {
@@ -116,7 +116,7 @@ public final class LibraryPool {
     return files;
   }
 
-  private List<Path> torchs() {
+  private List<Path> torchLibraries() {
     List<Path> files = new ArrayList<>();
     Path torch = process.context().torch();
     if (torch != null) {

@@ -45,7 +45,7 @@ public record PackageFiles(Path top, List<Path> files) {
     for (Path root : context.roots()) {
       // Anywhere else, a folder that is no package may be a build tree or a data set.
       boolean installed = root.toString().endsWith("-packages");
-      for (Path top : tops(host, root)) {
+      for (Path top : topLevelEntries(host, root)) {
         String name = LibraryNames.of(top);
         if (taken.contains(name)) {
           continue;
@@ -78,28 +78,28 @@ public record PackageFiles(Path top, List<Path> files) {
   }
 
   /** What a folder holds, and what the editable installs in it map elsewhere. */
-  private static List<Path> tops(Host host, Path root) {
-    List<Path> tops = new ArrayList<>();
+  private static List<Path> topLevelEntries(Host host, Path root) {
+    List<Path> topLevelEntries = new ArrayList<>();
     for (Path entry : host.children(root, name -> !name.endsWith("-info"))) {
       String name = LibraryNames.of(entry);
       if (name.startsWith("__editable___") && name.endsWith("_finder.py")) {
-        tops.addAll(mapped(host, entry));
+        topLevelEntries.addAll(mapped(host, entry));
       } else if (!name.endsWith(".py") && !name.endsWith(".pth")) {
-        tops.add(entry);
+        topLevelEntries.add(entry);
       }
     }
-    return tops;
+    return topLevelEntries;
   }
 
   private static List<Path> mapped(Host host, Path finder) {
     Pattern pair = Pattern.compile("['\"]([\\w.]+)['\"]: *['\"](/[^'\"\\x00]+)['\"]");
-    List<Path> tops = new ArrayList<>();
+    List<Path> topLevelEntries = new ArrayList<>();
     for (String line : host.value(finder).orElse("").lines().toList()) {
       Matcher match = pair.matcher(line.startsWith("MAPPING") ? line : "");
       while (match.find()) {
         Path target = Path.of(match.group(2));
         String start = target.getFileName() + ".";
-        tops.addAll(
+        topLevelEntries.addAll(
             host.isDirectory(target)
                 ? List.of(target)
                 : host.children(
@@ -107,6 +107,6 @@ public record PackageFiles(Path top, List<Path> files) {
                     name -> name.startsWith(start) && name.endsWith(".so")));
       }
     }
-    return tops;
+    return topLevelEntries;
   }
 }

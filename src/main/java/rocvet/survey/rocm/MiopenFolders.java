@@ -40,7 +40,7 @@ public final class MiopenFolders {
             .map(Torch.CacheFolder::variable)
             .toList();
     if (!closed.isEmpty()) {
-      folders.addAll(spare(host, closed));
+      folders.addAll(fallbackFolders(host, closed));
     }
     new TreeMap<>(host.variables())
         .forEach(
@@ -57,7 +57,7 @@ public final class MiopenFolders {
    * The first folder that can take their place. MIOpen keeps its locks and compiles in the
    * temporary folder, so that moves too if it cannot be written.
    */
-  private static List<Torch.CacheFolder> spare(Host host, List<String> variables) {
+  private static List<Torch.CacheFolder> fallbackFolders(Host host, List<String> variables) {
     Optional<Long> uid = new Accounts(host, false).uid(AccessReader.SELF);
     String name = "miopen-" + uid.map(String::valueOf).orElse("cache");
     Path temporary = temporary(host);

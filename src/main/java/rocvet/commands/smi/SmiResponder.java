@@ -14,7 +14,7 @@ import rocvet.text.Words;
 /**
  * Answers one nvidia-smi command line, once or again and again. Failures are {@link SmiException}s.
  */
-public final class StandIn {
+public final class SmiResponder {
   /** nvidia-smi's lines, with no number that an installer could take for a driver's or CUDA's. */
   private static final List<String> VERSIONS =
       List.of(
@@ -26,7 +26,7 @@ public final class StandIn {
   private final SmiArguments request;
   private boolean first = true;
 
-  public StandIn(Host host, List<String> arguments) {
+  public SmiResponder(Host host, List<String> arguments) {
     this.host = host;
     request = SmiArguments.parse(arguments);
   }
@@ -43,7 +43,7 @@ public final class StandIn {
           case GPUS, APPS -> new CsvAnswer(request).lines(rows(), first);
           case TABLE -> SummaryTable.lines(rows());
           case REPORT, XML -> QueryReport.lines(request, rows());
-          case LIST -> rows().stream().map(StandIn::listed).toList();
+          case LIST -> rows().stream().map(SmiResponder::listed).toList();
           case FIELDS -> fields();
           case VERSION -> VERSIONS;
         };
