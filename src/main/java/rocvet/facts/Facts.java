@@ -19,26 +19,19 @@ public record Facts(
     List<TargetId> assumed,
     List<Gap> gaps,
     BuildSetup build) {
-  /** With nothing known of builds. */
-  public Facts(
-      Platform platform,
-      Driver driver,
-      Hardware hardware,
-      DeviceAccess access,
-      Variables variables,
-      List<RocmInstall> installs,
-      PythonSetup python,
-      List<TargetId> assumed,
-      List<Gap> gaps) {
-    this(
-        platform,
-        driver,
+
+  /** With nothing known of the system, the installs or Python. */
+  public static Facts ofDevices(
+      Hardware hardware, DeviceAccess access, Variables variables, List<Gap> gaps) {
+    return new Facts(
+        Platform.UNKNOWN,
+        Driver.UNKNOWN,
         hardware,
         access,
         variables,
-        installs,
-        python,
-        assumed,
+        List.of(),
+        PythonSetup.UNKNOWN,
+        List.of(),
         gaps,
         BuildSetup.NONE);
   }
@@ -49,13 +42,21 @@ public record Facts(
   }
 
   public Facts with(Variables other) {
+    return with(other, installs, python);
+  }
+
+  /** Under other variables, with what was read again because of them. */
+  public Facts with(Variables other, List<RocmInstall> found, PythonSetup setup) {
+    return new Facts(platform, driver, hardware, access, other, found, setup, assumed, gaps, build);
+  }
+
+  public Facts assuming(List<TargetId> gpus) {
     return new Facts(
-        platform, driver, hardware, access, other, installs, python, assumed, gaps, build);
+        platform, driver, hardware, access, variables, installs, python, gpus, gaps, build);
   }
 
   public Facts withoutAssumed() {
-    return new Facts(
-        platform, driver, hardware, access, variables, installs, python, List.of(), gaps, build);
+    return assuming(List.of());
   }
 
   public Optional<Torch> torch() {

@@ -55,7 +55,9 @@ public record Gpu(
    * Bytes. Total and used are of the pool that torch allocates from, which on an APU may be GTT.
    */
   public record Memory(
-      @Nullable Long total, @Nullable Long used, @Nullable Long vram, @Nullable Long gtt) {}
+      @Nullable Long total, @Nullable Long used, @Nullable Long vram, @Nullable Long gtt) {
+    public static final Memory UNKNOWN = new Memory(null, null, null, null);
+  }
 
   /** Versions for the scheduler (MES), compute (MEC), copies (SDMA), power (SMC) and the VBIOS. */
   public record Firmware(
@@ -65,6 +67,14 @@ public record Gpu(
       @Nullable Long smc,
       @Nullable String vbios) {
     public static final Firmware UNKNOWN = new Firmware(null, null, null, null, null);
+  }
+
+  /** One that --gfx names, of which only the target is known. */
+  public static Gpu assumed(TargetId id) {
+    Node node = new Node(0, null, 0, id.feature("sramecc").orElse(null), null, false);
+    Sourced<GfxTarget> gfx = id.gfx().map(target -> new Sourced<>(target, "--gfx")).orElse(null);
+    return new Gpu(
+        null, id.spelling(), gfx, null, null, null, node, Memory.UNKNOWN, Firmware.UNKNOWN);
   }
 
   public Optional<GfxTarget> target() {

@@ -85,6 +85,22 @@ public record Torch(
   public record CacheFolder(
       Path path, String variable, @Nullable String setTo, @Nullable Path obstacle) {}
 
+  public Torch withMiopen(List<CacheFolder> folders) {
+    return new Torch(
+        path,
+        realPath,
+        version,
+        backend,
+        toolkit,
+        flavour,
+        placement,
+        writable,
+        builtFor,
+        condaPackages,
+        stack,
+        folders);
+  }
+
   public Optional<Version> release() {
     return Version.parse(version);
   }

@@ -29,7 +29,7 @@ final class LogMachineMatch {
             .map(value -> here.with(here.variables().with(Variables.OVERRIDE, value)))
             .orElse(here);
     if (!knowsTarget() && log.targets().size() == 1 && here.stack().isPresent()) {
-      facts = assuming(facts, log.targets().getFirst());
+      facts = facts.assuming(List.of(new TargetId(log.targets().getFirst().toString())));
     }
     asRun = facts.equals(here) ? diagnosis : Diagnosis.of(facts, IgnoredCauses.NOTHING);
   }
@@ -126,19 +126,5 @@ final class LogMachineMatch {
             || theirs[1].startsWith(ours[1])
             || ours[1].startsWith("git")
             || theirs[1].startsWith("git"));
-  }
-
-  private static Facts assuming(Facts facts, GfxTarget target) {
-    return new Facts(
-        facts.platform(),
-        facts.driver(),
-        facts.hardware(),
-        facts.access(),
-        facts.variables(),
-        facts.installs(),
-        facts.python(),
-        List.of(new TargetId(target.toString())),
-        facts.gaps(),
-        facts.build());
   }
 }

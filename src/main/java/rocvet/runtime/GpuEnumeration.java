@@ -15,8 +15,6 @@ import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Gpu;
 import rocvet.facts.RocmStack;
-import rocvet.facts.Sourced;
-import rocvet.facts.TargetId;
 import rocvet.facts.Variables;
 import rocvet.facts.Version;
 import rocvet.runtime.Device.Fate;
@@ -40,7 +38,7 @@ final class GpuEnumeration {
     if (real) {
       openNodes();
     } else {
-      facts.assumed().forEach(this::assume);
+      facts.assumed().forEach(id -> add(null, Gpu.assumed(id), null));
     }
     // Visibility variables count this machine's GPUs, and say nothing of assumed ones.
     Variables variables = real ? facts.variables() : Variables.of(Map.of());
@@ -104,16 +102,6 @@ final class GpuEnumeration {
         add(number, gpu, (int) cpus + opened++);
       }
     }
-  }
-
-  private void assume(TargetId id) {
-    Gpu.Node node = new Gpu.Node(0, null, 0, id.feature("sramecc").orElse(null), null, false);
-    Sourced<GfxTarget> gfx = id.gfx().map(target -> new Sourced<>(target, "--gfx")).orElse(null);
-    Gpu.Memory memory = new Gpu.Memory(null, null, null, null);
-    add(
-        null,
-        new Gpu(null, id.spelling(), gfx, null, null, null, node, memory, Gpu.Firmware.UNKNOWN),
-        null);
   }
 
   private void add(@Nullable Integer number, Gpu gpu, @Nullable Integer nodeNumber) {

@@ -41,7 +41,7 @@ import rocvet.text.Words;
  * What is compared of a machine. Left out is all that two sound nodes of one cluster differ in:
  * names, ids, addresses, memory in use, and which GPUs the scheduler handed out.
  */
-final class ComparedFacts {
+public final class ComparedFacts {
   private static final Set<String> VISIBILITY =
       Set.of(
           Variables.ROCR_VISIBLE,
@@ -53,26 +53,29 @@ final class ComparedFacts {
 
   private final Map<String, ComparedFact> byName = new LinkedHashMap<>();
   private final Facts facts;
-  private final Diagnosis diagnosis;
+
   private final NameRedaction names;
 
   /** A value as it is shown, and with the machine's own names taken out. */
-  record ComparedFact(Topic topic, String shown, String compared) {}
+  public record ComparedFact(Topic topic, String shown, String compared) {}
 
   private ComparedFacts(Snapshot snapshot) {
     facts = snapshot.facts();
-    diagnosis = snapshot.diagnose(IgnoredCauses.NOTHING);
+
     names = NameRedaction.of(snapshot, List.of());
   }
 
   /** By subject. */
   static Map<String, ComparedFact> of(Snapshot snapshot) {
     ComparedFacts all = new ComparedFacts(snapshot);
-    all.findings();
+    Diagnosis diagnosis = snapshot.diagnose(IgnoredCauses.NOTHING);
+    all.findings(diagnosis);
     Optional.ofNullable(snapshot.tested()).ifPresent(all::tested);
-    all.gpus();
+    all.gpus(diagnosis);
     all.driver();
     snapshot.facts().torch().ifPresent(all::torch);
+    all.details();
+    snapshot.facts().torch().ifPresent(all::stack);
     all.variables();
     all.python();
     all.packages(snapshot.inventory());
@@ -80,7 +83,26 @@ final class ComparedFacts {
     return all.byName;
   }
 
-  private void findings() {
+  /** By subject, those that {@code check -v} shows in diff's words. */
+  public static Map<String, ComparedFact> detailsOf(Facts facts) {
+    ComparedFacts some = new ComparedFacts(new Snapshot(facts, null, false));
+    some.details();
+    return some.byName;
+  }
+
+  /** The place for a new fact, since one row here serves both diff and {@code check -v}. */
+  private void details() {
+    facts
+        .stack()
+        .ifPresent(
+            stack ->
+                add(
+                    Topic.TORCH,
+                    "torch's targets",
+                    stack.kernels() == null ? "unknown" : Words.list(stack.kernels().targets())));
+  }
+
+  private void findings(Diagnosis diagnosis) {
     add(Topic.FINDINGS, "verdict", diagnosis.verdict());
     Map<String, Finding> worst = new LinkedHashMap<>();
     for (Finding finding : diagnosis.findings()) {
@@ -116,7 +138,7 @@ final class ComparedFacts {
     }
   }
 
-  private void gpus() {
+  private void gpus(Diagnosis diagnosis) {
     List<Device> devices = diagnosis.prediction().devices();
     add(Topic.GPUS, "assumed GPUs", facts.assumed().isEmpty() ? null : Words.list(facts.assumed()));
     add(Topic.GPUS, "GPUs", tally(facts.hardware().gpus().stream().map(ComparedFacts::model)));
@@ -180,15 +202,14 @@ final class ComparedFacts {
             + ", from "
             + torch.flavour());
     named(Topic.PATHS, "torch's folder", torch.path());
+    add(Topic.TORCH, "ROCm runtime", facts.runtime().orElse(null));
+  }
+
+  private void stack(Torch torch) {
     RocmStack stack = torch.stack();
     if (stack == null) {
       return;
     }
-    add(Topic.TORCH, "ROCm runtime", facts.runtime().orElse(null));
-    add(
-        Topic.TORCH,
-        "torch's targets",
-        stack.kernels() == null ? "unknown" : Words.list(stack.kernels().targets()));
     add(Topic.TORCH, "rocBLAS's targets", targets(stack.rocblas()));
     add(Topic.TORCH, "hipBLASLt's targets", targets(stack.hipblaslt()));
     add(Topic.TORCH, "AOTriton's targets", targets(stack.aotriton()));

@@ -92,7 +92,7 @@ final class DeviceCodecs {
                   f.orNone("driver", TERM, Gpu::driver),
                   f.orUnknown("partition", COUNT, Gpu::partition),
                   f.orNone("node", NODE, Gpu::node),
-                  f.or("memory", MEMORY, Gpu::memory, new Gpu.Memory(null, null, null, null)),
+                  f.or("memory", MEMORY, Gpu::memory, Gpu.Memory.UNKNOWN),
                   f.or("firmware", FIRMWARE, Gpu::firmware, Gpu.Firmware.UNKNOWN)));
 
   static final Codec<Hardware> HARDWARE =

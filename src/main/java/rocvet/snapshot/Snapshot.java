@@ -67,18 +67,7 @@ public record Snapshot(
 
   /** To be judged for these GPUs, in place of the machine's own. */
   public Snapshot assuming(List<TargetId> gpus) {
-    return with(
-        new Facts(
-            facts.platform(),
-            facts.driver(),
-            facts.hardware(),
-            facts.access(),
-            facts.variables(),
-            facts.installs(),
-            facts.python(),
-            gpus,
-            facts.gaps(),
-            facts.build()));
+    return with(facts.assuming(gpus));
   }
 
   /**

@@ -27,7 +27,6 @@ import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.facts.Hardware;
 import rocvet.facts.Inventory;
-import rocvet.facts.Platform;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.TargetId;
 import rocvet.facts.Variables;
@@ -78,16 +77,7 @@ final class SnapshotCodec {
                   f.or("build", BuildCodecs.BUILD, Facts::build, BuildSetup.NONE)));
 
   private static final Facts NOTHING =
-      new Facts(
-          Platform.UNKNOWN,
-          Driver.UNKNOWN,
-          Hardware.UNKNOWN,
-          DeviceAccess.UNKNOWN,
-          Variables.of(Map.of()),
-          List.of(),
-          PythonSetup.UNKNOWN,
-          List.of(),
-          List.of());
+      Facts.ofDevices(Hardware.UNKNOWN, DeviceAccess.UNKNOWN, Variables.of(Map.of()), List.of());
 
   private static final Codec<Inventory> INVENTORY =
       record(

@@ -7,13 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import rocvet.facts.Driver;
 import rocvet.facts.Facts;
 import rocvet.facts.Gpu;
 import rocvet.facts.Hardware;
 import rocvet.facts.Hook;
-import rocvet.facts.Platform;
-import rocvet.facts.PythonSetup;
 import rocvet.host.Host;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.python.PythonChoice;
@@ -78,15 +75,10 @@ public final class DeviceSurvey {
     Gaps gaps = new Gaps();
     Hardware hardware = HardwareReader.read(host, gaps);
     Facts facts =
-        new Facts(
-            Platform.UNKNOWN,
-            Driver.UNKNOWN,
+        Facts.ofDevices(
             hardware,
             AccessReader.states(host, hardware),
             VariablesReader.values(host),
-            List.of(),
-            PythonSetup.UNKNOWN,
-            List.of(),
             gaps.all());
     SearchPath path = python.apply(hardware).orElse(null);
     if (path == null) {

@@ -178,7 +178,8 @@ public final class Survey {
             installs.orElse(List.of(), "the ROCm installs", false),
             pythonReading.orElse(PythonSetup.UNKNOWN, "the Python environment", true),
             request.assumed(),
-            List.of());
+            List.of(),
+            BuildSetup.NONE);
     return withBuild(host, withHook(host, plain, prefix), request);
   }
 
@@ -194,16 +195,10 @@ public final class Survey {
     Host hooked = host.as(result.variables(), host.workingDirectory());
     return new Reading<>(
             found ->
-                new Facts(
-                    facts.platform(),
-                    facts.driver(),
-                    facts.hardware(),
-                    facts.access(),
+                facts.with(
                     VariablesReader.read(hooked, prefix).with(result.hook()),
                     InstallsReader.read(hooked, found, rootsIn(hooked, prefix)),
-                    withMiopenOf(hooked, facts.python()),
-                    facts.assumed(),
-                    facts.gaps()))
+                    withMiopenOf(hooked, facts.python())))
         .orElse(plain, "the effect of the start-up hook", false);
   }
 
@@ -214,18 +209,7 @@ public final class Survey {
       return python;
     }
     Torch both =
-        new Torch(
-            torch.path(),
-            torch.realPath(),
-            torch.version(),
-            torch.backend(),
-            torch.toolkit(),
-            torch.flavour(),
-            torch.placement(),
-            torch.writable(),
-            torch.builtFor(),
-            torch.condaPackages(),
-            torch.stack(),
+        torch.withMiopen(
             Stream.concat(torch.miopen().stream(), MiopenFolders.read(hooked).stream())
                 .distinct()
                 .toList());

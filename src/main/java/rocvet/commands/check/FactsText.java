@@ -3,6 +3,7 @@ package rocvet.commands.check;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -20,24 +21,29 @@ import rocvet.facts.RocmStack;
 import rocvet.facts.Variables;
 import rocvet.facts.Version;
 import rocvet.output.Screen;
+import rocvet.snapshot.ComparedFacts;
+import rocvet.snapshot.Difference.Topic;
 import rocvet.text.Shell;
 import rocvet.text.Words;
 
-/** All the facts, for {@code -v}. */
+/** The facts, for {@code -v}. A new one comes here through {@link ComparedFacts#detailsOf}. */
 public final class FactsText {
   private static final List<String> ALWAYS_SHOWN =
       List.of("PATH", "LD_LIBRARY_PATH", "CUDA_HOME", "ROCM_PATH", "HSA_FORCE_FINE_GRAIN_PCIE");
 
   private final Screen screen;
   private final Facts facts;
+  private final Map<String, ComparedFacts.ComparedFact> details;
 
   public FactsText(Screen screen, Facts facts) {
     this.screen = screen;
     this.facts = facts;
+    details = ComparedFacts.detailsOf(facts);
   }
 
   public void write() {
     system(facts.platform(), facts.driver());
+    details(Topic.GPUS, Topic.DRIVER, Topic.SYSTEM);
     access(facts.access());
     heading("ROCm installs");
     if (facts.installs().isEmpty()) {
@@ -52,7 +58,8 @@ public final class FactsText {
                     install.root() + " (" + install.layout() + ")"));
     variables(facts.variables());
     Optional.ofNullable(facts.python().environment()).ifPresent(this::python);
-    facts.stack().ifPresent(this::stack);
+    details(Topic.PACKAGES, Topic.PATHS);
+    facts.stack().ifPresentOrElse(this::stack, () -> details(Topic.TORCH));
     Optional.ofNullable(facts.build().tools()).ifPresent(this::tools);
   }
 
@@ -229,9 +236,7 @@ public final class FactsText {
     stack
         .libraries()
         .forEach((stem, library) -> row(stem, library.path() + " (" + library.via() + ")"));
-    row(
-        "torch's targets",
-        stack.kernels() == null ? "unknown" : Words.list(stack.kernels().targets()));
+    details(Topic.TORCH);
     row("rocBLAS's", targets(stack.rocblas()));
     row("hipBLASLt's", targets(stack.hipblaslt()));
     row("AOTriton's", targets(stack.aotriton()));
@@ -242,6 +247,15 @@ public final class FactsText {
         .flatMap(found -> found.under(facts.variables()))
         .map(folder -> folder.targets().isEmpty() ? "none" : Words.list(folder.targets()))
         .orElse("no folder of them");
+  }
+
+  private void details(Topic... topics) {
+    details.forEach(
+        (subject, fact) -> {
+          if (List.of(topics).contains(fact.topic())) {
+            row(subject, fact.shown());
+          }
+        });
   }
 
   private void heading(String text) {

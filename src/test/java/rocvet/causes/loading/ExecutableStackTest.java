@@ -7,16 +7,16 @@ import static rocvet.testing.Checked.assertThatDiagnosis;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import rocvet.binary.ElfFile;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
-import rocvet.facts.Facts;
-import rocvet.facts.Platform;
-import rocvet.facts.Version;
 import rocvet.findings.Action;
+import rocvet.snapshot.Snapshot;
+import rocvet.snapshot.Snapshots;
 import rocvet.testing.Compiled;
 
 class ExecutableStackTest {
@@ -54,31 +54,9 @@ class ExecutableStackTest {
   }
 
   private Diagnosis under(String glibc) {
-    var seen = rocm.machine().check().facts();
-    var platform =
-        new Platform(
-            seen.platform().kernel(),
-            "x86_64",
-            null,
-            "glibc",
-            Version.of(glibc),
-            null,
-            null,
-            null,
-            null,
-            null,
-            null);
-    return Diagnosis.of(
-        new Facts(
-            platform,
-            seen.driver(),
-            seen.hardware(),
-            seen.access(),
-            seen.variables(),
-            seen.installs(),
-            seen.python(),
-            seen.assumed(),
-            seen.gaps()),
-        IgnoredCauses.NOTHING);
+    var json =
+        Snapshots.line(new Snapshot(rocm.machine().check().facts(), null, false))
+            .replaceFirst("\"glibc\":[^,]+", "\"glibc\":\"" + glibc + "\"");
+    return Snapshots.parse(json.getBytes(StandardCharsets.UTF_8)).diagnose(IgnoredCauses.NOTHING);
   }
 }
