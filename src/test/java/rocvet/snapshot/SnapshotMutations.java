@@ -16,9 +16,14 @@ final class SnapshotMutations {
   /** One value. Its path has no array indexes. */
   record Spot(String path, Object original, Consumer<Object> put) {}
 
+  /** The places in its facts. */
   SnapshotMutations(String json) {
+    this(json, false);
+  }
+
+  SnapshotMutations(String json, boolean whole) {
     top = JsonTree.parse(json);
-    walk("facts", ((Map<?, ?>) top).get("facts"));
+    walk(whole ? "snapshot" : "facts", whole ? top : ((Map<?, ?>) top).get("facts"));
   }
 
   List<Spot> spots() {
