@@ -99,12 +99,7 @@ public record CauseContext(Facts facts, Prediction prediction) {
   public List<GfxTarget> wantedTargets() {
     List<Device> usable =
         prediction.devices().stream()
-            .filter(
-                device ->
-                    device
-                        .realTarget()
-                        .filter(target -> !TorchBuild.noneServes(target))
-                        .isPresent())
+            .filter(device -> !device.realTarget().map(TorchBuild::noneServes).orElse(true))
             .toList();
     List<Device> used = inUse().stream().filter(usable::contains).toList();
     List<Device> wanted =

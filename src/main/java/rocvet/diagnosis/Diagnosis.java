@@ -51,7 +51,7 @@ public record Diagnosis(
                 facts, new RemedySimulation(facts, outcomes, ignored).sift(roots))
             .stream()
             .map(new FixOffers(context)::mark)
-            .map(finding -> withPip(facts, finding))
+            .map(Installer.of(facts.python())::withPip)
             .toList();
     List<Gap> unknown = new ArrayList<>(facts.gaps());
     unknownGpus(facts).ifPresent(unknown::add);
@@ -75,11 +75,6 @@ public record Diagnosis(
         .filter(finding -> areaOf(finding) == area)
         .map(Finding::severity)
         .min(Comparator.naturalOrder());
-  }
-
-  private static Finding withPip(Facts facts, Finding finding) {
-    Installer installer = Installer.of(facts.python());
-    return finding.withRemedies(finding.remedies().stream().map(installer::withPip).toList());
   }
 
   private static Area areaOf(Finding finding) {

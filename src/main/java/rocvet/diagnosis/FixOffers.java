@@ -45,11 +45,13 @@ final class FixOffers {
                 remedy.text(),
                 inHook ? List.of(command) : remedy.commands(),
                 remedy.actions(),
-                command));
+                command,
+                remedy.install(),
+                remedy.runsPip()));
       } else if (unasked && !Catalog.of(finding).has(Trait.DELIBERATE)) {
         marked.add(remedy);
       } else {
-        marked.add(Remedy.of(remedy.text(), remedy.commands()));
+        marked.add(remedy.withoutActions());
       }
     }
     return finding.withRemedies(marked);

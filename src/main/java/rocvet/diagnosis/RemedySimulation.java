@@ -99,8 +99,9 @@ final class RemedySimulation {
       Remedy first =
           Catalog.VARIABLE_MISSPELLED.is(finding) ? remedies.getLast() : finding.remedy();
       kept.add(
-          Remedy.of(
-              first.text() + " Then check again: that alone may not be enough.", first.commands()));
+          first
+              .withoutActions()
+              .withText(first.text() + " Then check again: that alone may not be enough."));
     }
     return finding.withRemedies(kept);
   }
@@ -253,9 +254,7 @@ final class RemedySimulation {
         isOnVariables(remedy)
             && remedy.actions().stream()
                 .anyMatch(action -> NoGpuMask.is(start.variables(), variable(action)));
-    return deliberate || Catalog.VARIABLE_MISSPELLED.is(finding)
-        ? Remedy.of(remedy.text(), remedy.commands())
-        : remedy;
+    return deliberate || Catalog.VARIABLE_MISSPELLED.is(finding) ? remedy.withoutActions() : remedy;
   }
 
   private Attempt attempt(Remedy remedy) {

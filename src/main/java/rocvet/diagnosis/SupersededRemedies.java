@@ -1,12 +1,14 @@
 package rocvet.diagnosis;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import rocvet.facts.Facts;
-import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Variables;
 import rocvet.findings.Action;
 import rocvet.findings.Finding;
+import rocvet.findings.Install.Kind;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
@@ -22,7 +24,7 @@ final class SupersededRemedies {
         findings.stream()
             .filter(finding -> finding.severity() != Severity.NOTE)
             .map(Finding::remedy)
-            .filter(Remedy::replacesTorch)
+            .filter(remedy -> remedy.installs(Kind.OTHER_TORCH))
             .findFirst()
             .orElse(null);
     return replacement == null
@@ -36,33 +38,28 @@ final class SupersededRemedies {
       return finding;
     }
     boolean companion = finding.pkg() != null && PythonSetup.COMPANIONS.contains(finding.pkg());
-    if (own.replacesTorch()
+    if (own.installs(Kind.OTHER_TORCH)
         || companion
         || own.actions().stream().anyMatch(action -> contradicts(action, replacement))) {
-      return finding.withRemedies(
-          List.of(Remedy.of("Replacing torch fixes this too.", replacement.commands())));
+      return finding.withRemedies(List.of(replacement.withText("Replacing torch fixes this too.")));
     }
-    String build = facts.torch().map(torch -> PythonPackage.localPart(torch.version())).orElse("");
     boolean forThisTorch =
-        build.startsWith("rocm")
-            && own.commands().stream()
-                .anyMatch(line -> line.contains("pip ") && line.contains(build));
-    return forThisTorch
-        ? finding.withRemedies(
-            List.of(
-                Remedy.of("What fits depends on torch, so replace that first, and check again.")))
-        : finding;
+        facts.torch().filter(torch -> torch.version().contains("+rocm")).isPresent()
+            && Stream.of(Kind.SAME_TORCH, Kind.COMPANION, Kind.MATCHING_ADD_ON)
+                .anyMatch(own::installs);
+    Remedy later = Remedy.of("What fits depends on torch, so replace that first, and check again.");
+    return forThisTorch ? finding.withRemedies(List.of(later)) : finding;
   }
 
   /** The new build says which override it needs, if any. */
   private static boolean contradicts(Action action, Remedy replacement) {
+    List<Action> settings = Objects.requireNonNull(replacement.install()).settings();
     return switch (action) {
       case Action.SetVariable set ->
-          set.name().startsWith(Variables.OVERRIDE)
-              && !replacement.commands().contains(set.command());
-      case Action.UnsetVariable unset ->
-          replacement.commands().stream()
-              .anyMatch(line -> line.startsWith("export " + unset.name() + "="));
+          set.name().startsWith(Variables.OVERRIDE) && !settings.contains(set);
+      case Action.UnsetVariable(String name) ->
+          settings.stream()
+              .anyMatch(own -> own instanceof Action.SetVariable set && set.name().equals(name));
       default -> false;
     };
   }

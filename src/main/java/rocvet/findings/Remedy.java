@@ -1,34 +1,49 @@
 package rocvet.findings;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One way to end a fault: what to do, the lines to paste, and the part that rocvet can do itself.
  *
  * @param fix the {@code rocvet fix} command that applies it; null if that cannot
- * @param replacesTorch whether it puts another build in the place of the present one, or of none
+ * @param install null if it installs no Python package
+ * @param runsPip whether its commands call the examined environment's pip, which may be missing
  */
 public record Remedy(
     String text,
     List<String> commands,
     List<Action> actions,
     @Nullable String fix,
-    boolean replacesTorch) {
-  public Remedy(String text, List<String> commands, List<Action> actions, @Nullable String fix) {
-    this(text, commands, actions, fix, false);
-  }
-
+    @Nullable Install install,
+    boolean runsPip) {
   public Remedy(String text, List<String> commands, List<Action> actions) {
-    this(text, commands, actions, null);
+    this(text, commands, actions, null, null, false);
   }
 
-  public Remedy asReplacement() {
-    return new Remedy(text, commands, actions, fix, true);
+  /** With that as its data, and its settings as the last commands. */
+  public Remedy installing(Install what) {
+    Stream<String> last = what.settings().stream().map(Action::command);
+    return new Remedy(
+        text, Stream.concat(commands.stream(), last).toList(), actions, fix, what, runsPip);
   }
 
   public Remedy withText(String other) {
-    return new Remedy(other, commands, actions, fix, replacesTorch);
+    return new Remedy(other, commands, actions, fix, install, runsPip);
+  }
+
+  public Remedy withoutActions() {
+    return new Remedy(text, commands, List.of(), null, install, runsPip);
+  }
+
+  public Remedy after(List<String> first) {
+    List<String> all = Stream.concat(first.stream(), commands.stream()).toList();
+    return new Remedy(text, all, actions, fix, install, runsPip);
+  }
+
+  public boolean installs(Install.Kind kind) {
+    return install != null && install.kind() == kind;
   }
 
   public static Remedy of(String text, String... commands) {

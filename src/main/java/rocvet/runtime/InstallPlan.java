@@ -47,22 +47,14 @@ public record InstallPlan(
         pins.add(Pin.forDevices(companion.name(), devices, version));
       }
     }
-    List<String> stale = new ArrayList<>();
-    List<String> sharing = new ArrayList<>();
-    python.installed(PythonSetup.TRITONS).stream()
-        .map(PythonPackage::name)
-        .filter(name -> !name.equals(build.triton()))
-        .forEach(stale::add);
-    if (!stale.isEmpty()) {
-      sharing.add(build.triton());
-    }
+    List<String> stale =
+        python.installed(PythonSetup.TRITONS).stream()
+            .map(PythonPackage::name)
+            .filter(name -> !name.equals(build.triton()))
+            .toList();
+    List<String> sharing = stale.isEmpty() ? List.of() : List.of(build.triton());
     InstallPlan plan =
-        new InstallPlan(
-            build.index(),
-            List.copyOf(pins),
-            List.copyOf(unavailable),
-            List.copyOf(stale),
-            List.copyOf(sharing));
+        new InstallPlan(build.index(), List.copyOf(pins), List.copyOf(unavailable), stale, sharing);
     return build.layout() == TorchBuild.Layout.BUNDLED ? plan : plan.inStep(devices, python);
   }
 
@@ -71,15 +63,29 @@ public record InstallPlan(
       Torch torch, String index, List<GfxTarget> targets, PythonSetup python) {
     List<GfxTarget> devices = torch.isAmds() ? targets : List.of();
     List<Pin> pins = new ArrayList<>(List.of(Pin.forDevices("torch", devices, torch.version())));
+    String local = PythonPackage.localPart(torch.version());
     python
         .find("torchvision")
-        .filter(
-            vision ->
-                PythonPackage.localPart(vision.version())
-                    .equals(PythonPackage.localPart(torch.version())))
+        .filter(vision -> PythonPackage.localPart(vision.version()).equals(local))
         .ifPresent(vision -> pins.add(Pin.forDevices(vision.name(), devices, vision.version())));
     return new InstallPlan(index, List.copyOf(pins), List.of(), List.of(), List.of())
         .inStep(devices, python);
+  }
+
+  /** These options, then the pins and their index, as pip takes them. */
+  public List<String> arguments(List<String> options) {
+    return Stream.of(options, requirements(), List.of("--index-url", index))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  public List<String> requirements() {
+    return pins.stream().map(Pin::toString).toList();
+  }
+
+  /** The installed packages that must go. */
+  public List<String> removed() {
+    return Stream.concat(unavailable.stream(), stale.stream()).toList();
   }
 
   /** The package of AMD's that has AOTriton's images for a target, unless the target's own has. */

@@ -32,6 +32,8 @@ public record Prediction(
     OLD_GPU_PRESENT
   }
 
+  public static final String DXG_DETECTION = "HSA_ENABLE_DXG_DETECTION";
+
   public static Prediction of(Facts facts) {
     return new GpuEnumeration(facts).run();
   }
@@ -39,6 +41,11 @@ public record Prediction(
   /** Whether a runtime has the fault of {@link Blocker#OLD_GPU_PRESENT}. */
   public static boolean failsOnOldGpus(Optional<Version> runtime) {
     return runtime.filter(release -> release.atLeast(7, 0) && !release.atLeast(7, 14)).isPresent();
+  }
+
+  /** Whether a runtime looks for WSL's librocdxg even without {@link #DXG_DETECTION}. */
+  public static boolean detectsDxg(Version runtime) {
+    return runtime.atLeast(7, 13);
   }
 
   /** The GPUs that torch gets once nothing blocks the runtime, in torch's order. */

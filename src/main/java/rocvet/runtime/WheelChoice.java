@@ -1,11 +1,12 @@
 package rocvet.runtime;
 
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -110,6 +111,8 @@ public final class WheelChoice {
   }
 
   private WheelFit forThisSystem(List<WheelFit.Build> candidates) {
+    Comparator<WheelFit.Build> best =
+        preference(installedFails && tableTrustsInstalled(candidates.getFirst().served()));
     Version glibc = facts.platform().glibc();
     List<WheelFit.Build> runnable =
         candidates.stream()
@@ -117,87 +120,75 @@ public final class WheelChoice {
             .toList();
     if (runnable.isEmpty()) {
       return new WheelFit.OtherPlatform(
-          "glibc " + candidates.getFirst().build().glibc(), "glibc " + glibc);
+          "glibc " + Collections.min(candidates, best).build().glibc(), "glibc " + glibc);
     }
     PythonEnvironment environment = facts.python().environment();
     Version python = environment == null ? null : environment.version();
     if (python == null) {
-      return runnable.getFirst();
+      return Collections.min(runnable, best);
     }
-    Optional<WheelFit.Build> best = forPython(runnable, python);
-    if (best.isPresent()) {
-      return best.get();
+    List<WheelFit.Build> fitting = forPython(runnable, python);
+    if (!fitting.isEmpty()) {
+      return Collections.min(fitting, best);
     }
     List<Version> pythons =
         IntStream.rangeClosed(OLDEST_PYTHON, NEWEST_PYTHON_ADVISED)
             .mapToObj(minor -> new Version(List.of(3, minor)))
-            .filter(other -> forPython(runnable, other).isPresent())
+            .filter(other -> !forPython(runnable, other).isEmpty())
             .toList();
     return new WheelFit.OtherPython(
         pythons.getFirst(),
         pythons.getLast(),
-        forPython(runnable, pythons.getLast()).orElseThrow(),
+        Collections.min(forPython(runnable, pythons.getLast()), best),
         python.atLeast(3, NEWEST_PYTHON_ADVISED + 1));
   }
 
-  private static Optional<WheelFit.Build> forPython(
-      List<WheelFit.Build> candidates, Version python) {
+  private static List<WheelFit.Build> forPython(List<WheelFit.Build> candidates, Version python) {
     return candidates.stream()
         .filter(fit -> Objects.requireNonNull(fit.build().pythons()).contains(python))
-        .findFirst();
+        .toList();
   }
 
-  /** The builds that serve all these GPUs, best first. */
+  /** The builds that serve all these GPUs. */
   private List<WheelFit.Build> candidates(List<GfxTarget> targets) {
-    KnownBadMatch here = KnownBadMatch.of(facts, TorchBuild.ALL.getLast());
-    List<KnownBad> rows =
-        KnownBad.ALL.stream()
-            .filter(row -> row.condemns() && here.holdsHere(row, targets) && bearsOnInstalling(row))
-            .toList();
-    boolean distrusted = installedFails && tableTrustsInstalled(targets, rows);
-    return TorchBuild.ALL.stream()
-        .filter(build -> build.pythons() != null)
-        .flatMap(build -> fit(build, targets, rows).stream())
-        .sorted(preference(distrusted))
-        .toList();
+    return fits(TorchBuild.ALL.stream().filter(build -> build.pythons() != null).toList(), targets);
   }
 
   /**
    * Where the installed wheel fails on a GPU that the table gives it, the table says nothing
    * reliable of its maker's other releases, and advising those would go round in a circle.
    */
-  private boolean tableTrustsInstalled(List<GfxTarget> targets, List<KnownBad> rows) {
+  private boolean tableTrustsInstalled(List<GfxTarget> targets) {
     return installed != null
-        && TorchBuild.of(installed.version())
-            .flatMap(build -> fit(build, targets, rows))
-            .filter(fit -> fit.faults().isEmpty())
-            .isPresent();
+        && fits(TorchBuild.of(installed.version()).stream().toList(), targets).stream()
+            .anyMatch(fit -> fit.faults().isEmpty());
   }
 
-  /** The rows are those that condemn some builds on this machine. */
-  private Optional<WheelFit.Build> fit(
-      TorchBuild build, List<GfxTarget> targets, List<KnownBad> rows) {
-    GfxTarget override = null;
-    if (!build.targets().containsAll(targets)) {
-      // An override hits every GPU, so it will do only if they can all pose as one target.
-      Set<GfxTarget> posed = new TreeSet<>();
-      targets.forEach(target -> posed.add(OverrideRule.sound(target).orElse(target)));
-      if (posed.size() != 1 || !build.targets().containsAll(posed)) {
-        return Optional.empty();
-      }
-      override = posed.iterator().next();
-    }
-    if ((targets.isEmpty() && build.layout() == TorchBuild.Layout.AMD)
-        || (preVega && Prediction.failsOnOldGpus(Optional.of(build.rocm())))) {
-      return Optional.empty();
-    }
-    List<KnownBad> faults =
-        rows.stream().filter(KnownBadMatch.of(facts, build)::holdsForBuild).toList();
-    if (faults.stream().anyMatch(row -> row.dependsOnBuild() && row.settings().isEmpty())) {
-      return Optional.empty();
-    }
+  private List<WheelFit.Build> fits(List<TorchBuild> builds, List<GfxTarget> targets) {
+    MachineMatch here = new MachineMatch(facts, targets);
+    List<KnownBad> rows =
+        KnownBad.ALL.stream()
+            .filter(row -> row.condemns() && here.holds(row) && bearsOnInstalling(row))
+            .toList();
     List<GfxTarget> leftOut = wanted.stream().filter(gfx -> !targets.contains(gfx)).toList();
-    return Optional.of(new WheelFit.Build(build, targets, override, leftOut, faults));
+    List<GfxTarget> posed =
+        targets.stream().map(gfx -> OverrideRule.sound(gfx).orElse(gfx)).distinct().toList();
+    List<WheelFit.Build> fits = new ArrayList<>();
+    for (TorchBuild build : builds) {
+      boolean direct = build.targets().containsAll(targets);
+      // An override hits every GPU, so it will do only if they can all pose as one target.
+      if ((!direct && (posed.size() != 1 || !build.targets().containsAll(posed)))
+          || (targets.isEmpty() && build.layout() == TorchBuild.Layout.AMD)
+          || (preVega && Prediction.failsOnOldGpus(Optional.of(build.rocm())))) {
+        continue;
+      }
+      List<KnownBad> faults = rows.stream().filter(BuildMatch.of(build)::holds).toList();
+      if (faults.stream().noneMatch(row -> row.dependsOnBuild() && row.settings().isEmpty())) {
+        GfxTarget override = direct ? null : posed.getFirst();
+        fits.add(new WheelFit.Build(build, targets, override, leftOut, faults));
+      }
+    }
+    return fits;
   }
 
   private Comparator<WheelFit.Build> preference(boolean distrusted) {

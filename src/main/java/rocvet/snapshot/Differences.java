@@ -10,6 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
+import rocvet.snapshot.ComparedFacts.ComparedFact;
 
 /** What differs between two machines, leaving out what differs between any two. */
 public final class Differences {
@@ -17,22 +19,32 @@ public final class Differences {
 
   /** What matters most comes first. */
   public static List<Difference> between(Snapshot first, Snapshot second) {
-    // What one of them hides can be compared only once it is hidden in both.
-    return first.redacted() || second.redacted()
-        ? compare(Redaction.ofAll(first).snapshot(), Redaction.ofAll(second).snapshot())
-        : compare(first, second);
+    return from(first).apply(second);
   }
 
-  private static List<Difference> compare(Snapshot first, Snapshot second) {
-    Map<String, ComparedFacts.ComparedFact> ours = ComparedFacts.of(first);
-    Map<String, ComparedFacts.ComparedFact> theirs = ComparedFacts.of(second);
-    Map<String, ComparedFacts.ComparedFact> all = new LinkedHashMap<>(ours);
+  /** Likewise for many others, with the first judged only once. */
+  public static Function<Snapshot, List<Difference>> from(Snapshot first) {
+    Map<String, ComparedFact> ours = ComparedFacts.of(first);
+    // What one of them hides can be compared only once it is hidden in both.
+    return second ->
+        first.redacted() || second.redacted()
+            ? compare(hidden(first), hidden(second))
+            : compare(ours, ComparedFacts.of(second));
+  }
+
+  private static Map<String, ComparedFact> hidden(Snapshot snapshot) {
+    return ComparedFacts.of(Redaction.ofAll(snapshot).snapshot());
+  }
+
+  private static List<Difference> compare(
+      Map<String, ComparedFact> ours, Map<String, ComparedFact> theirs) {
+    Map<String, ComparedFact> all = new LinkedHashMap<>(ours);
     theirs.forEach(all::putIfAbsent);
     List<Difference> differences = new ArrayList<>();
     all.forEach(
         (subject, fact) -> {
-          ComparedFacts.ComparedFact one = ours.get(subject);
-          ComparedFacts.ComparedFact other = theirs.get(subject);
+          ComparedFact one = ours.get(subject);
+          ComparedFact other = theirs.get(subject);
           if (one == null || other == null || !one.compared().equals(other.compared())) {
             differences.add(
                 new Difference(

@@ -28,49 +28,45 @@ public record KnownBad(
       TsvRow.all("known-bad").stream().map(KnownBad::parse).toList();
 
   /** One term of a row's first column. */
-  public sealed interface Condition {
-    default boolean isOfTheBuild() {
-      return this instanceof TorchIn
-          || this instanceof RocmIn
-          || this instanceof From
-          || this instanceof NightIn
-          || this instanceof HasCodeFor;
-    }
-  }
+  public sealed interface Condition {}
 
-  public record OnGpu(List<String> targets) implements Condition {}
+  public sealed interface OfBuild extends Condition {}
 
-  public record TorchIn(VersionRange range) implements Condition {}
+  public sealed interface OfMachine extends Condition {}
 
-  public record RocmIn(VersionRange range) implements Condition {}
+  public record OnGpu(List<String> targets) implements OfMachine {}
+
+  public record TorchIn(VersionRange range) implements OfBuild {}
+
+  public record RocmIn(VersionRange range) implements OfBuild {}
 
   /** Who built torch: pytorch.org, amd or radeon. */
-  public record From(List<String> makers) implements Condition {}
+  public record From(List<String> makers) implements OfBuild {}
 
   /** The date of one of AMD's nightlies. */
-  public record NightIn(VersionRange range) implements Condition {}
+  public record NightIn(VersionRange range) implements OfBuild {}
 
-  public record HasCodeFor(List<String> targets) implements Condition {}
+  public record HasCodeFor(List<String> targets) implements OfBuild {}
 
-  public record KernelIs(String release) implements Condition {}
+  public record KernelIs(String release) implements OfMachine {}
 
-  public record LinuxIn(VersionRange range) implements Condition {}
+  public record LinuxIn(VersionRange range) implements OfMachine {}
 
-  public record OnWsl() implements Condition {}
+  public record OnWsl() implements OfMachine {}
 
-  public record SeveralGpus() implements Condition {}
+  public record SeveralGpus() implements OfMachine {}
 
-  public record SpaceInPath() implements Condition {}
+  public record SpaceInPath() implements OfMachine {}
 
   /** The first of the variables that is set has that item in its comma-separated value. */
-  public record Has(List<String> variables, String item) implements Condition {}
+  public record Has(List<String> variables, String item) implements OfMachine {}
 
   /** The variable does not have that value, which is a cure. */
-  public record Unless(String variable, String value) implements Condition {}
+  public record Unless(String variable, String value) implements OfMachine {}
 
-  public record IsSet(String variable, boolean set) implements Condition {}
+  public record IsSet(String variable, boolean set) implements OfMachine {}
 
-  public record Installed(List<String> names, VersionRange range) implements Condition {}
+  public record Installed(List<String> names, VersionRange range) implements OfMachine {}
 
   /** A change of variables. */
   public sealed interface Setting {}
@@ -82,7 +78,7 @@ public record KnownBad(
 
   /** Whether another build could end it. */
   public boolean dependsOnBuild() {
-    return conditions.stream().anyMatch(Condition::isOfTheBuild);
+    return conditions.stream().anyMatch(OfBuild.class::isInstance);
   }
 
   /**

@@ -75,12 +75,14 @@ public record TorchBuild(
 
   /** Whether no release serves a GPU that the tables know, even through an override. */
   public static boolean noneServes(GfxTarget target) {
-    GfxTarget posed = OverrideRule.sound(target).orElse(target);
     return target.major() < 9
-        || (Chip.of(target).isPresent()
-            && ALL.stream()
-                .noneMatch(
-                    build -> build.targets.contains(target) || build.targets.contains(posed)));
+        || (!anyHas(target)
+            && OverrideRule.sound(target).filter(TorchBuild::anyHas).isEmpty()
+            && Chip.of(target).isPresent());
+  }
+
+  private static boolean anyHas(GfxTarget target) {
+    return ALL.stream().anyMatch(build -> build.targets.contains(target));
   }
 
   public String torch() {

@@ -12,6 +12,7 @@ import rocvet.facts.Platform;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.RocmStack;
 import rocvet.facts.Sourced;
+import rocvet.findings.Install;
 import rocvet.findings.Remedy;
 import rocvet.tables.TorchBuild;
 import rocvet.text.Words;
@@ -51,16 +52,14 @@ final class SdkInstall {
     version.ifPresent(pin -> arguments.addAll(List.of("--index-url", index(wheels, pin))));
     Installer installer = Installer.of(facts.python());
     String tool = installer.python() + " -m rocm_sdk";
-    List<String> commands =
-        new ArrayList<>(
-            List.of(
-                installer.install(arguments),
-                tool + " init",
-                "export ROCM_PATH=\"$(" + tool + " path --root)\""));
+    List<String> commands = new ArrayList<>(List.of(installer.install(arguments), tool + " init"));
+    commands.add("export ROCM_PATH=\"$(" + tool + " path --root)\"");
     Stream.of("ROCM_HOME", "HIP_PATH")
         .filter(facts.variables()::has)
         .forEach(name -> commands.add("export " + name + "=\"$ROCM_PATH\""));
-    return Remedy.of("Add the development wheel of torch's own ROCm. It needs no root.", commands);
+    String text = "Add the development wheel of torch's own ROCm. It needs no root.";
+    Install install = new Install(Install.Kind.OTHER_PACKAGE, arguments);
+    return installer.remedy(text, install, commands.toArray(String[]::new));
   }
 
   /** Always AMD's: pytorch.org's indexes list ROCm's other wheels, but not rocm-sdk-devel. */

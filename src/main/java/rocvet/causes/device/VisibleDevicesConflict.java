@@ -22,9 +22,6 @@ import rocvet.text.Shell;
 import rocvet.text.Words;
 
 public final class VisibleDevicesConflict implements Cause {
-  private static final List<String> NAMES =
-      List.of(Variables.ROCR_VISIBLE, Variables.HIP_VISIBLE, Variables.CUDA_VISIBLE);
-
   @Override
   public Outcome judge(CauseContext context) {
     Prediction prediction = context.prediction();
@@ -123,7 +120,7 @@ public final class VisibleDevicesConflict implements Cause {
 
   private Outcome report(
       CauseContext context, Severity severity, String summary, String effect, String culprit) {
-    List<String> set = NAMES.stream().filter(context.variables()::has).toList();
+    List<String> set = NoGpuMask.NAMES.stream().filter(context.variables()::has).toList();
     return Outcome.present(
         finding(severity, summary)
             .effect(effect)

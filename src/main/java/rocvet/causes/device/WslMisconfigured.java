@@ -10,10 +10,11 @@ import rocvet.facts.Platform;
 import rocvet.facts.RocmStack;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
+import rocvet.runtime.Prediction;
 import rocvet.text.Shell;
 
 public final class WslMisconfigured implements Cause {
-  private static final String DETECTION = "HSA_ENABLE_DXG_DETECTION";
+  private static final String DETECTION = Prediction.DXG_DETECTION;
   private static final String EFFECT = "torch.cuda.is_available() will be False.";
 
   @Override
@@ -36,7 +37,7 @@ public final class WslMisconfigured implements Cause {
             .variables()
             .get(DETECTION)
             .map("1"::equals)
-            .orElse(facts.runtime().filter(release -> release.atLeast(7, 13)).isPresent());
+            .orElse(facts.runtime().filter(Prediction::detectsDxg).isPresent());
     // TheRock's wheels bring librocdxg themselves.
     boolean bridge =
         canBridge && (wsl.rocdxg() != null || stack.libraries().containsKey("librocdxg"));

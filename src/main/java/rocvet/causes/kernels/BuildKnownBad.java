@@ -19,8 +19,9 @@ import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
+import rocvet.runtime.BuildMatch;
 import rocvet.runtime.Device;
-import rocvet.runtime.KnownBadMatch;
+import rocvet.runtime.MachineMatch;
 import rocvet.tables.KnownBad;
 
 public final class BuildKnownBad implements Cause {
@@ -32,16 +33,17 @@ public final class BuildKnownBad implements Cause {
           ? context.withoutRocmTorch()
           : Outcome.unknown("the GPU is not known");
     }
-    KnownBadMatch match = KnownBadMatch.of(context.facts(), torch);
+    Facts facts = context.facts();
     List<Device> devices = context.inUse();
     List<GfxTarget> targets = devices.stream().flatMap(gpu -> gpu.realTarget().stream()).toList();
     // Rows with one summary are one fault, and the table has the worst first.
     Map<String, Finding> findings = new LinkedHashMap<>();
-    for (KnownBad row : match.rows(targets)) {
+    for (KnownBad row : new MachineMatch(facts, targets).rows(BuildMatch.of(facts, torch))) {
       if (row.cause().equals(id())) {
         List<Device> hit =
             devices.stream()
-                .filter(gpu -> match.holds(row, gpu.realTarget().stream().toList()))
+                .filter(
+                    gpu -> new MachineMatch(facts, gpu.realTarget().stream().toList()).holds(row))
                 .toList();
         findings.computeIfAbsent(row.summary(), _ -> describe(context, torch, row, hit));
       }
@@ -69,7 +71,7 @@ public final class BuildKnownBad implements Cause {
     return switch (condition) {
       case KnownBad.OnGpu _ -> GpuGroup.alike(hit).stream().map(GpuGroup::identity).toList();
       case KnownBad.Has has ->
-          KnownBadMatch.trigger(facts.variables(), has).map(context::setting).stream().toList();
+          MachineMatch.trigger(facts.variables(), has).map(context::setting).stream().toList();
       case KnownBad.IsSet is when is.set() -> List.of(context.setting(is.variable()));
       case KnownBad.Installed installed ->
           facts.python().installed(installed.names()).stream()

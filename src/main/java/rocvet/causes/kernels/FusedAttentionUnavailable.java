@@ -130,7 +130,9 @@ public final class FusedAttentionUnavailable implements Cause {
             lacking.map(name -> name + " is not installed").orElse("AOTriton has no images for it"),
             images == null ? torch.path().resolve("lib/aotriton.images") : images.own().path())
         .fix(
-            lacking.isPresent() ? SdkCompletion.remedy(context) : Reinstall.forGpus(context),
+            lacking.isPresent()
+                ? SdkCompletion.remedy(context, List.of())
+                : Reinstall.forGpus(context),
             Remedy.of(
                 "Call torch.backends.cuda.enable_flash_sdp(False) and"
                     + " enable_mem_efficient_sdp(False) first. Attention then works, with more time"

@@ -33,10 +33,7 @@ final class KernelRemedies {
             "HIP_FORCE_SPIRV_CODEOBJECT",
             "ROCM_KPACK_DISABLE")) {
       Facts without = context.facts().with(context.variables().with(name, null));
-      if (context.variables().has(name)
-          && KernelCoverage.now(without, group.first())
-              .filter(KernelCoverage::isWhole)
-              .isPresent()) {
+      if (context.variables().has(name) && isServed(without, group.first())) {
         remedies.add(
             Remedy.unsetting(
                 name + " rules out the code that torch has, so remove it." + context.whereSet(name),
@@ -53,13 +50,7 @@ final class KernelRemedies {
         target != null && (fit.leavesOut(target) || !context.wantedTargets().contains(target));
     List<Device> visible = context.prediction().visible();
     List<Device> working =
-        visible.stream()
-            .filter(
-                device ->
-                    KernelCoverage.now(context.facts(), device)
-                        .filter(KernelCoverage::isWhole)
-                        .isPresent())
-            .toList();
+        visible.stream().filter(device -> isServed(context.facts(), device)).toList();
     boolean spare = working.stream().anyMatch(device -> !device.gpu().isIntegrated());
     // Where no build would serve this GPU, any other is better, and hiding it is the first choice.
     List<Device> others =
@@ -69,7 +60,7 @@ final class KernelRemedies {
                 .filter(device -> hopeless && !group.devices().contains(device))
                 .toList();
     if (!hopeless) {
-      remedies.add(Reinstall.of(context.facts(), fit));
+      remedies.add(Reinstall.of(context, fit));
     }
     HideGpusRemedy.allBut(context, others, "Hide " + group + ", and use the others.")
         .ifPresent(remedies::add);
@@ -77,16 +68,20 @@ final class KernelRemedies {
       remedies.add(
           Optional.ofNullable(target)
               .flatMap(own -> noBuild(context, own))
-              .orElseGet(() -> Reinstall.of(context.facts(), fit)));
+              .orElseGet(() -> Reinstall.of(context, fit)));
     }
     return remedies;
+  }
+
+  private static boolean isServed(Facts facts, Device device) {
+    return KernelCoverage.now(facts, device).filter(KernelCoverage::isWhole).isPresent();
   }
 
   /** The words that no other build serves a target; empty if one does. */
   static Optional<Remedy> noBuild(CauseContext context, GfxTarget target) {
     return Optional.of(WheelChoice.replacing(context.facts(), List.of(target)))
         .filter(WheelFit.NoBuild.class::isInstance)
-        .map(none -> Reinstall.of(context.facts(), none));
+        .map(none -> Reinstall.of(context, none));
   }
 
   /** That an override is in play, if one is. */

@@ -14,6 +14,7 @@ import rocvet.facts.NativePackage;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.Torch;
 import rocvet.facts.Version;
+import rocvet.findings.Install;
 import rocvet.findings.Remedy;
 import rocvet.runtime.WheelChoice;
 import rocvet.tables.RocmRoute;
@@ -110,16 +111,17 @@ final class AddOnRoutes {
     }
     Matcher wanted = REQUIREMENT.matcher(route.arguments().getFirst());
     boolean renamed = wanted.matches() && !wanted.group(1).equals(found.name());
-    Remedy install =
-        PackageRemedies.replace(
-            facts,
+    return PackageRemedies.replace(
+            context,
             route.text(),
+            route.arguments().contains("{index}")
+                ? Install.Kind.MATCHING_ADD_ON
+                : Install.Kind.OTHER_PACKAGE,
             route.arguments().stream()
                 .map(word -> word.equals("{index}") ? index().orElseThrow() : word)
                 .toList(),
-            renamed && found.version() != null ? List.of(found.name()) : List.of());
-    commands.addAll(install.commands());
-    return Remedy.of(install.text(), commands);
+            renamed && found.version() != null ? List.of(found.name()) : List.of())
+        .after(commands);
   }
 
   private String cmakeTargets() {

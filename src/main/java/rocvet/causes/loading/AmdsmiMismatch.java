@@ -71,10 +71,10 @@ public final class AmdsmiMismatch implements Cause {
         .seen(
             "pynvml is installed, and amdsmi is not", torch.path().resolveSibling(".").normalize())
         .fix(
-            Remedy.of(
-                "Remove NVIDIA's bindings, which are of no use on an AMD GPU.",
-                Installer.of(context.facts().python())
-                    .uninstall(List.of("pynvml", "nvidia-ml-py"))));
+            Installer.of(context.facts().python())
+                .removal(
+                    "Remove NVIDIA's bindings, which are of no use on an AMD GPU.",
+                    List.of("pynvml", "nvidia-ml-py")));
   }
 
   /** torch imports the package from 2.4 on, and survives a missing library from 2.14 on. */
@@ -157,7 +157,7 @@ public final class AmdsmiMismatch implements Cause {
     }
     return amdsmi != null && !PackageRemedies.canChange(context.facts())
         ? Remedy.of(text + " It is " + amdsmi.wrapper().getParent() + ".")
-        : Remedy.of(text, uninstall(context));
+        : Installer.of(python).removal(text, List.of("amdsmi"));
   }
 
   /** In place, since a copy of the package no longer finds the library that belongs to it. */
@@ -172,19 +172,17 @@ public final class AmdsmiMismatch implements Cause {
           text + (supply.importFirst() ? " Your program must import it before torch." : ""),
           "export PYTHONPATH=" + Shell.quote(folder) + "\"${PYTHONPATH:+:$PYTHONPATH}\"");
     }
-    List<String> commands = new ArrayList<>();
-    commands.add(
+    String link =
         "printf '%s\\n' "
             + Shell.quote(folder)
             + (supply.importFirst() ? " 'import amdsmi'" : "")
             + " > "
-            + Shell.quote(environment.site().resolve("amdsmi.pth")));
-    if (context.facts().python().find("amdsmi").isPresent()) {
-      commands.add(uninstall(context));
-    }
-    return Remedy.of(
-        text + (supply.importFirst() ? " It must be imported before torch, as this does." : ""),
-        commands);
+            + Shell.quote(environment.site().resolve("amdsmi.pth"));
+    text += supply.importFirst() ? " It must be imported before torch, as this does." : "";
+    PythonSetup python = context.facts().python();
+    return python.find("amdsmi").isPresent()
+        ? Installer.of(python).removal(text, List.of("amdsmi")).after(List.of(link))
+        : Remedy.of(text, link);
   }
 
   private static Remedy obtain(CauseContext context) {
@@ -200,10 +198,6 @@ public final class AmdsmiMismatch implements Cause {
                     + ", or load that ROCm's module, and check again. It has the amdsmi package in"
                     + " share/amd_smi.")
             + " The amdsmi on PyPI may be of another release.");
-  }
-
-  private static String uninstall(CauseContext context) {
-    return Installer.of(context.facts().python()).uninstall(List.of("amdsmi"));
   }
 
   /** Such a build has to go, whatever is installed beside it. */

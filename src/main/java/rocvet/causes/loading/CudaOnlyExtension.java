@@ -55,7 +55,7 @@ public final class CudaOnlyExtension extends LoadingCause {
       return List.of(CompanionInstall.remedy(context, torch, found.name()));
     }
     if (PythonSetup.TRITONS.contains(found.name()) && context.facts().stack().isPresent()) {
-      return List.of(TritonMismatch.remedy(context.facts()));
+      return List.of(TritonMismatch.remedy(context));
     }
     List<Remedy> known = AddOnRoutes.insteadOfCuda(context, found);
     return !known.isEmpty()

@@ -15,7 +15,7 @@ public final class ExtensionTorchMismatch extends LoadingCause {
 
   @Override
   List<Finding> others(CauseContext context, NativeCode code) {
-    return TritonMismatch.find(this, context.facts(), code).stream().toList();
+    return TritonMismatch.find(this, context, code).stream().toList();
   }
 
   @Override

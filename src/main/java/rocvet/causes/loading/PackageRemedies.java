@@ -15,6 +15,8 @@ import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Secrets;
 import rocvet.facts.Torch;
+import rocvet.findings.Install;
+import rocvet.findings.Install.Kind;
 import rocvet.findings.Remedy;
 import rocvet.tables.RocmRoute;
 import rocvet.text.Shell;
@@ -46,21 +48,24 @@ final class PackageRemedies {
       return List.of(CompanionInstall.remedy(context, torch, found.name()));
     }
     if (PythonSetup.TRITONS.contains(found.name()) && facts.stack().isPresent()) {
-      return List.of(TritonMismatch.remedy(facts));
+      return List.of(TritonMismatch.remedy(context));
     }
-    List<Remedy> compile = List.of(compile(facts, found, text, variables));
+    List<Remedy> compile = List.of(compile(context, found, text, variables));
     // An index has no source of most of these, or none that builds with pip alone.
     return RocmRoute.isKnown(found.name()) && !isOwnBuild(found) && facts.stack().isPresent()
         ? AddOnRoutes.insteadOfRocm(context, found, compile)
         : compile;
   }
 
-  private static Remedy compile(Facts facts, NativePackage found, String text, String variables) {
-    Installer installer = Installer.of(facts.python());
+  private static Remedy compile(
+      CauseContext context, NativePackage found, String text, String variables) {
     if (found.isCheckout()) {
-      return Remedy.of(
+      Installer installer = Installer.of(context.facts().python());
+      List<String> here = List.of("--no-build-isolation", "--no-deps", "-e", ".");
+      return installer.remedy(
           text + " In the checkout that holds " + found.folder() + ", delete build/ and run:",
-          variables + installer.install(List.of("--no-build-isolation", "--no-deps", "-e", ".")));
+          new Install(Kind.OTHER_PACKAGE, here),
+          variables + installer.install(here));
     }
     if (found.version() == null) {
       return Remedy.of(
@@ -88,7 +93,8 @@ final class PackageRemedies {
         origin != null && origin.startsWith("file:")
             ? " Delete build/ in its source folder first."
             : "";
-    return withVariables(Reinstall.adding(facts, text + first, arguments), variables);
+    return Reinstall.adding(
+        context, text + first, new Install(Kind.OTHER_PACKAGE, arguments), variables);
   }
 
   /**
@@ -97,23 +103,21 @@ final class PackageRemedies {
    * @param sharing installed distributions that write the same files. They go only once the new one
    *     has been fetched, and take its files with them, so it is then installed again.
    */
-  static Remedy replace(Facts facts, String text, List<String> arguments, List<String> sharing) {
+  static Remedy replace(
+      CauseContext context, String text, Kind kind, List<String> arguments, List<String> sharing) {
     List<String> all = new ArrayList<>(List.of("--force-reinstall", "--no-deps"));
     all.addAll(arguments);
-    Remedy install = Reinstall.adding(facts, text, all);
-    if (sharing.isEmpty() || !canChange(facts)) {
+    Remedy install = Reinstall.adding(context, text, new Install(kind, all), "");
+    if (sharing.isEmpty() || !canChange(context.facts())) {
       return install;
     }
-    List<String> commands = new ArrayList<>(install.commands());
-    String again = commands.getLast();
-    commands.add(Installer.of(facts.python()).uninstall(sharing));
-    commands.add(again);
-    return Remedy.of(
-        install.text()
-            + " Removing "
+    Installer installer = Installer.of(context.facts().python());
+    String why =
+        " Removing "
             + Words.and(sharing)
-            + " deletes files that they share, hence the second install.",
-        String.join(" && ", commands));
+            + " deletes files that they share, hence the second install.";
+    String line = installer.thenRemove(install.commands(), sharing, true);
+    return installer.remedy(install.text() + why, new Install(kind, all), line);
   }
 
   /** The targets that an add-on needs kernels for: under an override, those that are posed as. */
@@ -134,14 +138,6 @@ final class PackageRemedies {
   static boolean canChange(Facts facts) {
     PythonEnvironment environment = facts.python().environment();
     return environment == null || (environment.writable() && !environment.managed());
-  }
-
-  static Remedy withVariables(Remedy remedy, String variables) {
-    return Remedy.of(
-        remedy.text(),
-        remedy.commands().stream()
-            .map(line -> line.contains("pip install") ? variables + line : line)
-            .toList());
   }
 
   static Remedy anotherTorch(CauseContext context, NativePackage torch) {
@@ -170,7 +166,7 @@ final class PackageRemedies {
     if (found.version() == null || !canChange(context.facts())) {
       return Remedy.of(text + " It is " + found.folder() + ".");
     }
-    return Remedy.of(text, Installer.of(context.facts().python()).uninstall(List.of(found.name())));
+    return Installer.of(context.facts().python()).removal(text, List.of(found.name()));
   }
 
   /** The loader reads the variable once, at start, so no hook in Python can set it. */

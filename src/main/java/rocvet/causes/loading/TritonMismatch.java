@@ -5,12 +5,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rocvet.causes.Cause;
+import rocvet.causes.CauseContext;
 import rocvet.facts.Facts;
 import rocvet.facts.NativeCode;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Version;
 import rocvet.findings.Finding;
+import rocvet.findings.Install;
 import rocvet.findings.Remedy;
 import rocvet.runtime.WheelChoice;
 
@@ -23,9 +25,9 @@ final class TritonMismatch {
 
   private TritonMismatch() {}
 
-  static Optional<Finding> find(Cause cause, Facts facts, NativeCode code) {
+  static Optional<Finding> find(Cause cause, CauseContext context, NativeCode code) {
     NativeCode.Triton triton = code.triton();
-    Pin own = torchs(facts).orElse(null);
+    Pin own = torchs(context.facts()).orElse(null);
     if (triton == null || own == null) {
       return Optional.empty();
     }
@@ -37,7 +39,7 @@ final class TritonMismatch {
               .effect("torch.compile will fail. Uninstalling another Triton deletes them.")
               .pkg(own.name())
               .seen("it is on record, and this file is not there", triton.file())
-              .fix(remedy(facts)));
+              .fix(remedy(context)));
     }
     Optional<Version> series = Version.parse(triton.version()).map(Version::series);
     // Some users choose another release, and torch copes with most of its neighbours.
@@ -49,10 +51,11 @@ final class TritonMismatch {
                 .effect("torch.compile may fail. The rest of torch does not use it.")
                 .pkg(own.name())
                 .seen("it is " + triton.version(), triton.file())
-                .fix(remedy(facts)));
+                .fix(remedy(context)));
   }
 
-  static Remedy remedy(Facts facts) {
+  static Remedy remedy(CauseContext context) {
+    Facts facts = context.facts();
     Pin own = torchs(facts).orElse(null);
     String index = facts.torch().flatMap(WheelChoice::indexOf).orElse(null);
     if (own == null || index == null) {
@@ -61,8 +64,9 @@ final class TritonMismatch {
               + " --force-reinstall and --no-deps.");
     }
     return PackageRemedies.replace(
-        facts,
+        context,
         "Install the Triton that goes with this torch.",
+        Install.Kind.COMPANION,
         List.of(own.name() + "==" + own.version(), "--index-url", index),
         facts.python().installed(PythonSetup.TRITONS).stream()
             .map(PythonPackage::name)

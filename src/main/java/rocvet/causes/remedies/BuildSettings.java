@@ -8,8 +8,10 @@ import rocvet.causes.CauseContext;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Variables;
 import rocvet.findings.Action;
+import rocvet.runtime.BuildMatch;
 import rocvet.runtime.Device;
-import rocvet.runtime.KnownBadMatch;
+import rocvet.runtime.MachineMatch;
+import rocvet.runtime.Prediction;
 import rocvet.runtime.WheelChoice;
 import rocvet.runtime.WheelFit;
 import rocvet.tables.KnownBad;
@@ -17,11 +19,9 @@ import rocvet.tables.TorchBuild;
 
 /** The variables that a newly installed build needs, so that it brings no new finding. */
 final class BuildSettings {
-  private static final String DXG_DETECTION = "HSA_ENABLE_DXG_DETECTION";
-
   private BuildSettings() {}
 
-  static List<String> commands(CauseContext context, WheelFit.Build fit) {
+  static List<Action> of(CauseContext context, WheelFit.Build fit) {
     List<Action> actions = new ArrayList<>(overrides(context, fit));
     List<Device> visible = context.prediction().visible();
     List<Device> kept = visible.stream().filter(device -> isServed(context, fit, device)).toList();
@@ -29,10 +29,12 @@ final class BuildSettings {
       HideGpusRemedy.allBut(context, kept, "").ifPresent(hide -> actions.addAll(hide.actions()));
     }
     fit.faults().forEach(row -> actions.addAll(KnownBadSettings.of(context.variables(), row)));
-    if (needsDetection(context, fit)) {
-      actions.add(new Action.SetVariable(DXG_DETECTION, "1"));
+    if (context.facts().platform().wsl() != null
+        && !Prediction.detectsDxg(fit.build().rocm())
+        && !context.variables().is(Prediction.DXG_DETECTION, "1")) {
+      actions.add(new Action.SetVariable(Prediction.DXG_DETECTION, "1"));
     }
-    return actions.stream().map(Action::command).toList();
+    return List.copyOf(actions);
   }
 
   private static boolean isServed(CauseContext context, WheelFit.Build fit, Device device) {
@@ -45,8 +47,8 @@ final class BuildSettings {
         && fit.build().layout() != TorchBuild.Layout.AMD
         && fit.build().targets().contains(target)
         && !Objects.equals(device.index(), 0)
-        && KnownBadMatch.of(context.facts(), fit.build()).rows(List.of(target)).stream()
-            .noneMatch(KnownBad::condemns);
+        && new MachineMatch(context.facts(), List.of(target))
+            .rows(BuildMatch.of(fit.build())).stream().noneMatch(KnownBad::condemns);
   }
 
   /** An override in a start-up hook lapses with the torch that it was made for. */
@@ -70,12 +72,5 @@ final class BuildSettings {
       actions.add(new Action.SetVariable(Variables.OVERRIDE, posed.dotted()));
     }
     return actions;
-  }
-
-  /** Under WSL, the runtime looks for librocdxg by itself only from ROCm 7.13. */
-  private static boolean needsDetection(CauseContext context, WheelFit.Build fit) {
-    return context.facts().platform().wsl() != null
-        && !fit.build().rocm().atLeast(7, 13)
-        && !context.variables().is(DXG_DETECTION, "1");
   }
 }

@@ -6,10 +6,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import rocvet.causes.CauseContext;
 import rocvet.facts.Facts;
+import rocvet.facts.GfxTarget;
 import rocvet.facts.PythonEnvironment;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.Torch;
 import rocvet.facts.Version;
+import rocvet.findings.Install;
 import rocvet.findings.Remedy;
 import rocvet.runtime.Pin;
 import rocvet.runtime.WheelChoice;
@@ -46,7 +48,7 @@ public final class CompanionInstall {
     Optional<String> index = WheelChoice.indexOf(torch);
     String local = PythonPackage.localPart(torch.version());
     if (torch.flavour() == Torch.Flavour.RADEON && series.isPresent()) {
-      return fromRadeon(facts, local, name + "==" + series.get() + ".*");
+      return fromRadeon(context, local, name + "==" + series.get() + ".*");
     }
     if (index.isEmpty()) {
       return Remedy.of(
@@ -78,26 +80,19 @@ public final class CompanionInstall {
               + ".");
     }
     // AMD's torchvision keeps its kernels in packages that only its extras bring.
-    boolean extras =
-        name.equals("torchvision") && torch.flavour() == Torch.Flavour.THEROCK_MULTI_ARCH;
-    List<String> arguments =
-        new ArrayList<>(
-            extras
-                ? List.of(
-                    Pin.forDevices(
-                            name,
-                            context.wantedTargets().stream()
-                                .filter(target -> Chip.of(target).map(Chip::inTheRock).orElse(true))
-                                .toList(),
-                            version.get())
-                        .toString(),
-                    "torch==" + torch.version())
-                : List.of("--force-reinstall", "--no-deps", name + "==" + version.get()));
+    List<String> arguments = new ArrayList<>();
+    if (name.equals("torchvision") && torch.flavour() == Torch.Flavour.THEROCK_MULTI_ARCH) {
+      List<GfxTarget> published =
+          context.wantedTargets().stream()
+              .filter(target -> Chip.of(target).map(Chip::inTheRock).orElse(true))
+              .toList();
+      arguments.add(Pin.forDevices(name, published, version.get()).toString());
+      arguments.add("torch==" + torch.version());
+    } else {
+      arguments.addAll(List.of("--force-reinstall", "--no-deps", name + "==" + version.get()));
+    }
     arguments.addAll(List.of("--index-url", index));
-    return Reinstall.adding(
-        context.facts(),
-        "Install the release that goes with this torch, from the same index.",
-        arguments);
+    return from(context, "the same index", arguments);
   }
 
   /** PyTorch gives its CPU and CUDA builds the same numbers as its ROCm ones, and AMD does not. */
@@ -117,16 +112,21 @@ public final class CompanionInstall {
   }
 
   /** Each version there ends in a commit of its own, but a folder has only one ROCm's builds. */
-  private static Remedy fromRadeon(Facts facts, String local, String requirement) {
+  private static Remedy fromRadeon(CauseContext context, String local, String requirement) {
     Version rocm = Version.of(local.substring("rocm".length()));
     String folder =
         "https://repo.radeon.com/rocm/manylinux/rocm-rel-"
             + (rocm.part(2) == 0 ? rocm.series() : rocm)
             + "/";
-    return Reinstall.adding(
-        facts,
-        "Install the release that goes with this torch, from AMD's folder for its ROCm.",
+    return from(
+        context,
+        "AMD's folder for its ROCm",
         List.of(
             "--force-reinstall", "--no-deps", "--no-index", "--find-links", folder, requirement));
+  }
+
+  private static Remedy from(CauseContext context, String source, List<String> arguments) {
+    String text = "Install the release that goes with this torch, from " + source + ".";
+    return Reinstall.adding(context, text, new Install(Install.Kind.COMPANION, arguments), "");
   }
 }

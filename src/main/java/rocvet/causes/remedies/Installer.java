@@ -1,6 +1,5 @@
 package rocvet.causes.remedies;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,11 +11,16 @@ import rocvet.facts.PythonEnvironment;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Version;
+import rocvet.findings.Finding;
+import rocvet.findings.Install;
 import rocvet.findings.Remedy;
+import rocvet.runtime.InstallPlan;
 import rocvet.text.Shell;
 
 /**
- * Writes the commands of the installer that an environment uses: pip or uv.
+ * Writes the commands of the installer that an environment uses: pip or uv. Nothing is removed
+ * before the new packages have been fetched: the steps are joined by {@code &&}, so that this holds
+ * when they are pasted together.
  *
  * @param python the interpreter, as a shell word
  * @param pip the release of the environment's pip; null if it has none, or that is not known
@@ -52,28 +56,82 @@ public record Installer(String python, boolean uv, @Nullable Version pip) {
     return python + " -m pip install" + words(forIndex(arguments));
   }
 
-  public String uninstall(List<String> names) {
+  private String uninstall(List<String> names) {
     return (uv ? "uv pip uninstall --python " + python : python + " -m pip uninstall -y")
         + words(names);
   }
 
-  /** Puts the wheels into a folder, and changes nothing. Only pip can. */
-  public String fetch(List<String> arguments, Path folder) {
-    return python + " -m pip wheel -w " + Shell.quote(folder) + words(forIndex(arguments));
+  /** The exact pins replace the installed torch, which the installer does once it has them all. */
+  String replace(InstallPlan plan, List<String> options) {
+    List<String> removed = Stream.concat(plan.removed().stream(), plan.sharing().stream()).toList();
+    return thenRemove(
+        List.of(install(plan.arguments(options))), removed, !plan.sharing().isEmpty());
   }
 
-  /** The remedy, after a line that adds pip where it calls for one that is not there. */
-  public Remedy withPip(Remedy remedy) {
-    if (pip != null
-        || remedy.automatic()
-        || remedy.commands().stream().noneMatch(line -> line.contains(python + " -m pip "))) {
-      return remedy;
+  /** The same torch again. One that has its ROCm bundled needs no other package. */
+  String again(InstallPlan plan, List<String> options, boolean bundled) {
+    List<String> words = new ArrayList<>(options);
+    words.add("--force-reinstall");
+    if (bundled) {
+      words.add("--no-deps");
     }
-    return Remedy.of(
-        remedy.text()
-            + " rocvet saw no pip here, so the first line adds it; on Debian and Ubuntu that needs"
-            + " the package python3-venv.",
-        Stream.concat(Stream.of(python + " -m ensurepip"), remedy.commands().stream()).toList());
+    words.addAll(List.of(plan.requirements().getFirst(), "--index-url", plan.index()));
+    return install(words);
+  }
+
+  /** conda deletes the files that it has on record, so its torch must go before pip's comes. */
+  String replaceCondas(InstallPlan plan, PythonEnvironment environment, List<String> condas) {
+    String wheels = environment.prefix().resolve("rocvet-wheels").toString();
+    String fetch =
+        python
+            + " -m pip wheel -w "
+            + Shell.quote(wheels)
+            + words(forIndex(plan.arguments(List.of())));
+    String remove = " remove -y --force -p " + Shell.quote(environment.prefix()) + words(condas);
+    List<String> offline = new ArrayList<>(List.of("--no-index", "-f", wheels));
+    offline.addAll(plan.requirements());
+    return String.join(
+        " && ",
+        thenRemove(List.of(fetch, environment.conda() + remove), plan.removed(), false),
+        install(offline),
+        "rm -r " + Shell.quote(wheels));
+  }
+
+  /** With again, the last step is repeated, since the removal takes files of the new packages. */
+  public String thenRemove(List<String> first, List<String> removed, boolean again) {
+    List<String> steps = new ArrayList<>(first);
+    if (!removed.isEmpty()) {
+      steps.add(uninstall(removed));
+    }
+    if (again) {
+      steps.add(first.getLast());
+    }
+    return String.join(" && ", steps);
+  }
+
+  /** A remedy whose commands call this installer in the examined environment. */
+  public Remedy remedy(String text, Install install, String... commands) {
+    return new Remedy(text, List.of(commands), List.of(), null, null, !uv).installing(install);
+  }
+
+  public Remedy removal(String text, List<String> names) {
+    return new Remedy(text, List.of(uninstall(names)), List.of(), null, null, !uv);
+  }
+
+  /** Each remedy that calls a pip that is not there first adds it. */
+  public Finding withPip(Finding finding) {
+    return finding.withRemedies(finding.remedies().stream().map(this::withPip).toList());
+  }
+
+  private Remedy withPip(Remedy remedy) {
+    return pip != null || !remedy.runsPip()
+        ? remedy
+        : remedy
+            .after(List.of(python + " -m ensurepip"))
+            .withText(
+                remedy.text()
+                    + " rocvet saw no pip here, so the first line adds it; on Debian and Ubuntu"
+                    + " that needs the package python3-venv.");
   }
 
   /** What the pips that distributions ship need in order to get torch from an index. */

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import rocvet.facts.Variables;
 import rocvet.findings.Action;
-import rocvet.runtime.KnownBadMatch;
+import rocvet.runtime.MachineMatch;
 import rocvet.tables.KnownBad;
 
 /** The changes of variables that end a known bad combination. */
@@ -30,7 +30,7 @@ public final class KnownBadSettings {
 
   /** Every variable loses the item, since unsetting one lets the next take effect. */
   private static Optional<Action> takeOut(Variables variables, String name, KnownBad.Has has) {
-    String rest = KnownBadMatch.without(variables, name, has);
+    String rest = MachineMatch.without(variables, name, has);
     if (!variables.has(name) || variables.is(name, rest)) {
       return Optional.empty();
     }

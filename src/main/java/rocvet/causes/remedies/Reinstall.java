@@ -19,6 +19,8 @@ import rocvet.facts.PythonSetup;
 import rocvet.facts.Torch;
 import rocvet.facts.Version;
 import rocvet.findings.Action;
+import rocvet.findings.Install;
+import rocvet.findings.Install.Kind;
 import rocvet.findings.Remedy;
 import rocvet.runtime.InstallPlan;
 import rocvet.runtime.WheelChoice;
@@ -33,41 +35,41 @@ import rocvet.text.Words;
 public final class Reinstall {
   private static final String NEW_VENV = "~/venvs/rocm";
   private static final String ACTIVATE = "source " + NEW_VENV + "/bin/activate";
+  private static final Installer ON_TOP = new Installer(NEW_VENV + "/bin/python", false, null);
 
   private final CauseContext context;
   private final Facts facts;
+  private final Installer installer;
   private final @Nullable Torch torch;
   private final @Nullable PythonEnvironment environment;
 
-  private Reinstall(Facts facts) {
-    this.facts = facts;
-    context = CauseContext.of(facts);
+  private Reinstall(CauseContext context) {
+    this.context = context;
+    facts = context.facts();
+    installer = Installer.of(facts.python());
     torch = facts.python().torch();
     environment = facts.python().environment();
   }
 
   /** For a torch that is absent, damaged, or no ROCm build. */
   public static Remedy forGpus(CauseContext context) {
-    return of(context.facts(), WheelChoice.forTargets(context.facts(), context.wantedTargets()));
+    return of(context, WheelChoice.forTargets(context.facts(), context.wantedTargets()));
   }
 
   /** For a ROCm torch that does not serve the GPUs in use. */
   public static Remedy replacing(CauseContext context) {
-    return of(context.facts(), WheelChoice.replacing(context.facts(), context.wantedTargets()));
+    return of(context, WheelChoice.replacing(context.facts(), context.wantedTargets()));
   }
 
-  public static Remedy of(Facts facts, WheelFit fit) {
-    Reinstall reinstall = new Reinstall(facts);
+  public static Remedy of(CauseContext context, WheelFit fit) {
+    Reinstall reinstall = new Reinstall(context);
     Optional<Remedy> uncover = reinstall.uncoverHiddenTorch();
     if (uncover.isPresent()) {
       return uncover.get();
     }
     return switch (fit) {
-      case WheelFit.Build build ->
-          reinstall.isInstalled(build)
-              ? reinstall.replace(build)
-              : reinstall.replace(build).asReplacement();
-      case WheelFit.OtherPython other -> reinstall.withOtherPython(other).asReplacement();
+      case WheelFit.Build build -> reinstall.replace(build);
+      case WheelFit.OtherPython other -> reinstall.withOtherPython(other);
       case WheelFit.OtherPlatform other ->
           Remedy.of(
               "No ROCm wheel exists for this system: they need "
@@ -81,12 +83,16 @@ public final class Reinstall {
 
   /**
    * Commands that install these packages, in an environment on top if this one cannot be changed.
+   *
+   * @param variables assignments to stand before the installer
    */
-  public static Remedy adding(Facts facts, String text, List<String> arguments) {
-    Reinstall reinstall = new Reinstall(facts);
+  public static Remedy adding(
+      CauseContext context, String text, Install install, String variables) {
+    Reinstall reinstall = new Reinstall(context);
+    Installer installer = reinstall.installer;
     return reinstall.canInstallHere()
-        ? Remedy.of(text, Installer.of(facts.python()).install(arguments))
-        : reinstall.onTop(text, arguments, List.of());
+        ? installer.remedy(text, install, variables + installer.install(install.arguments()))
+        : reinstall.onTop(text, install, variables);
   }
 
   /**
@@ -94,21 +100,16 @@ public final class Reinstall {
    *
    * @param damaged whether its packages are on record, so that only force brings their files back
    */
-  static Remedy completing(Facts facts, String text, InstallPlan plan, boolean damaged) {
-    Reinstall reinstall = new Reinstall(facts);
-    if (!reinstall.canInstallHere()) {
-      return reinstall.onTop(text, reinstall.anew(plan), List.of());
+  static Remedy completing(CauseContext context, String text, InstallPlan plan, boolean damaged) {
+    Reinstall reinstall = new Reinstall(context);
+    if (!reinstall.canInstallHere() || !isOwn(context.facts().torch().orElseThrow())) {
+      return adding(context, text, new Install(Kind.SAME_TORCH, reinstall.anew(plan)), "");
     }
-    Installer installer = Installer.of(facts.python());
-    List<String> options = reinstall.options(installer);
-    if (!isOwn(facts.torch().orElseThrow())) {
-      return Remedy.of(text, installer.install(reinstall.anew(plan)));
-    }
-    return Remedy.of(
-        text,
-        damaged
-            ? InstallCommands.again(installer, plan, options, false)
-            : InstallCommands.replace(installer, plan, options));
+    Installer installer = reinstall.installer;
+    List<String> options = reinstall.options();
+    String line =
+        damaged ? installer.again(plan, options, false) : installer.replace(plan, options);
+    return installer.remedy(text, new Install(Kind.SAME_TORCH, plan.arguments(options)), line);
   }
 
   /**
@@ -116,15 +117,13 @@ public final class Reinstall {
    * one asked for, and AMD's packages work only in their torch's own folder.
    */
   private List<String> anew(InstallPlan plan) {
-    List<String> arguments = new ArrayList<>(InstallCommands.arguments(plan));
-    if (torch != null
-        && (torch.isAmds() || torch.version().equals(plan.pins().getFirst().version()))) {
-      arguments.addFirst("--ignore-installed");
-    }
-    return arguments;
+    boolean mistaken =
+        torch != null
+            && (torch.isAmds() || torch.version().equals(plan.pins().getFirst().version()));
+    return plan.arguments(mistaken ? List.of("--ignore-installed") : List.of());
   }
 
-  private List<String> options(Installer installer) {
+  private List<String> options() {
     boolean user =
         torch != null && torch.placement() == Torch.Placement.USER_SITE && !installer.uv();
     return user ? List.of("--user") : List.of();
@@ -132,19 +131,17 @@ public final class Reinstall {
 
   private static Remedy noBuild(WheelFit.NoBuild none) {
     String gpus = none.targets().isEmpty() ? "this GPU" : Words.and(none.targets());
-    Optional<GfxTarget> nightly =
-        none.targets().stream()
-            .filter(target -> Chip.of(target).filter(Chip::onlyNightly).isPresent())
-            .findFirst();
-    if (nightly.isPresent()) {
-      return Remedy.of(
-          "No build of torch 2 exists for "
-              + gpus
-              + " in any release, and no override is sound. AMD's nightly index has untested"
-              + " ones, as torch[device-"
-              + nightly.get()
-              + "]: "
-              + TorchBuild.AMD_NIGHTLY_INDEX);
+    String never = "No build of torch 2 exists for " + gpus;
+    for (GfxTarget target : none.targets()) {
+      if (Chip.of(target).filter(Chip::onlyNightly).isPresent()) {
+        return Remedy.of(
+            never
+                + " in any release, and no override is sound. AMD's nightly index has untested"
+                + " ones, as torch[device-"
+                + target
+                + "]: "
+                + TorchBuild.AMD_NIGHTLY_INDEX);
+      }
     }
     return Remedy.of(
         none.newerThanTable()
@@ -152,10 +149,9 @@ public final class Reinstall {
                 + gpus
                 + ", which is newer than its table. Look for it on AMD's index: "
                 + TorchBuild.AMD_INDEX
-            : "No build of torch 2 exists for "
-                + gpus
-                + ", from PyTorch or from AMD, and no override is sound. Use the CPU or"
-                + " another GPU.");
+            : never
+                + ", from PyTorch or from AMD, and no override is sound. Use the CPU or another"
+                + " GPU.");
   }
 
   /** Where this torch only stands in the way of a ROCm build, nothing needs to be fetched. */
@@ -181,13 +177,13 @@ public final class Reinstall {
         .filter(found -> found.metadata().startsWith(torch.path().getParent()))
         .forEach(found -> names.add(found.name()));
     return Optional.of(
-        Remedy.of(
+        installer.removal(
             "This torch hides the ROCm build "
                 + hidden.version()
                 + " in "
                 + hidden.prefix()
                 + ". Remove it, and Python will find that one.",
-            Installer.of(facts.python()).uninstall(names)));
+            names));
   }
 
   /** Its kernels were not read, but its runtime must at least know the GPUs. */
@@ -203,32 +199,31 @@ public final class Reinstall {
 
   private Remedy replace(WheelFit.Build fit) {
     InstallPlan plan = InstallPlan.of(fit, facts.python());
-    List<String> commands = new ArrayList<>();
-    List<String> settings = BuildSettings.commands(context, fit);
+    Kind kind = isInstalled(fit) ? Kind.SAME_TORCH : Kind.OTHER_TORCH;
+    List<Action> settings = BuildSettings.of(context, fit);
+    List<String> first = List.of();
     String text = describe(fit, plan);
     if (torch != null && torch.placement() == Torch.Placement.PYTHONPATH) {
       text +=
           " The torch on PYTHONPATH would still win, so take it off, or unload the module that adds"
               + " it.";
       // First, or pip would take that torch for this environment's and remove it.
-      commands.add(withoutTorchOnPath(torch));
+      first = List.of(withoutTorchOnPath(torch));
     }
     if (!canInstallHere()) {
-      Remedy onTop = onTop(text, anew(plan), settings);
-      commands.addAll(onTop.commands());
-      return Remedy.of(onTop.text(), commands);
+      return onTop(text, new Install(kind, anew(plan), settings), "").after(first);
     }
-    Installer installer = Installer.of(facts.python());
-    List<String> options = options(installer);
+    Installer used = installer;
+    String line;
     if (torch != null && environment != null && isCondas(torch)) {
-      commands.add(
-          InstallCommands.replaceCondas(installer, plan, environment, torch.condaPackages()));
+      used = new Installer(installer.python(), false, installer.pip());
+      line = used.replaceCondas(plan, environment, torch.condaPackages());
     } else if (isInstalled(fit)
         && Objects.requireNonNull(torch).placement() != Torch.Placement.PYTHONPATH) {
       boolean bundled = fit.build().layout() == TorchBuild.Layout.BUNDLED;
-      commands.add(InstallCommands.again(installer, plan, options, bundled));
+      line = installer.again(plan, options(), bundled);
     } else {
-      commands.add(InstallCommands.replace(installer, plan, options));
+      line = installer.replace(plan, options());
       if (!plan.sharing().isEmpty()) {
         text +=
             " The old "
@@ -239,8 +234,8 @@ public final class Reinstall {
     if (environment != null && environment.lockFile() != null) {
       text += " Name that index for torch in pyproject.toml too, or `uv sync` will undo this.";
     }
-    commands.addAll(settings);
-    return Remedy.of(text, commands);
+    return used.remedy(text, new Install(kind, plan.arguments(options()), settings), line)
+        .after(first);
   }
 
   private String describe(WheelFit.Build fit, InstallPlan plan) {
@@ -325,7 +320,7 @@ public final class Reinstall {
         && torch.flavour() != Torch.Flavour.DISTRIBUTION;
   }
 
-  private Remedy onTop(String text, List<String> arguments, List<String> after) {
+  private Remedy onTop(String text, Install install, String variables) {
     PythonEnvironment base = Objects.requireNonNull(environment);
     List<String> commands = new ArrayList<>();
     commands.add(Shell.quote(base.interpreter()) + " -m venv --system-site-packages " + NEW_VENV);
@@ -340,34 +335,28 @@ public final class Reinstall {
               + base.version().series()
               + "/site-packages/base.pth");
     }
-    commands.add(new Installer(NEW_VENV + "/bin/python", false, null).install(arguments));
+    commands.add(variables + ON_TOP.install(install.arguments()));
     commands.add(ACTIVATE);
-    commands.addAll(after);
-    return Remedy.of(
-        text
-            + (base.managed()
-                ? " This Python belongs to the system"
-                : " This environment is read-only")
-            + (facts.platform().modules() == null
-                ? ", so make a venv on top of it."
-                : ", so load a module with a ROCm torch (see `module avail`), or make a venv on"
-                    + " top."),
-        commands);
+    String why =
+        base.managed() ? " This Python belongs to the system" : " This environment is read-only";
+    String way =
+        facts.platform().modules() == null
+            ? ", so make a venv on top of it."
+            : ", so load a module with a ROCm torch (see `module avail`), or make a venv on top.";
+    return Remedy.of(text + why + way, commands).installing(install);
   }
 
   private Remedy withOtherPython(WheelFit.OtherPython other) {
     String conda = environment == null ? null : environment.conda();
+    List<String> arguments = InstallPlan.of(other.build(), facts.python()).arguments(List.of());
     List<String> commands = new ArrayList<>();
     commands.add(
         conda == null
             ? "uv venv --python " + other.python() + " " + NEW_VENV
             : conda + " create -y -p " + NEW_VENV + " python=" + other.python() + " pip");
-    commands.add(
-        new Installer(NEW_VENV + "/bin/python", conda == null, null)
-            .install(InstallCommands.arguments(InstallPlan.of(other.build(), facts.python()))));
+    commands.add(new Installer(ON_TOP.python(), conda == null, null).install(arguments));
     commands.add(conda == null ? ACTIVATE : conda + " activate " + NEW_VENV);
-    commands.addAll(BuildSettings.commands(context, other.build()));
-    return Remedy.of(
+    String text =
         "The ROCm builds for this machine are for Python "
             + other.oldest()
             + " to "
@@ -376,8 +365,9 @@ public final class Reinstall {
             + ", and none exists for this one. Make an environment with such a Python"
             + (conda == null
                 ? "; uv fetches it without root, and `pipx install uv` gets uv."
-                : "."),
-        commands);
+                : ".");
+    List<Action> settings = BuildSettings.of(context, other.build());
+    return Remedy.of(text, commands).installing(new Install(Kind.OTHER_TORCH, arguments, settings));
   }
 
   private String withoutTorchOnPath(Torch old) {

@@ -7,8 +7,9 @@ import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Torch;
 import rocvet.findings.Remedy;
+import rocvet.runtime.BuildMatch;
 import rocvet.runtime.InstallPlan;
-import rocvet.runtime.KnownBadMatch;
+import rocvet.runtime.MachineMatch;
 import rocvet.runtime.WheelChoice;
 import rocvet.tables.Chip;
 import rocvet.tables.TorchBuild;
@@ -17,13 +18,12 @@ import rocvet.tables.TorchBuild;
 public final class SdkCompletion {
   private SdkCompletion() {}
 
-  /** Asking for the installed torch again brings what it requires. Anything else is replaced. */
-  public static Remedy remedy(CauseContext context) {
-    return remedy(context, false);
-  }
-
-  /** Likewise, where packages that are on record may have lost their files. */
-  public static Remedy remedy(CauseContext context, boolean damaged) {
+  /**
+   * Asking for the installed torch again brings what it requires. Anything else is replaced.
+   *
+   * @param lacking packages whose files are missing, whether or not they are on record
+   */
+  public static Remedy remedy(CauseContext context, List<String> lacking) {
     Facts facts = context.facts();
     Torch torch = facts.torch().orElseThrow();
     List<GfxTarget> targets = context.wantedTargets();
@@ -37,17 +37,18 @@ public final class SdkCompletion {
                         .map(chip -> chip.inTheRock() || (nightly && chip.onlyNightly()))
                         .orElse(true));
     boolean condemned =
-        KnownBadMatch.of(facts, torch).rows(targets).stream()
-            .anyMatch(row -> row.warns() && row.dependsOnBuild() && row.settings().isEmpty());
+        new MachineMatch(facts, targets)
+            .rows(BuildMatch.of(facts, torch)).stream()
+                .anyMatch(row -> row.warns() && row.dependsOnBuild() && row.settings().isEmpty());
     if (index.isEmpty() || condemned || (torch.isAmds() && (targets.isEmpty() || !published))) {
       return Reinstall.forGpus(context);
     }
     return Reinstall.completing(
-        facts,
+        context,
         torch.isAmds()
             ? "Install torch with this GPU's extra, which brings every package that goes with it."
             : "Ask for this torch again, which brings every package that goes with it.",
         InstallPlan.completing(torch, index.get(), targets, facts.python()),
-        damaged);
+        !facts.python().installed(lacking).isEmpty());
   }
 }

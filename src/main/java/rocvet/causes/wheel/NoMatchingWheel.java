@@ -70,6 +70,6 @@ public final class NoMatchingWheel implements Cause {
         finding
             .effect("pip will say \"No matching distribution found for torch\".")
             .pkg("torch")
-            .fix(Reinstall.of(facts, fit)));
+            .fix(Reinstall.of(context, fit)));
   }
 }

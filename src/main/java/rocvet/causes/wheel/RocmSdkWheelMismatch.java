@@ -27,8 +27,6 @@ import rocvet.tables.Chip;
 import rocvet.text.Words;
 
 public final class RocmSdkWheelMismatch implements Cause {
-  private static final String LOST = " is on record, but its files are not beside torch";
-
   @Override
   public Outcome judge(CauseContext context) {
     RocmStack stack = context.facts().stack().orElse(null);
@@ -57,9 +55,7 @@ public final class RocmSdkWheelMismatch implements Cause {
                   "installed beside torch: "
                       + (sdk.folders().isEmpty() ? "no ROCm package" : Words.list(sdk.folders())),
                   torch.path().resolveSibling(".").normalize())
-              .fix(
-                  SdkCompletion.remedy(
-                      context, !context.facts().python().installed(missing).isEmpty())));
+              .fix(SdkCompletion.remedy(context, missing)));
     } else {
       outOfStep(context, sdk, torch).ifPresent(findings::add);
       context
@@ -118,7 +114,7 @@ public final class RocmSdkWheelMismatch implements Cause {
                     "torch " + torch.version() + " was built on ROCm " + wanted.value(),
                     wanted.source())
                 .seen(odd)
-                .fix(SdkCompletion.remedy(context)));
+                .fix(SdkCompletion.remedy(context, List.of())));
   }
 
   /** Where the wanted version is a series (7.14), any release of it will do. */
@@ -148,11 +144,13 @@ public final class RocmSdkWheelMismatch implements Cause {
     KernelCoverage coverage = new KernelCoverage(context.facts(), device, target);
     CodeMatch match = new CodeMatch(context.facts(), device, target);
     List<Evidence> lacks = new ArrayList<>();
+    List<String> packages = new ArrayList<>();
     DeviceCode kernels = stack.kernels();
     if (sdk.multiArch() && kernels != null && kernels.packed() && !coverage.inTorch()) {
+      packages.add("amd-torch-device-" + target);
       lacks.add(
           new Evidence(
-              state(context, "amd-torch-device-" + target),
+              state(context, packages.getLast()),
               context.facts().torch().orElseThrow().path().resolve(".kpack").toString()));
     }
     boolean noLibraries =
@@ -166,10 +164,13 @@ public final class RocmSdkWheelMismatch implements Cause {
                 .anyMatch(flaw -> match.accepts(flaw.target()));
     if (noLibraries
         || ((sdk.multiArch() || coverage.inTorch()) && !coverage.inRocblas() && !damaged)) {
+      if (sdk.multiArch()) {
+        packages.add("rocm-sdk-device-" + target);
+      }
       lacks.add(
           new Evidence(
               sdk.multiArch()
-                  ? state(context, "rocm-sdk-device-" + target)
+                  ? state(context, packages.getLast())
                   : "the installed rocm-sdk-libraries are for other GPUs",
               stack.rocblas() == null
                   ? "_rocm_sdk_libraries/.kpack"
@@ -186,13 +187,14 @@ public final class RocmSdkWheelMismatch implements Cause {
                 .pkg("torch")
                 .seen(List.of(group.identity()))
                 .seen(lacks)
-                .fix(
-                    SdkCompletion.remedy(
-                        context, lacks.stream().anyMatch(lack -> lack.fact().endsWith(LOST)))));
+                .fix(SdkCompletion.remedy(context, packages)));
   }
 
   private static String state(CauseContext context, String name) {
-    return name + (context.facts().python().find(name).isPresent() ? LOST : " is not installed");
+    return name
+        + (context.facts().python().find(name).isPresent()
+            ? " is on record, but its files are not beside torch"
+            : " is not installed");
   }
 
   /** A venv on top of another sees the other's packages too, which its own ROCm hides. */

@@ -70,7 +70,7 @@ public final class RuntimeTooOld implements Cause {
                         "torch was built on a newer ROCm than it finds. Install or load ROCm "
                             + built.series()
                             + ", and put its lib folder first on LD_LIBRARY_PATH."))
-            .orElseGet(() -> Reinstall.of(facts, WheelChoice.replacing(facts, targets))));
+            .orElseGet(() -> Reinstall.of(context, WheelChoice.replacing(facts, targets))));
     return finding(
             severity,
             "ROCm " + runtime.value().series() + ", which torch loads, does not know " + target)

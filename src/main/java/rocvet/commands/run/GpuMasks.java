@@ -16,13 +16,9 @@ import rocvet.text.Shell;
  */
 record GpuMasks(Variables variables) {
   static final Catalog CAUSE = Catalog.VISIBLE_DEVICES_CONFLICT;
-  static final List<String> NAMES =
-      List.of(Variables.ROCR_VISIBLE, Variables.HIP_VISIBLE, Variables.CUDA_VISIBLE);
+  static final List<String> NAMES = NoGpuMask.NAMES;
 
   private static final Pattern ENTRY = Pattern.compile("[0-9A-Za-z-]+");
-
-  /** The runtime reads a list up to its first negative entry. */
-  private static final Pattern END = Pattern.compile("(?:^|,)[\\s\"']*+-[1-9].*");
 
   /** What is ignored, and the cause whose remedies would change the lists. */
   static IgnoredCauses alsoIn(IgnoredCauses ignored) {
@@ -37,7 +33,7 @@ record GpuMasks(Variables variables) {
   /** The assignment that keeps a job off the GPUs on purpose. */
   Optional<String> noGpu() {
     return NAMES.stream()
-        .filter(name -> NoGpuMask.is(variables, name) || END.matcher(value(name)).matches())
+        .filter(name -> NoGpuMask.is(variables, name))
         .findFirst()
         .map(this::assignment);
   }
@@ -49,7 +45,7 @@ record GpuMasks(Variables variables) {
         .filter(name -> !variables.get(name).equals(mended.facts().variables().get(name)))
         .filter(
             name ->
-                ENTRY.matcher(END.matcher(value(name)).replaceFirst("")).results().count()
+                ENTRY.matcher(NoGpuMask.beforeNegative(value(name))).results().count()
                     < mended.prediction().visible().size())
         .findFirst()
         .map(this::assignment);

@@ -99,7 +99,7 @@ class VisibleDevicesConflictTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "-1", "NoDevFiles"})
+  @ValueSource(strings = {"", "-1", "-1,0", "NoDevFiles"})
   void askingForNoGpuIsLeftToTheUser(String value) {
     for (var name : List.of(ROCR, HIP, CUDA)) {
       assertThatCheck(machine.env(name, value))

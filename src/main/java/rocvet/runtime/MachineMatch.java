@@ -6,86 +6,24 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import rocvet.facts.DeviceCode;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.PythonEnvironment;
-import rocvet.facts.RocmStack;
-import rocvet.facts.TargetId;
 import rocvet.facts.Torch;
 import rocvet.facts.Variables;
 import rocvet.facts.Version;
 import rocvet.tables.KnownBad;
-import rocvet.tables.TorchBuild;
 
-/**
- * Holds the table of known bad combinations against one build of torch on this machine, installed
- * or only considered. A condition whose fact is unknown does not hold.
- *
- * @param version torch's, whole
- * @param code the targets of its kernels; empty if they are not known
- * @param rocm null if it is not known
- * @param maker pytorch.org, amd or radeon; empty for any other
- */
-public record KnownBadMatch(
-    Facts facts,
-    String version,
-    Version release,
-    List<TargetId> code,
-    @Nullable Version rocm,
-    String maker) {
-  public static KnownBadMatch of(Facts facts, TorchBuild build) {
-    return new KnownBadMatch(
-        facts,
-        build.torch(),
-        build.release(),
-        List.of(),
-        build.rocm(),
-        build.layout() == TorchBuild.Layout.AMD ? "amd" : "pytorch.org");
+/** Holds known-bad.tsv's conditions on a machine against one. An unknown fact meets none. */
+public record MachineMatch(Facts facts, Collection<GfxTarget> targets) {
+  /** The rows that hold for that build on any of these GPUs, or whatever the GPU is. */
+  public List<KnownBad> rows(BuildMatch build) {
+    return KnownBad.ALL.stream().filter(row -> build.holds(row) && holds(row)).toList();
   }
 
-  public static KnownBadMatch of(Facts facts, Torch torch) {
-    return new KnownBadMatch(
-        facts,
-        torch.version(),
-        torch.release().orElseThrow(),
-        facts.stack().map(RocmStack::kernels).map(DeviceCode::targets).orElse(List.of()),
-        facts.runtime().orElse(null),
-        switch (torch.flavour()) {
-          case PYTORCH_ORG -> "pytorch.org";
-          case THEROCK_FAMILY, THEROCK_MULTI_ARCH -> "amd";
-          case RADEON -> "radeon";
-          case CONDA, DISTRIBUTION, OTHER -> "";
-        });
-  }
-
-  /** The rows that hold for any of these GPUs, or whatever the GPU is. */
-  public List<KnownBad> rows(Collection<GfxTarget> targets) {
-    return KnownBad.ALL.stream().filter(row -> holds(row, targets)).toList();
-  }
-
-  /** Whether the row's conditions on the machine hold, whatever the build. */
-  boolean holdsHere(KnownBad row, Collection<GfxTarget> targets) {
-    return holdsWhere(row, targets, false);
-  }
-
-  /** Whether its conditions on the build do. Many builds are tried on one machine. */
-  boolean holdsForBuild(KnownBad row) {
-    return holdsWhere(row, List.of(), true);
-  }
-
-  public boolean holds(KnownBad row, Collection<GfxTarget> targets) {
-    return holdsForBuild(row) && holdsHere(row, targets);
-  }
-
-  private boolean holdsWhere(KnownBad row, Collection<GfxTarget> targets, boolean ofTheBuild) {
-    for (KnownBad.Condition condition : row.conditions()) {
-      if (condition.isOfTheBuild() == ofTheBuild && !holds(condition, targets)) {
-        return false;
-      }
-    }
-    return true;
+  public boolean holds(KnownBad row) {
+    return row.conditions().stream()
+        .allMatch(term -> !(term instanceof KnownBad.OfMachine own) || holds(own));
   }
 
   /** The variable that makes the condition hold. */
@@ -112,17 +50,10 @@ public record KnownBadMatch(
     return item.replace(" ", "").equals(has.item());
   }
 
-  private boolean holds(KnownBad.Condition condition, Collection<GfxTarget> targets) {
+  private boolean holds(KnownBad.OfMachine condition) {
     return switch (condition) {
       case KnownBad.OnGpu on ->
           targets.stream().anyMatch(target -> on.targets().contains(target.toString()));
-      case KnownBad.TorchIn in -> in.range().contains(release);
-      case KnownBad.NightIn in ->
-          TorchBuild.night(version).filter(in.range()::contains).isPresent();
-      case KnownBad.HasCodeFor has ->
-          code.stream().anyMatch(id -> has.targets().contains(id.spelling()));
-      case KnownBad.RocmIn in -> rocm != null && in.range().contains(rocm);
-      case KnownBad.From from -> from.makers().contains(maker);
       case KnownBad.LinuxIn in ->
           kernel().flatMap(Version::parse).filter(in.range()::contains).isPresent();
       case KnownBad.KernelIs is -> kernel().equals(Optional.of(is.release()));

@@ -1,0 +1,27 @@
+package rocvet.findings;
+
+import java.util.List;
+
+/**
+ * What a remedy installs.
+ *
+ * @param arguments the requirements and where they come from, as {@code pip install} takes them
+ * @param settings the changes of variables that a new build needs
+ */
+public record Install(Kind kind, List<String> arguments, List<Action> settings) {
+  public Install(Kind kind, List<String> arguments) {
+    this(kind, arguments, List.of());
+  }
+
+  public enum Kind {
+    /** Another build in the place of the present one, or of none. */
+    OTHER_TORCH,
+    /** The present build again, with the packages that it requires. */
+    SAME_TORCH,
+    /** The torchvision, torchaudio or Triton that goes with the present torch. */
+    COMPANION,
+    /** Another package from the present torch's index, and so built for that torch. */
+    MATCHING_ADD_ON,
+    OTHER_PACKAGE
+  }
+}
