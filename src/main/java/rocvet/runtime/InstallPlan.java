@@ -11,6 +11,7 @@ import rocvet.facts.GfxTarget;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Torch;
+import rocvet.tables.Chip;
 import rocvet.tables.TorchBuild;
 
 /**
@@ -90,13 +91,10 @@ public record InstallPlan(
 
   /** The package of AMD's that has AOTriton's images for a target, unless the target's own has. */
   public static Optional<String> familyPackage(GfxTarget target) {
-    return Optional.ofNullable(
-            switch (target.major() + "." + target.minor()) {
-              case "11.0" -> "gfx110x";
-              case "11.5" -> "gfx115x";
-              case "12.0" -> "gfx12-0";
-              default -> null;
-            })
+    // A chip that is newer than the table shares the package of the first in its line.
+    return Chip.of(target)
+        .or(() -> Chip.of(new GfxTarget(target.major(), target.minor(), 0)))
+        .map(Chip::imageFamily)
         .map(family -> "amd-torch-device-" + family);
   }
 

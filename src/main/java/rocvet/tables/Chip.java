@@ -14,6 +14,8 @@ import rocvet.facts.Version;
  * @param firmwareWithoutAtomics the MEC version from which it needs no PCIe atomics; null if none
  * @param inTheRock whether TheRock has released wheels for it
  * @param onlyNightly whether its nightly index alone has
+ * @param imageFamily the family whose package has its AOTriton images; null if its own has them
+ * @param droppedIn the first ROCm whose runtime no longer knows it; null if none
  */
 public record Chip(
     @Nullable String family,
@@ -22,7 +24,9 @@ public record Chip(
     Version firstRuntime,
     @Nullable Long firmwareWithoutAtomics,
     boolean inTheRock,
-    boolean onlyNightly) {
+    boolean onlyNightly,
+    @Nullable String imageFamily,
+    @Nullable Version droppedIn) {
 
   private static final String TABLE = TsvRow.text("chips");
 
@@ -38,7 +42,9 @@ public record Chip(
                     row.version(4),
                     row.optional(5) == null ? null : Long.valueOf(row.cell(5)),
                     row.yes(6),
-                    row.cell(6).equals("nightly")));
+                    row.cell(6).equals("nightly"),
+                    row.optional(7),
+                    row.optional(8) == null ? null : row.version(8)));
   }
 
   /** The targets that AMD's stable index has packages for. */

@@ -81,12 +81,9 @@ public record Installer(String python, boolean uv, @Nullable Version pip) {
 
   /** conda deletes the files that it has on record, so its torch must go before pip's comes. */
   String replaceCondas(InstallPlan plan, PythonEnvironment environment, List<String> condas) {
+    List<String> all = plan.arguments(List.of());
     String wheels = environment.prefix().resolve("rocvet-wheels").toString();
-    String fetch =
-        python
-            + " -m pip wheel -w "
-            + Shell.quote(wheels)
-            + words(forIndex(plan.arguments(List.of())));
+    String fetch = python + " -m pip wheel" + words(List.of("-w", wheels)) + words(forIndex(all));
     String remove = " remove -y --force -p " + Shell.quote(environment.prefix()) + words(condas);
     List<String> offline = new ArrayList<>(List.of("--no-index", "-f", wheels));
     offline.addAll(plan.requirements());
@@ -124,14 +121,12 @@ public record Installer(String python, boolean uv, @Nullable Version pip) {
   }
 
   private Remedy withPip(Remedy remedy) {
+    String why =
+        " rocvet saw no pip here, so the first line adds it; on Debian and Ubuntu that needs the"
+            + " package python3-venv.";
     return pip != null || !remedy.runsPip()
         ? remedy
-        : remedy
-            .after(List.of(python + " -m ensurepip"))
-            .withText(
-                remedy.text()
-                    + " rocvet saw no pip here, so the first line adds it; on Debian and Ubuntu"
-                    + " that needs the package python3-venv.");
+        : remedy.after(List.of(python + " -m ensurepip")).withText(remedy.text() + why);
   }
 
   /** What the pips that distributions ship need in order to get torch from an index. */

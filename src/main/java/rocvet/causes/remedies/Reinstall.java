@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import rocvet.causes.CauseContext;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
-import rocvet.facts.NativeCode;
 import rocvet.facts.NativePackage;
 import rocvet.facts.PythonEnvironment;
 import rocvet.facts.PythonPackage;
@@ -273,24 +272,17 @@ public final class Reinstall {
 
   /** The working add-ons that pin this ROCm torch, or have GPU code that was built with it. */
   private List<String> boundToThisTorch() {
-    NativeCode code = facts.python().nativeCode();
     Stream<String> compiled =
-        code == null
-            ? Stream.empty()
-            : code.packages().stream()
-                .filter(found -> found.related() && !found.kernels().isEmpty())
-                .map(NativePackage::name);
+        Stream.ofNullable(facts.python().nativeCode())
+            .flatMap(code -> code.packages().stream())
+            .filter(found -> found.related() && !found.kernels().isEmpty())
+            .map(NativePackage::name);
     Stream<String> pinning =
         facts.python().packages().values().stream()
             .filter(found -> found.pin("torch").isPresent())
             .map(PythonPackage::name);
     return Stream.concat(pinning, compiled)
-        .filter(
-            name ->
-                !name.equals("torch")
-                    && !PythonSetup.COMPANIONS.contains(name)
-                    && !name.startsWith("rocm")
-                    && !name.startsWith("_rocm"))
+        .filter(name -> !name.matches("torch|_?rocm.*") && !PythonSetup.COMPANIONS.contains(name))
         .distinct()
         .toList();
   }
@@ -326,14 +318,8 @@ public final class Reinstall {
     commands.add(Shell.quote(base.interpreter()) + " -m venv --system-site-packages " + NEW_VENV);
     // A venv made from a venv sees only the Python below both.
     if (base.kind().isVirtual() && base.site() != null && base.version() != null) {
-      commands.add(
-          "printf '%s\\n' "
-              + Shell.quote(base.site())
-              + " > "
-              + NEW_VENV
-              + "/lib/python"
-              + base.version().series()
-              + "/site-packages/base.pth");
+      String pth = NEW_VENV + "/lib/python" + base.version().series() + "/site-packages/base.pth";
+      commands.add("printf '%s\\n' " + Shell.quote(base.site()) + " > " + pth);
     }
     commands.add(variables + ON_TOP.install(install.arguments()));
     commands.add(ACTIVATE);

@@ -7,12 +7,15 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
@@ -23,6 +26,7 @@ import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
 import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
+import rocvet.snapshot.Difference;
 import rocvet.snapshot.Differences;
 import rocvet.snapshot.Snapshot;
 import rocvet.snapshot.Snapshots;
@@ -93,27 +97,24 @@ final class NodeGrouper {
 
   /** The result, with each node under the name that the function gives it. */
   Fleet finish(IgnoredCauses ignored, UnaryOperator<String> naming) {
-    List<NodeGroup> groups = new ArrayList<>();
-    List<AlikeNodes> all = new ArrayList<>(byKey.values());
-    int most = all.stream().mapToInt(alike -> alike.nodes.size()).max().orElse(0);
+    Map<AlikeNodes, NodeVerdict> verdicts = new HashMap<>();
+    byKey.values().forEach(each -> verdicts.put(each, NodeVerdict.of(each.snapshot(), ignored)));
     // Among the largest, a sound group is the better measure of the others.
-    all.stream()
-        .filter(alike -> alike.nodes.size() == most)
-        .map(alike -> Map.entry(alike, trouble(NodeVerdict.of(alike.snapshot(), ignored))))
-        .min(
-            Map.Entry.<AlikeNodes, Integer>comparingByValue()
-                .thenComparing(entry -> naming.apply(entry.getKey().sampled), HostList.ORDER))
-        .map(Map.Entry::getKey)
-        .ifPresent(
-            largest -> {
-              Snapshot measure = largest.snapshot();
-              all.remove(largest);
-              all.forEach(alike -> groups.add(group(alike, measure, ignored, naming)));
-              groups.sort(
-                  Comparator.<NodeGroup>comparingInt(group -> -group.nodes().size())
-                      .thenComparing(group -> group.nodes().getFirst(), HostList.ORDER));
-              groups.addFirst(group(largest, measure, ignored, naming));
-            });
+    Comparator<Map.Entry<AlikeNodes, NodeVerdict>> best =
+        Comparator.<Map.Entry<AlikeNodes, NodeVerdict>>comparingInt(e -> -e.getKey().nodes.size())
+            .thenComparing(e -> trouble(e.getValue()))
+            .thenComparing(e -> naming.apply(e.getKey().sampled), HostList.ORDER);
+    List<NodeGroup> groups = new ArrayList<>();
+    if (!verdicts.isEmpty()) {
+      AlikeNodes largest = Collections.min(verdicts.entrySet(), best).getKey();
+      var measure = Differences.from(largest.snapshot());
+      NodeVerdict own = Objects.requireNonNull(verdicts.remove(largest));
+      verdicts.forEach((alike, verdict) -> groups.add(group(alike, verdict, measure, naming)));
+      groups.sort(
+          Comparator.<NodeGroup>comparingInt(group -> -group.nodes().size())
+              .thenComparing(group -> group.nodes().getFirst(), HostList.ORDER));
+      groups.addFirst(group(largest, own, measure, naming));
+    }
     return new Fleet(
         List.copyOf(groups),
         unreachable.stream()
@@ -141,9 +142,11 @@ final class NodeGrouper {
   }
 
   private static NodeGroup group(
-      AlikeNodes alike, Snapshot measure, IgnoredCauses ignored, UnaryOperator<String> naming) {
+      AlikeNodes alike,
+      NodeVerdict nodeVerdict,
+      Function<Snapshot, List<Difference>> measure,
+      UnaryOperator<String> naming) {
     Snapshot snapshot = alike.snapshot();
-    NodeVerdict nodeVerdict = NodeVerdict.of(snapshot, ignored);
     return new NodeGroup(
         alike.nodes.stream().map(naming).sorted(HostList.ORDER).toList(),
         outline(snapshot.facts()),
@@ -151,7 +154,7 @@ final class NodeGrouper {
         nodeVerdict.findings(),
         nodeVerdict.unknown(),
         Optional.ofNullable(snapshot.tested()).map(TestRecord::steps).orElse(List.of()),
-        Differences.between(measure, snapshot));
+        measure.apply(snapshot));
   }
 
   private static String outline(Facts facts) {
