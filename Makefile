@@ -1,7 +1,10 @@
 # Big downloads for the tests and benchmarks stay outside the checkout.
 export ROCVET_TEST_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rocvet-tests
+export MAVEN_OPTS ?= -XX:+UseSerialGC -Xms512m
 
-.PHONY: image dist test-deps test fuzz bench format clean
+QUICK_TESTS = scripts/mvn -Ptests,quick test -Dsurefire.printSummary=false
+
+.PHONY: image dist test-deps lint unit generate test fuzz bench format clean
 
 image:
 	@scripts/build-image --if-stale
@@ -12,8 +15,19 @@ dist:
 test-deps:
 	scripts/test-deps
 
-test: test-deps dist
-	scripts/lint-shell
+lint: test-deps
+	scripts/lint
+
+# The tests that need no real software. ONLY names some: make unit ONLY="CpuWheelTest,Catalog*"
+unit:
+	$(QUICK_TESTS) -Drocvet.unit=true -Drocvet.excludedTags=slow $(if $(ONLY),'-Dtest=$(ONLY)')
+
+generate:
+	$(QUICK_TESTS) -Drocvet.update=true -Dgroups=generates
+
+# Only one Maven runs at a time, since two can spoil each other's downloads.
+test:
+	$(MAKE) --no-print-directory -j2 lint dist
 	scripts/mvn verify
 
 # FUZZ_TIME is the seconds for each parser, and ONLY names some: make fuzz ONLY="Elf Kpack" FUZZ_TIME=60

@@ -18,6 +18,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <rocvet.excludedTags>alone</rocvet.excludedTags>
   </properties>
 
   <!-- What ships must have a module descriptor, for jlink. -->
@@ -105,7 +106,7 @@
     </profile>
 
     <profile>
-      <id>checked</id>
+      <id>tests</id>
       <activation>
         <activeByDefault>true</activeByDefault>
       </activation>
@@ -148,6 +149,53 @@
                   <useModulePath>false</useModulePath>
                 </configuration>
               </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <version>3.6.1</version>
+            <configuration>
+              <useModulePath>false</useModulePath>
+              <!-- The launcher's collector and compiler, which leave the other core to the other JVM. -->
+              <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
+              <runOrder>alphabetical</runOrder>
+              <environmentVariables>
+                <LC_ALL>C.UTF-8</LC_ALL>
+              </environmentVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <forkCount>2</forkCount>
+                  <excludedGroups>${rocvet.excludedTags}</excludedGroups>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- With "tests" and in place of "checked": no linters, and so a folder of its own. -->
+    <profile>
+      <id>quick</id>
+      <build>
+        <directory>${project.basedir}/target/quick-build</directory>
+      </build>
+    </profile>
+
+    <!-- The linters, and the tests that need the machine to themselves. -->
+    <profile>
+      <id>checked</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
               <execution>
                 <id>default-compile</id>
                 <configuration>
@@ -176,14 +224,18 @@
           </plugin>
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
-            <version>3.6.1</version>
-            <configuration>
-              <useModulePath>false</useModulePath>
-              <argLine>--enable-native-access=ALL-UNNAMED</argLine>
-              <environmentVariables>
-                <LC_ALL>C.UTF-8</LC_ALL>
-              </environmentVariables>
-            </configuration>
+            <executions>
+              <execution>
+                <id>alone</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>alone</groups>
+                  <reportNameSuffix>alone</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>

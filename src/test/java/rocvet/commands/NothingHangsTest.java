@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import rocvet.testing.Alone;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -74,6 +75,7 @@ class NothingHangsTest {
     "scan, 2, /home/ada/project/a.py",
     "diff a.py, 2, /home/ada/project/a.py"
   })
+  @Alone
   void aFileThatNeverAnswersIsNamed(String command, int status, String file) {
     var result = withLease(file, "long", command);
     assertThat(result.err())
@@ -84,6 +86,7 @@ class NothingHangsTest {
   }
 
   @Test
+  @Alone
   void aReaderOfTheSurveyKeepsItsOwnDeadline() {
     var result = withLease(Machine.NODES + "1/properties", "briefly", "check");
     assertThat(result.err()).isEmpty();
@@ -100,6 +103,7 @@ class NothingHangsTest {
   }
 
   @Test
+  @Alone
   void aPipeNeedsAWriterWhoMayBeSlow() {
     assertThat(inShell("mkfifo \"$LOG\"; \"$@\"", "explain --log-only log").err())
         .contains("log: no answer within 1 s");

@@ -3,6 +3,7 @@ package rocvet.expected;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import rocvet.testing.Generates;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import rocvet.testing.Machine;
  * Holds each command's output to a reviewed file, so that a change of wording shows as a diff. With
  * -Drocvet.update=true, the files are written instead.
  */
+@Generates
 class ExpectedOutputTest {
   private static final Path FOLDER = Path.of("src/test/resources/expected");
 

@@ -2,6 +2,7 @@ package rocvet.survey;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import rocvet.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -71,6 +72,7 @@ class PythonReaderTest {
   }
 
   @Test
+  @Slow
   void anInterpreterThatHangsIsKilledAndTheFoldersDecide() {
     wheel(site(venv("env")), "2.1.0+cpu");
     script("env/bin/python", "sleep 987 & echo $! > child; wait");

@@ -2,6 +2,7 @@ package rocvet.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import rocvet.testing.Alone;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +42,7 @@ class LeftoversTest {
   }
 
   @Test
+  @Alone
   void aTimeOutLeavesNoProcessAndACrashNoFile() throws Exception {
     var tested =
         TrialMachine.Tested.of(rocvet("hang abort", "\"$0\" test --json --timeout 4").finish());

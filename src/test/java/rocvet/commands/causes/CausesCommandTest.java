@@ -2,6 +2,7 @@ package rocvet.commands.causes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import rocvet.testing.Generates;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import rocvet.testing.Machine;
 import rocvet.testing.Needs;
 import rocvet.testing.ParsedJson;
 
+@Generates
 class CausesCommandTest {
   private final Machine machine = Machine.with();
 

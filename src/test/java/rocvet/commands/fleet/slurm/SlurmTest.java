@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static rocvet.testing.Card.MI210;
 
+import rocvet.testing.Alone;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -129,6 +130,7 @@ class SlurmTest {
   }
 
   @Test
+  @Alone
   void aNodeThatHangsIsGivenUpOn() {
     var hang = wrapper("[ $SLURMD_NODENAME != n2 ] || sleep 600");
     var result = cluster.run(fleet, "--json", "--timeout=8", "--", "-w", "n[1-2]", hang).finish();
@@ -183,6 +185,7 @@ class SlurmTest {
   }
 
   @Test
+  @Alone
   void aJobThatDoesNotStartInTimeIsTakenFromTheQueue() {
     var result = cluster.run(fleet, "--timeout=1", "--", "-N1", "--begin=now+1hour").finish();
     assertThat(result.err()).contains("Slurm did not start the job within 1 s");
@@ -211,6 +214,7 @@ class SlurmTest {
   }
 
   @Test
+  @Alone
   void givingUpInsideAnAllocationEndsTheStepAndKeepsTheJob() {
     var script = "\"$@\" >&2; sleep 0.5; squeue -ho %T; squeue -hs -o %j";
     var result =
@@ -234,6 +238,7 @@ class SlurmTest {
 
   /** srun then aborts the whole step, so the node that was slower than that is asked again. */
   @Test
+  @Alone
   void aNodeThatCrashedUnnoticedCostsNoOtherResult() throws IOException {
     var usual = Machine.with(MI210);
     var asked = Shell.quote(usual.files().at("asked"));
