@@ -34,6 +34,16 @@
       <version>3.3.0</version>
     </dependency>
     <dependency>
+      <groupId>tools.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+      <version>3.3.0</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
+    <dependency>
       <!-- 1.5.7-18 fails jlink, and 1.6.0-1 adds 300 ms to every start. -->
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
-import rocvet.testing.Alone;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import rocvet.ShortTimeoutMain;
 import rocvet.host.BackgroundTask;
 import rocvet.host.NamedInput;
+import rocvet.testing.Alone;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
 import rocvet.testing.Needs;

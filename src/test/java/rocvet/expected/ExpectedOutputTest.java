@@ -3,7 +3,6 @@ package rocvet.expected;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import rocvet.testing.Generates;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +13,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import rocvet.testing.Generated;
+import rocvet.testing.Generates;
 import rocvet.testing.Machine;
 
 /**

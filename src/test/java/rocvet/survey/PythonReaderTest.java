@@ -2,7 +2,6 @@ package rocvet.survey;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import rocvet.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -16,6 +15,7 @@ import rocvet.host.Host;
 import rocvet.survey.python.SiteFolders;
 import rocvet.testing.Needs;
 import rocvet.testing.Run;
+import rocvet.testing.Slow;
 import rocvet.testing.StandInTorch;
 import rocvet.testing.Tree;
 

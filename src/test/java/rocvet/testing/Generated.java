@@ -15,8 +15,7 @@ public final class Generated {
   private Generated() {}
 
   public static void assertHolds(Path file, String text) throws IOException {
-    var test =
-        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass();
+    var test = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass();
     assertThat(test).as("`make generate` must find this test").hasAnnotation(Generates.class);
     if (UPDATE) {
       Files.createDirectories(file.getParent());

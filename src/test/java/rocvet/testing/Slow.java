@@ -6,7 +6,10 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.junit.jupiter.api.Tag;
 
-/** Takes seconds, so `make unit` leaves it out. A test that calls {@link Needs} first is left out anyway. */
+/**
+ * Takes seconds, so `make unit` leaves it out. A test that calls {@link Needs} first is left out
+ * anyway.
+ */
 @Tag("slow")
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.TYPE, ElementType.METHOD})

@@ -2,13 +2,13 @@ package rocvet.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import rocvet.testing.Alone;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rocvet.host.Host;
+import rocvet.testing.Alone;
 import rocvet.testing.Needs;
 import rocvet.testing.Run;
 

@@ -2,7 +2,6 @@ package rocvet.commands.causes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import rocvet.testing.Generates;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.CausePage;
 import rocvet.testing.Generated;
+import rocvet.testing.Generates;
 import rocvet.testing.Machine;
 import rocvet.testing.Needs;
 import rocvet.testing.ParsedJson;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static rocvet.testing.Card.MI210;
 
-import rocvet.testing.Alone;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,6 +16,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rocvet.testing.Alone;
 import rocvet.testing.Machine;
 import rocvet.testing.Needs;
 import rocvet.testing.ParsedJson;
