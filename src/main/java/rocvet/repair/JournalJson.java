@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import rocvet.text.BadInputException;
 import rocvet.text.JsonReader;
 import tools.jackson.core.JsonGenerator;
@@ -107,7 +108,7 @@ final class JournalJson {
     };
   }
 
-  private static <T> T field(Object object, String key, Class<T> type) {
+  private static <T> T field(@Nullable Object object, String key, Class<T> type) {
     return JsonReader.at(object, type, key).orElseThrow(() -> new IllegalArgumentException(key));
   }
 }

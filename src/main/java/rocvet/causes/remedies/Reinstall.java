@@ -273,7 +273,7 @@ public final class Reinstall {
   /** The working add-ons that pin this ROCm torch, or have GPU code that was built with it. */
   private List<String> boundToThisTorch() {
     Stream<String> compiled =
-        Stream.ofNullable(facts.python().nativeCode())
+        Optional.ofNullable(facts.python().nativeCode()).stream()
             .flatMap(code -> code.packages().stream())
             .filter(found -> found.related() && !found.kernels().isEmpty())
             .map(NativePackage::name);

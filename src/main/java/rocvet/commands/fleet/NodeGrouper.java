@@ -102,7 +102,7 @@ final class NodeGrouper {
     // Among the largest, a sound group is the better measure of the others.
     Comparator<Map.Entry<AlikeNodes, NodeVerdict>> best =
         Comparator.<Map.Entry<AlikeNodes, NodeVerdict>>comparingInt(e -> -e.getKey().nodes.size())
-            .thenComparing(e -> trouble(e.getValue()))
+            .thenComparingInt(e -> trouble(e.getValue()))
             .thenComparing(e -> naming.apply(e.getKey().sampled), HostList.ORDER);
     List<NodeGroup> groups = new ArrayList<>();
     if (!verdicts.isEmpty()) {
