@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Answers the nvidia-smi query that programs poll, for memory, with bash's builtins: a JVM alone takes longer to
 # start than the whole answer may. It handles only machines and variables in good order. On anything else a function
-# fails, nothing is printed, and rocvet.smi answers. MemoryQueryTest holds the two to the same output.
+# fails, nothing is printed, and SmiCommand answers. MemoryQueryTest holds the two to the same output.
 
 # Sets rocvet_fields, rocvet_header, rocvet_unit and rocvet_id.
 rocvet_memory_request() {

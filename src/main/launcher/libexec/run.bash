@@ -78,7 +78,7 @@ rocvet_run() {
 
   rocvet_plan=$(ROCVET_LEASE_FILES=${rocvet_leases[*]} rocvet_java "$@")
   rocvet_status=$?
-  # 100 is Plan.READY. With any other status there is nothing to run, and the output is the user's.
+  # 100 is LaunchPlan.READY. With any other status there is nothing to run, and the output is the user's.
   if ((rocvet_status != 100)); then
     [[ -z $rocvet_plan ]] || printf '%s\n' "$rocvet_plan"
     exit $((rocvet_status == 0 ? 0 : 125))

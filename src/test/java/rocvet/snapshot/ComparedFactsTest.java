@@ -76,16 +76,26 @@ class ComparedFactsTest {
 
   @Test
   void diffComparesEachKeyThatIsNotListedAsNoise() throws IOException {
-    assertThat(KEYS.stream().filter(key -> !COMPARED.contains(key)))
-        .as("each key needs a row in ComparedFacts.details, or else a reason in %s", NOISE)
-        .containsExactlyInAnyOrderElementsOf(listed(NOISE));
+    assertListed(KEYS, COMPARED, NOISE);
   }
 
   @Test
   void verboseShowsWhatDiffCompares() throws IOException {
-    assertThat(COMPARED.stream().filter(key -> !SHOWN.contains(key)))
-        .as("each row belongs in ComparedFacts.details, or else its reason in %s", UNSHOWN)
-        .containsExactlyInAnyOrderElementsOf(listed(UNSHOWN));
+    assertListed(COMPARED, SHOWN, UNSHOWN);
+  }
+
+  /** Names only the keys at fault, since the lists run to hundreds. */
+  private static void assertListed(Set<String> all, Set<String> covered, Path file)
+      throws IOException {
+    var rest = all.stream().filter(key -> !covered.contains(key)).toList();
+    var listed = listed(file);
+    assertThat(rest.stream().filter(key -> !listed.contains(key)))
+        .as("each key needs a row in ComparedFacts.details, or else a reason in %s", file)
+        .isEmpty();
+    assertThat(listed.stream().filter(key -> !rest.contains(key)))
+        .as("these keys have a row or are gone, so take them out of %s", file)
+        .isEmpty();
+    assertThat(listed).doesNotHaveDuplicates();
   }
 
   /** The keys of a dictionary are data, and the sample spells them like 12v. */
