@@ -24,17 +24,8 @@ public record Binding(
 
   /** Whether every library was found and read. If not, any undefined symbol may be in those. */
   public boolean isComplete() {
-    for (Lookup library : libraries) {
-      if (!library.loads()) {
-        return false;
-      }
-    }
-    for (LoadedObject object : objects) {
-      if (object.problem() != null) {
-        return false;
-      }
-    }
-    return true;
+    return libraries.stream().allMatch(Lookup::loads)
+        && objects.stream().allMatch(object -> object.problem() == null);
   }
 
   /** Whether nothing at all is missing. */

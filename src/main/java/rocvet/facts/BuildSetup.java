@@ -12,12 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record BuildSetup(
     List<DeadPath> deadPaths, List<StaleLink> staleLinks, @Nullable BuildTools tools) {
-  public static final BuildSetup NONE = new BuildSetup(List.of(), null);
-
-  /** With no stale link. */
-  public BuildSetup(List<DeadPath> deadPaths, @Nullable BuildTools tools) {
-    this(deadPaths, List.of(), tools);
-  }
+  public static final BuildSetup NONE = new BuildSetup(List.of(), List.of(), null);
 
   public BuildSetup withoutTools() {
     return new BuildSetup(deadPaths, staleLinks, null);

@@ -81,6 +81,11 @@ public record Gpu(
     return Optional.ofNullable(gfx).map(Sourced::value);
   }
 
+  /** Its name, and its target if that is known. */
+  public String model() {
+    return name + target().map(target -> " (" + target + ")").orElse("");
+  }
+
   public boolean isIntegrated() {
     return Boolean.TRUE.equals(integrated);
   }

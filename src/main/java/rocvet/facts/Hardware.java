@@ -32,10 +32,7 @@ public record Hardware(
   /** How many there are of each GPU, by its name and target. */
   public Map<String, Integer> models() {
     Map<String, Integer> models = new LinkedHashMap<>();
-    for (Gpu gpu : gpus) {
-      models.merge(
-          gpu.name() + gpu.target().map(target -> " (" + target + ")").orElse(""), 1, Integer::sum);
-    }
+    gpus.forEach(gpu -> models.merge(gpu.model(), 1, Integer::sum));
     return models;
   }
 }

@@ -37,11 +37,10 @@ public final class HipVersions {
     if (one.series().equals(other.series())) {
       return Optional.of(0);
     }
-    return in(one)
-        .flatMap(
-            first ->
-                in(other)
-                    .filter(second -> first.part(0) == second.part(0))
-                    .map(second -> Math.abs(first.part(1) - second.part(1))));
+    Version first = in(one).orElse(null);
+    Version second = in(other).orElse(null);
+    return first == null || second == null || first.part(0) != second.part(0)
+        ? Optional.empty()
+        : Optional.of(Math.abs(first.part(1) - second.part(1)));
   }
 }

@@ -37,6 +37,11 @@ public record PythonSetup(
   /** Another environment, and its torch's version. */
   public record Nearby(Path prefix, String version) {}
 
+  /** None if the compiled code could not be read. */
+  public List<NativePackage> nativePackages() {
+    return nativeCode == null ? List.of() : nativeCode.packages();
+  }
+
   public Optional<PythonPackage> find(String name) {
     return Optional.ofNullable(packages.get(name));
   }

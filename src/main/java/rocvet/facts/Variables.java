@@ -40,21 +40,12 @@ public record Variables(
    */
   public record Folder(boolean missing, @Nullable Version rocm) {}
 
-  /** With no start-up hook. */
-  public Variables(
-      Map<String, String> values,
-      List<Assignment> profiles,
-      List<Assignment> scripts,
-      Map<String, Folder> folders) {
-    this(values, profiles, scripts, folders, Hook.NONE);
-  }
-
   public Variables with(Hook other) {
     return new Variables(values, profiles, scripts, folders, other);
   }
 
   public static Variables of(Map<String, String> values) {
-    return new Variables(values, List.of(), List.of(), Map.of());
+    return new Variables(values, List.of(), List.of(), Map.of(), Hook.NONE);
   }
 
   /** The value, which may be empty: to ROCm, empty and unset are different things. */

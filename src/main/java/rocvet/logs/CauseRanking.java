@@ -78,14 +78,6 @@ final class CauseRanking {
     return candidates;
   }
 
-  List<Candidate> leading() {
-    return candidates.subList(0, Math.min(SHOWN, candidates.size()));
-  }
-
-  List<Candidate> further() {
-    return candidates.subList(leading().size(), candidates.size());
-  }
-
   /** The line that shows only another make of GPU. Such a log gets no finding. */
   Optional<Quote> foreign() {
     return foreign;

@@ -3,11 +3,11 @@ package rocvet.logs;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rocvet.causes.CauseContext;
 import rocvet.causes.LoadFailure;
 import rocvet.causes.Outcome;
@@ -18,6 +18,7 @@ import rocvet.diagnosis.Trait;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.facts.Variables;
+import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 import rocvet.host.Demangler;
@@ -27,26 +28,6 @@ import rocvet.tables.LibraryNames;
 /** Holds one of a log's candidates against what a machine shows. */
 final class CrossCheck {
   static final Answer NOT_ASKED = new Open(Optional.empty());
-
-  /** Where the check finds nothing, these may still be there, and why. */
-  private static final Map<Catalog, String> PARTLY_SEEN =
-      Map.of(
-          Catalog.VISIBLE_DEVICES_CONFLICT,
-          "a launch script may set variables that this shell does not",
-          Catalog.STALE_PATH_VARIABLE,
-          "a launch script may set variables that this shell does not",
-          Catalog.MIXED_ROCM_LIBRARIES,
-          "a launch script may set LD_LIBRARY_PATH or LD_PRELOAD",
-          Catalog.OLD_LIBSTDCXX,
-          "a launch script may set LD_LIBRARY_PATH or LD_PRELOAD",
-          Catalog.MIOPEN_CACHE_UNWRITABLE,
-          "its folders can be written here, but a job's may differ or not lock",
-          Catalog.NOEXEC_MOUNT,
-          "no package lies on such a mount, but a cache may, or `ulimit -v` may be tight",
-          Catalog.BUILD_KNOWN_BAD,
-          "a launch script may set variables that this shell does not",
-          Catalog.NO_MATCHING_WHEEL,
-          "the wheel or index that was asked for cannot be seen from here");
 
   /** What the machine says of a candidate. */
   sealed interface Answer {}
@@ -62,9 +43,11 @@ final class CrossCheck {
   private final LogMachineMatch machineMatch;
   private final Diagnosis diagnosis;
   private final Facts facts;
+  private final GeneralAdvice advice;
 
-  CrossCheck(Diagnosis here, LogReading reading) {
+  CrossCheck(Diagnosis here, LogReading reading, GeneralAdvice advice) {
     this.reading = reading;
+    this.advice = advice;
     machineMatch = new LogMachineMatch(here, reading.facts());
     diagnosis = machineMatch.asTheLogRan();
     facts = here.facts();
@@ -117,13 +100,8 @@ final class CrossCheck {
         .ifPresent(why -> limits.add(Gap.minor("the state of the log's GPU", why, null)));
     machineMatch
         .otherTorch()
-        .ifPresent(
-            why ->
-                limits.add(
-                    Gap.minor(
-                        "the state of the log's torch",
-                        why + "; name its environment with --python",
-                        null)));
+        .map(why -> why + "; name its environment with --python")
+        .ifPresent(why -> limits.add(Gap.minor("the state of the log's torch", why, null)));
     facts.gaps().stream().filter(Gap::decisive).forEach(limits::add);
     return limits;
   }
@@ -133,10 +111,8 @@ final class CrossCheck {
     if (cause == Catalog.NVIDIA_SMI_MISSING
         && machineMatch.hasOwnGpu()
         && !facts.hardware().nvidia()) {
-      return List.of(
-          new GeneralAdvice(
-                  reading.facts(), new CauseContext(facts, diagnosis.prediction()).pythonOption())
-              .finding(candidate, "this machine's GPUs are AMD's", "/sys/bus/pci/devices"));
+      Evidence amd = new Evidence("this machine's GPUs are AMD's", "/sys/bus/pci/devices");
+      return List.of(advice.finding(candidate, amd));
     }
     Set<Catalog> causesBehind = causesBehind(cause);
     if (!causesBehind.isEmpty()) {
@@ -202,8 +178,9 @@ final class CrossCheck {
       return Optional.of(
           Variables.OVERRIDE + " is not set in this shell, but a launch script may set it");
     }
-    if (PARTLY_SEEN.containsKey(cause)) {
-      return Optional.of(PARTLY_SEEN.get(cause));
+    String unseen = unseen(cause);
+    if (unseen != null) {
+      return Optional.of(unseen);
     }
     if (cause == Catalog.DKMS_BUILD_FAILED && reading.leads(candidate)) {
       return Optional.of(
@@ -232,6 +209,22 @@ final class CrossCheck {
             && absent.equals(new CauseContext(facts, diagnosis.prediction()).withoutRocmTorch())
         ? Optional.of("this environment has no ROCm torch; name the log's with --python")
         : Optional.empty();
+  }
+
+  /** Where the check finds nothing, why the cause may still be there. */
+  private static @Nullable String unseen(Catalog cause) {
+    return switch (cause) {
+      case VISIBLE_DEVICES_CONFLICT, STALE_PATH_VARIABLE, BUILD_KNOWN_BAD ->
+          "a launch script may set variables that this shell does not";
+      case MIXED_ROCM_LIBRARIES, OLD_LIBSTDCXX ->
+          "a launch script may set LD_LIBRARY_PATH or LD_PRELOAD";
+      case MIOPEN_CACHE_UNWRITABLE ->
+          "its folders can be written here, but a job's may differ or not lock";
+      case NOEXEC_MOUNT ->
+          "no package lies on such a mount, but a cache may, or `ulimit -v` may be tight";
+      case NO_MATCHING_WHEEL -> "the wheel or index that was asked for cannot be seen from here";
+      default -> null;
+    };
   }
 
   private boolean lacksWhatTorchDoesNotLoad() {

@@ -27,7 +27,6 @@ import rocvet.logs.LogReading.Quote;
 
 /** Names the cause of a log, and checks it against a machine if there is one to ask. */
 public final class Explainer {
-
   private final LogReading reading;
   private final IgnoredCauses ignored;
   private final GeneralAdvice advice;
@@ -54,8 +53,7 @@ public final class Explainer {
         machine
             .map(here -> new CauseContext(here.facts(), here.prediction()).pythonOption())
             .orElse("");
-    return new Explainer(read, ignored, python)
-        .run(machine.map(here -> new CrossCheck(here, read)));
+    return new Explainer(read, ignored, python).run(machine);
   }
 
   private static boolean isAmd(Facts facts) {
@@ -64,7 +62,8 @@ public final class Explainer {
         || (!facts.hardware().gpus().isEmpty() && !facts.hardware().nvidia());
   }
 
-  private Explanation run(Optional<CrossCheck> machine) {
+  private Explanation run(Optional<Diagnosis> diagnosis) {
+    Optional<CrossCheck> machine = diagnosis.map(here -> new CrossCheck(here, reading, advice));
     for (Candidate candidate : reading.all()) {
       switch (machine.map(here -> here.judge(candidate)).orElse(CrossCheck.NOT_ASKED)) {
         case CrossCheck.Shown(List<Finding> findings) ->

@@ -37,17 +37,9 @@ final class GeneralAdvice {
     this.pythonOption = pythonOption;
   }
 
-  Finding finding(Candidate candidate) {
-    return finding(candidate, List.of());
-  }
-
-  Finding finding(Candidate candidate, String fact, String source) {
-    return finding(candidate, List.of(new Evidence(fact, source)));
-  }
-
-  private Finding finding(Candidate candidate, List<Evidence> more) {
+  Finding finding(Candidate candidate, Evidence... more) {
     Map<String, String> known = known(candidate);
-    List<Evidence> evidence = new ArrayList<>(more);
+    List<Evidence> evidence = new ArrayList<>(List.of(more));
     log.torchVersion()
         .ifPresent(version -> evidence.add(new Evidence("torch is " + version, "the log")));
     if (known.containsKey("override")) {

@@ -57,9 +57,9 @@ final class LiteralPrefilter {
   private record Entry(Literal literal, int offset, long sample, @Nullable Entry next) {}
 
   /** Stops looking for a signature once it is settled, so that repeats of it cost nothing. */
-  LiteralPrefilter(SignatureTable table, Predicate<Signature> settled) {
+  LiteralPrefilter(Predicate<Signature> settled) {
     this.settled = settled;
-    for (Signature signature : table.signatures()) {
+    for (Signature signature : SignatureTable.shipped().signatures()) {
       // A subject is too common a word to look for, and counts only near an error, which is found.
       for (MessagePattern message :
           signature.kind() == Kind.SUBJECT ? List.<MessagePattern>of() : signature.patterns()) {

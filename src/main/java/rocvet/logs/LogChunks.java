@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 
 /**
  * Chooses what to decode: all of a short log, and of a long one its start, its end and the lines
- * around whatever the sieve finds between them.
+ * around whatever the prefilter finds between them.
  */
 final class LogChunks {
   private static final int BUFFER = 1 << 19;
@@ -17,7 +17,6 @@ final class LogChunks {
   private static final long NEWLINES = 0x0a0a0a0a0a0a0a0aL;
 
   private final LogBytes source;
-  private final SignatureTable table;
   private final SignatureMatches matches;
   private final byte[] bytes = new byte[BUFFER];
   private final long[] words = new long[BUFFER / Long.BYTES];
@@ -25,9 +24,8 @@ final class LogChunks {
   private int length;
   private int decodedTo;
 
-  LogChunks(LogBytes source, SignatureTable table, SignatureMatches matches) {
+  LogChunks(LogBytes source, SignatureMatches matches) {
     this.source = source;
-    this.table = table;
     this.matches = matches;
   }
 
@@ -39,7 +37,7 @@ final class LogChunks {
       decode(0, length);
       return blank;
     }
-    LiteralPrefilter prefilter = new LiteralPrefilter(table, matches::settled);
+    LiteralPrefilter prefilter = new LiteralPrefilter(matches::settled);
     decode(0, lineEnd(END, END + MARGIN));
     int from = END;
     while (true) {

@@ -1,10 +1,8 @@
 package rocvet.logs;
 
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Torch;
 
@@ -24,14 +22,6 @@ public record LogFacts(
     List<String> missingLibraries,
     List<WantedSymbol> undefinedSymbols,
     Map<String, String> variables) {
-
-  public LogFacts {
-    targets = List.copyOf(targets);
-    byProduct = List.copyOf(byProduct);
-    missingLibraries = List.copyOf(missingLibraries);
-    undefinedSymbols = List.copyOf(undefinedSymbols);
-    variables = Collections.unmodifiableMap(new TreeMap<>(variables));
-  }
 
   /** A symbol that nothing defined, as the log spells it, and the file that wants it. */
   public record WantedSymbol(String symbol, Optional<String> file) {}

@@ -1,6 +1,6 @@
 package rocvet.logs;
 
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +41,8 @@ final class LogFactsReader {
   private static final Pattern ADVICE =
       Pattern.compile(
           "(?i)consider|passing|try |setting|please|missing|without|\\bset |you can|enable it");
-  private static final Pattern FIELD =
-      Pattern.compile(
-          "(PyTorch version|(?:CUDA|ROCM) used to build PyTorch|OS|Libc version|Python version"
-              + "|Python platform|Is CUDA available|GPU models and configuration"
-              + "|(?:HIP|MIOpen|CUDA) runtime version|Nvidia driver version) ?: (.{1,200})");
+  private static final Pattern BUILT_WITH =
+      Pattern.compile("(CUDA|ROCM) used to build PyTorch ?: (.{1,200})");
   private static final Pattern LIBRARY =
       Pattern.compile(
           "([\\w+.-]{1,100}\\.so[\\d.]{0,20})(?:: ?cannot ?open ?shared| => not found)");
@@ -58,7 +56,7 @@ final class LogFactsReader {
   private final Set<String> libraries = new LinkedHashSet<>();
   private final Set<WantedSymbol> symbols = new LinkedHashSet<>();
   private final Map<String, String> variables = new HashMap<>();
-  private final Map<String, String> environment = new HashMap<>();
+  private final Map<String, String> builtWith = new HashMap<>();
   private @Nullable String torch;
 
   void read(JoinedLine message) {
@@ -91,9 +89,9 @@ final class LogFactsReader {
         }
       }
     }
-    Matcher field = FIELD.matcher(line);
+    Matcher field = BUILT_WITH.matcher(line);
     if (field.matches()) {
-      environment.put(field.group(1), field.group(2));
+      builtWith.put(field.group(1), field.group(2));
     }
   }
 
@@ -131,18 +129,18 @@ final class LogFactsReader {
 
   LogFacts result() {
     return new LogFacts(
-        new ArrayList<>(targets),
+        List.copyOf(targets),
         products.values().stream().flatMap(List::stream).distinct().toList(),
         Optional.ofNullable(torch),
         backend(),
         List.copyOf(libraries),
         List.copyOf(symbols),
-        variables);
+        Collections.unmodifiableMap(new TreeMap<>(variables)));
   }
 
   private Optional<Backend> backend() {
-    String rocm = environment.getOrDefault("ROCM used to build PyTorch", "");
-    String cuda = environment.getOrDefault("CUDA used to build PyTorch", "");
+    String rocm = builtWith.getOrDefault("ROCM", "");
+    String cuda = builtWith.getOrDefault("CUDA", "");
     String version = torch == null ? "" : torch;
     if (rocm.matches("\\d.*") || version.contains("+rocm")) {
       return Optional.of(Backend.ROCM);

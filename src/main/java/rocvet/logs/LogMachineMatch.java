@@ -7,6 +7,7 @@ import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
+import rocvet.facts.PythonPackage;
 import rocvet.facts.TargetId;
 import rocvet.facts.Torch;
 import rocvet.facts.Variables;
@@ -117,14 +118,12 @@ final class LogMachineMatch {
 
   /** pip leaves out a version's local part in places, and AMD's wheels shorten theirs. */
   private static boolean agree(String one, String other) {
-    String[] ours = one.split("\\+", 2);
-    String[] theirs = other.split("\\+", 2);
-    return ours[0].equals(theirs[0])
-        && (ours.length == 1
-            || theirs.length == 1
-            || ours[1].startsWith(theirs[1])
-            || theirs[1].startsWith(ours[1])
-            || ours[1].startsWith("git")
-            || theirs[1].startsWith("git"));
+    String ours = PythonPackage.localPart(one);
+    String theirs = PythonPackage.localPart(other);
+    return PythonPackage.publicPart(one).equals(PythonPackage.publicPart(other))
+        && (ours.startsWith(theirs)
+            || theirs.startsWith(ours)
+            || ours.startsWith("git")
+            || theirs.startsWith("git"));
   }
 }

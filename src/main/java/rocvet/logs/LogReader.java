@@ -14,17 +14,15 @@ public final class LogReader {
    *     users
    */
   public static LogReading read(InputStream in) throws IOException {
-    SignatureTable table = SignatureTable.shipped();
     LogBytes bytes = new LogBytes(in);
-    SignatureMatches matches = new SignatureMatches(table);
-    boolean empty = new LogChunks(bytes, table, matches).readAll();
+    SignatureMatches matches = new SignatureMatches();
+    boolean empty = new LogChunks(bytes, matches).readAll();
     LogFacts facts = matches.facts();
     CauseRanking ranking = new CauseRanking(matches, facts, false);
     return new LogReading(
         empty,
         bytes.cutShort(),
-        ranking.leading(),
-        ranking.further(),
+        ranking.all(),
         new CauseRanking(matches, facts, true).all(),
         matches.harmless(),
         matches.lastError(),

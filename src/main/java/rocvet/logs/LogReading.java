@@ -2,7 +2,6 @@ package rocvet.logs;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import rocvet.diagnosis.Catalog;
 import rocvet.findings.Severity;
 
@@ -11,8 +10,7 @@ import rocvet.findings.Severity;
  *
  * @param empty whether it holds nothing but white space
  * @param cutShort whether it is a gzip file that ends early; what it holds was read
- * @param candidates at most five causes, each once, the most likely first
- * @param further the causes that rank below those, to take the place of any that are ruled out
+ * @param all every cause that fits, each once, the most likely first
  * @param onAmd every cause that fits if the GPU is AMD's, which a short log may not show
  * @param harmless the first line of each kind that looks like trouble and is none
  * @param lastError the last line that reports an error, to show when there is no candidate
@@ -22,39 +20,21 @@ import rocvet.findings.Severity;
 public record LogReading(
     boolean empty,
     boolean cutShort,
-    List<Candidate> candidates,
-    List<Candidate> further,
+    List<Candidate> all,
     List<Candidate> onAmd,
     List<Harmless> harmless,
     Optional<Quote> lastError,
     LogFacts facts,
     Optional<Quote> foreign) {
 
-  public LogReading {
-    candidates = List.copyOf(candidates);
-    further = List.copyOf(further);
-    onAmd = List.copyOf(onAmd);
-    harmless = List.copyOf(harmless);
-  }
-
-  /** Every cause that fits, the most likely first. */
-  public List<Candidate> all() {
-    return Stream.concat(candidates.stream(), further.stream()).toList();
+  /** The causes that are shown. The rest take the place of any that are ruled out. */
+  public List<Candidate> candidates() {
+    return all.subList(0, Math.min(CauseRanking.SHOWN, all.size()));
   }
 
   /** The reading of a log that is known to come from an AMD GPU. */
   public LogReading fromAmd() {
-    int shown = Math.min(CauseRanking.SHOWN, onAmd.size());
-    return new LogReading(
-        empty,
-        cutShort,
-        onAmd.subList(0, shown),
-        onAmd.subList(shown, onAmd.size()),
-        onAmd,
-        harmless,
-        lastError,
-        facts,
-        foreign);
+    return new LogReading(empty, cutShort, onAmd, onAmd, harmless, lastError, facts, foreign);
   }
 
   /** Whether it is the likeliest cause of its line. */

@@ -47,12 +47,10 @@ record Signature(
     }
 
     boolean holds(Set<String> signs) {
-      for (String term : terms) {
-        if (term.startsWith("!") ? signs.contains(term.substring(1)) : !signs.contains(term)) {
-          return false;
-        }
-      }
-      return true;
+      return terms.stream()
+          .allMatch(
+              term ->
+                  term.startsWith("!") ? !signs.contains(term.substring(1)) : signs.contains(term));
     }
   }
 }

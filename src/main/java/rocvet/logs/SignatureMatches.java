@@ -1,6 +1,5 @@
 package rocvet.logs;
 
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -51,7 +50,7 @@ final class SignatureMatches {
   private static final int EXCEPTION_REACH = 5;
   private static final int WRAPPER_REACH = 200;
 
-  private final SignatureTable table;
+  private final SignatureTable table = SignatureTable.shipped();
   private final Map<String, Match> seen = new LinkedHashMap<>();
   private final LogFactsReader facts = new LogFactsReader();
   private final Secrets secrets = new Secrets();
@@ -80,10 +79,6 @@ final class SignatureMatches {
     WARNED,
     /** Its warning also says that it takes another way. */
     WORKED_AROUND
-  }
-
-  SignatureMatches(SignatureTable table) {
-    this.table = table;
   }
 
   void read(List<LogLine> lines) {
@@ -245,13 +240,10 @@ final class SignatureMatches {
   }
 
   List<Harmless> harmless() {
-    List<Harmless> lines = new ArrayList<>();
-    for (Match match : seen.values()) {
-      if (match.signature().kind() == Kind.HARMLESS) {
-        lines.add(new Harmless(match.quote(), match.signature().meaning()));
-      }
-    }
-    return lines;
+    return seen.values().stream()
+        .filter(match -> match.signature().kind() == Kind.HARMLESS)
+        .map(match -> new Harmless(match.quote(), match.signature().meaning()))
+        .toList();
   }
 
   Optional<Quote> lastError() {

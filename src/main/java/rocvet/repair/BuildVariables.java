@@ -56,14 +56,7 @@ public final class BuildVariables {
             .or(
                 () ->
                     roots.tools().sdks().values().stream()
-                        .filter(
-                            other ->
-                                other
-                                    .release()
-                                    .flatMap(
-                                        has ->
-                                            facts.runtime().filter(own -> HipSoname.same(has, own)))
-                                    .isPresent())
+                        .filter(other -> sharesRuntime(other, facts))
                         .findFirst());
     if (sdk.isPresent()) {
       Path root = sdk.get().root();
@@ -88,7 +81,7 @@ public final class BuildVariables {
       Path hipccRoot = roots.tools().hipccRoot();
       if (sdk.get().hipcc() != null
           && !host.real(root).equals(hipccRoot)
-          && !root.equals(Path.of("/usr"))) {
+          && !root.equals(BuildTools.USR)) {
         values.add(new Value("PATH", root.resolve("bin").toString(), "the SDK's compiler"));
       }
     }
@@ -99,6 +92,12 @@ public final class BuildVariables {
               "PYTORCH_ROCM_ARCH", String.join(";", roots.targets()), "the GPUs to compile for"));
     }
     return values;
+  }
+
+  private static boolean sharesRuntime(BuildTools.Sdk sdk, Facts facts) {
+    return sdk.release()
+        .flatMap(has -> facts.runtime().filter(own -> HipSoname.same(has, own)))
+        .isPresent();
   }
 
   /** The facts have what the remedies set. */

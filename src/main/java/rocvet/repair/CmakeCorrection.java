@@ -64,13 +64,13 @@ final class CmakeCorrection {
         disk.link(link, scratch, target);
       }
     }
-    for (Map.Entry<Path, String> file :
-        List.of(
-            Map.entry(folder.resolve("Caffe2Config.cmake"), config()),
-            Map.entry(toolchainFile(), toolchain()))) {
-      if (!Edit.bytesOf(file.getValue()).equals(Edit.read(host, file.getKey()))) {
-        disk.write(file.getKey(), scratch, file.getValue().getBytes(StandardCharsets.UTF_8), 0644);
-      }
+    update(disk, folder.resolve("Caffe2Config.cmake"), scratch, config());
+    update(disk, toolchainFile(), scratch, toolchain());
+  }
+
+  private void update(Disk disk, Path file, Path scratch, String text) throws IOException {
+    if (!Edit.bytesOf(text).equals(Edit.read(host, file))) {
+      disk.write(file, scratch, text.getBytes(StandardCharsets.UTF_8), 0644);
     }
   }
 

@@ -23,7 +23,6 @@ import rocvet.tables.OverrideRule;
 
 /** Makes the hook's settings, each tied to the machine, the torch and the GPUs that it is for. */
 final class HookSettings {
-
   private final Host host;
   private final Facts facts;
   private final CauseContext context;

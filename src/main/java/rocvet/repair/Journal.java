@@ -8,6 +8,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import rocvet.host.Disk;
 import rocvet.host.FolderLock;
@@ -120,7 +121,27 @@ public final class Journal {
     }
   }
 
-  Path file(Item item) {
+  /**
+   * Makes a change, or takes it back.
+   *
+   * @param content what a text file is to hold; otherwise null
+   */
+  void execute(Change change, boolean back, @Nullable String content) throws IOException {
+    Path path = change.path();
+    Path scratch = scratchFor(path);
+    Long at = change.stackFlagAt();
+    switch (back ? change.before() : change.after()) {
+      case FileState.Missing _ -> UnjournaledFiles.delete(host, disk, path);
+      case FileState.Link link -> disk.link(path, scratch, link.target());
+      case FileState.Regular file when at != null ->
+          disk.patch(
+              path, scratch, at, ExecutableStackFlag.flags(host, path, at, back), file.mode());
+      case FileState.Regular file ->
+          disk.write(path, scratch, Edit.bytes(Objects.requireNonNull(content)), file.mode());
+    }
+  }
+
+  private Path file(Item item) {
     return folder.resolve(item.number() + ".json");
   }
 

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,6 @@ import rocvet.survey.python.TorchFingerprint;
 
 /** Makes and takes back the repairs of one Python environment. */
 public final class Repairer {
-
   private final Host host;
   private final Disk disk;
   private final Path prefix;
@@ -49,6 +47,12 @@ public final class Repairer {
 
   /** How a repair or an undo ended. The text says why, if it did not go as planned. */
   public record Ending(Kind kind, String text) {
+    static final Ending DONE = new Ending(Kind.DONE, "");
+
+    static Ending failed(IOException failure) {
+      return new Ending(Kind.FAILED, describe(failure));
+    }
+
     /** Only DONE leaves a change behind. */
     public enum Kind {
       DONE,
@@ -79,18 +83,13 @@ public final class Repairer {
   public List<Repair> repairsFor(Diagnosis diagnosis, List<String> ids) {
     List<Repair> repairs = new ArrayList<>(Repair.allFor(diagnosis, ids));
     List<DeadPath.StandIn> links =
-        diagnosis.facts().torch().map(new SonameLinks(host)::wanting).orElse(List.of());
+        diagnosis.facts().torch().map(new SonameLinks(host)::librariesToLink).orElse(List.of());
+    String cause = Catalog.HARDCODED_ROCM_PATH.id();
     if (!links.isEmpty()
-        && (ids.isEmpty() || ids.contains(Catalog.HARDCODED_ROCM_PATH.id()))
-        && repairs.stream()
-            .noneMatch(repair -> repair.cause().equals(Catalog.HARDCODED_ROCM_PATH.id()))) {
-      repairs.add(
-          new Repair(
-              Catalog.HARDCODED_ROCM_PATH.id(),
-              "a link that torch's repaired CMake files need is missing or out of date",
-              null,
-              List.of(),
-              links));
+        && (ids.isEmpty() || ids.contains(cause))
+        && repairs.stream().noneMatch(repair -> repair.cause().equals(cause))) {
+      String summary = "a link that torch's repaired CMake files need is missing or out of date";
+      repairs.add(new Repair(cause, summary, null, List.of(), links));
     }
     return repairs;
   }
@@ -135,7 +134,7 @@ public final class Repairer {
       Optional<String> objection =
           finding == null ? Optional.empty() : Recheck.objection(finding, before, check.get());
       return objection.isEmpty()
-          ? new Ending(Ending.Kind.DONE, "")
+          ? Ending.DONE
           : takeBack(item, before, Ending.Kind.TAKEN_BACK, objection.get());
     } catch (IOException e) {
       return new Ending(
@@ -227,20 +226,6 @@ public final class Repairer {
     if (change.stackFlagAt() == null && !FileState.at(host, disk, path).isLike(change.before())) {
       throw new IOException(path + " was changed by another program just now");
     }
-    Path scratch = journal.scratchFor(path);
-    switch (change.after()) {
-      case FileState.Missing _ -> UnjournaledFiles.delete(host, disk, path);
-      case FileState.Link link -> disk.link(path, scratch, link.target());
-      case FileState.Regular file -> {
-        Long at = change.stackFlagAt();
-        if (at == null) {
-          disk.write(
-              path, scratch, Edit.bytes(Objects.requireNonNull(edit.newBytes())), file.mode());
-        } else {
-          disk.patch(
-              path, scratch, at, ExecutableStackFlag.flags(host, path, at, false), file.mode());
-        }
-      }
-    }
+    journal.execute(change, false, edit.newBytes());
   }
 }

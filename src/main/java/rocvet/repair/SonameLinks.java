@@ -71,7 +71,7 @@ final class SonameLinks {
    * The libraries that an earlier CMake repair names, and whose link is gone, or is the first
    * release's, which would outlive its torch.
    */
-  List<DeadPath.StandIn> wanting(Torch torch) {
+  List<DeadPath.StandIn> librariesToLink(Torch torch) {
     Path lib = torch.path().resolve("lib");
     String edited =
         CmakeEdits.edited(host, torch).stream()
@@ -88,13 +88,13 @@ final class SonameLinks {
         .flatMap(
             library ->
                 DeadPathsReader.soname(host, library)
-                    .filter(soname -> isWanting(library, lib.resolve(soname)))
+                    .filter(soname -> needsLink(library, lib.resolve(soname)))
                     .map(soname -> new DeadPath.StandIn(library, true, soname))
                     .stream())
         .toList();
   }
 
-  private boolean isWanting(Path library, Path link) {
+  private boolean needsLink(Path library, Path link) {
     return host.linkTarget(link)
         .map(target -> target.equals(library.getFileName()) && metadata(library).isPresent())
         .orElseGet(() -> host.isAbsent(link));

@@ -2,6 +2,7 @@ package rocvet.repair;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +54,7 @@ public final class Undoer {
           ? undoLocked(item)
           : new Repairer.Ending(Repairer.Ending.Kind.NEEDLESS, "another run has undone it");
     } catch (IOException e) {
-      return new Repairer.Ending(Repairer.Ending.Kind.FAILED, Repairer.describe(e));
+      return Repairer.Ending.failed(e);
     }
   }
 
@@ -64,15 +65,15 @@ public final class Undoer {
         disk.delete(journal.scratchFor(change.path()));
       }
       for (Journal.Change change : step.changes()) {
-        restore(item, change);
+        journal.execute(change, true, original(item, change));
       }
       if (step.refusal() != null) {
         return new Repairer.Ending(Repairer.Ending.Kind.REFUSED, step.refusal());
       }
       journal.remove(item);
-      return new Repairer.Ending(Repairer.Ending.Kind.DONE, "");
+      return Repairer.Ending.DONE;
     } catch (IOException e) {
-      return new Repairer.Ending(Repairer.Ending.Kind.FAILED, Repairer.describe(e));
+      return Repairer.Ending.failed(e);
     }
   }
 
@@ -91,9 +92,8 @@ public final class Undoer {
             inPlace.add(new Journal.Change(path, new FileState.Missing(), now, null));
           }
         } else if (now.isLike(change.after()) && host.isDirectory(path.resolveSibling(""))) {
-          if (change.before() instanceof FileState.Regular old && change.stackFlagAt() == null) {
-            original(item, change, old);
-          }
+          // Refuses a damaged copy before anything is restored.
+          original(item, change);
           inPlace.add(change);
         } else if (!now.isLike(change.before())
             && !(now instanceof FileState.Missing)
@@ -146,31 +146,16 @@ public final class Undoer {
     return state instanceof FileState.Link(Path target) && StaleLink.isSonameLink(path, target);
   }
 
-  private void restore(Journal.Item item, Journal.Change change) throws IOException {
-    Path path = change.path();
-    Path scratch = journal.scratchFor(path);
-    switch (change.before()) {
-      case FileState.Missing _ -> UnjournaledFiles.delete(host, disk, path);
-      case FileState.Link link -> disk.link(path, scratch, link.target());
-      case FileState.Regular old -> {
-        Long at = change.stackFlagAt();
-        if (at == null) {
-          disk.write(path, scratch, original(item, change, old), old.mode());
-        } else {
-          disk.patch(
-              path, scratch, at, ExecutableStackFlag.flags(host, path, at, true), old.mode());
-        }
-      }
+  /** What a text file held before the change; null for any other change. */
+  private @Nullable String original(Journal.Item item, Journal.Change change) throws IOException {
+    if (!(change.before() instanceof FileState.Regular old) || change.stackFlagAt() != null) {
+      return null;
     }
-  }
-
-  private byte[] original(Journal.Item item, Journal.Change change, FileState.Regular old)
-      throws IOException {
     byte[] bytes = host.bytes(backup(item, change));
     if (!Disk.sha256(bytes).equals(old.sha256())) {
       throw new IOException(backup(item, change) + ", the copy of the original, is damaged");
     }
-    return bytes;
+    return new String(bytes, StandardCharsets.ISO_8859_1);
   }
 
   private Path backup(Journal.Item item, Journal.Change change) {

@@ -33,13 +33,13 @@ public final class UnjournaledFiles {
   /** The hook's files, with the one that starts it first, and the links. */
   public List<Path> find() {
     List<Path> found = new ArrayList<>();
-    site()
-        .ifPresent(
-            site ->
-                host.children(site, name -> name.contains("rocvet")).stream()
-                    .filter(file -> isHook(host, file))
-                    .sorted(Comparator.reverseOrder())
-                    .forEach(found::add));
+    Path site = environment.site();
+    if (site != null) {
+      host.children(host.real(site), name -> name.contains("rocvet")).stream()
+          .filter(file -> HookEdits.isPart(file) && HookFile.isHook(host.value(file).orElse("")))
+          .sorted(Comparator.reverseOrder())
+          .forEach(found::add);
+    }
     SonameLinksReader.links(host, facts).stream().filter(this::isOurs).forEach(found::add);
     return found;
   }
@@ -56,21 +56,17 @@ public final class UnjournaledFiles {
   public boolean lacksLink() {
     return facts
         .torch()
-        .filter(torch -> !new SonameLinks(host).wanting(torch).isEmpty())
+        .filter(torch -> !new SonameLinks(host).librariesToLink(torch).isEmpty())
         .isPresent();
   }
 
   public Repairer.Ending remove(Path file) {
     try (FolderLock _ = FolderLock.on(host, environment.prefix())) {
       delete(host, disk, file);
-      return new Repairer.Ending(Repairer.Ending.Kind.DONE, "");
+      return Repairer.Ending.DONE;
     } catch (IOException e) {
-      return new Repairer.Ending(Repairer.Ending.Kind.FAILED, Repairer.describe(e));
+      return Repairer.Ending.failed(e);
     }
-  }
-
-  static boolean isHook(Host host, Path file) {
-    return HookEdits.isPart(file) && HookFile.isHook(host.value(file).orElse(""));
   }
 
   /** Deletes a file that a repair made, with what is there only because of it. */
@@ -100,17 +96,10 @@ public final class UnjournaledFiles {
     // That repair belongs to the environment that torch is in.
     boolean inherited =
         facts.torch().filter(torch -> torch.placement() == Torch.Placement.INHERITED).isPresent();
+    Optional<Path> target = host.linkTarget(link);
+    String mention = "/lib/" + target.orElse(link);
     return !inherited
-        && (host.linkTarget(link).filter(SonameLinksReader::isTied).isPresent()
-            || edited().stream()
-                .anyMatch(
-                    file ->
-                        host.value(file)
-                            .orElse("")
-                            .contains("/lib/" + host.linkTarget(link).orElse(link))));
-  }
-
-  private Optional<Path> site() {
-    return Optional.ofNullable(environment.site()).map(host::real);
+        && (target.filter(SonameLinksReader::isTied).isPresent()
+            || edited().stream().anyMatch(file -> host.value(file).orElse("").contains(mention)));
   }
 }

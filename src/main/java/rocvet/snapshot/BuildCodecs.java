@@ -10,7 +10,7 @@ import static rocvet.snapshot.Codecs.VERSION;
 import static rocvet.snapshot.Codecs.dictionary;
 import static rocvet.snapshot.Codecs.list;
 import static rocvet.snapshot.Codecs.sourced;
-import static rocvet.snapshot.RecordCodec.record;
+import static rocvet.snapshot.RecordFields.record;
 
 import java.util.List;
 import rocvet.facts.BuildSetup;

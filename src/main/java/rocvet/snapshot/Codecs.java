@@ -3,6 +3,7 @@ package rocvet.snapshot;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,27 +25,11 @@ final class Codecs {
   /** Some causes compare each item with every other. */
   static final int MOST_ITEMS = 10_000;
 
-  /** Text that may hold a name, and so is redacted. */
-  static final Codec<String> TEXT =
-      new Codec<>() {
-        @Override
-        public Object write(String value) {
-          return value;
-        }
-
-        @Override
-        public String read(Object tree, JsonPath at) {
-          return at.expect(tree, String.class, "a string");
-        }
-
-        @Override
-        public String map(String value, ValueRewriter rewrite) {
-          return rewrite.text(value);
-        }
-      };
-
   /** Text from a public vocabulary, such as a GPU's model, which redaction leaves alone. */
-  static final Codec<String> TERM = spelled(Optional::of);
+  static final Codec<String> TERM = plain(String.class, "a string");
+
+  /** Text that may hold a name, and so is redacted. */
+  static final Codec<String> TEXT = TERM.redactedBy(ValueRewriter::text);
 
   static final Codec<Boolean> FLAG = plain(Boolean.class, "true or false");
   static final Codec<Long> LONG = plain(Long.class, "a whole number");
@@ -61,8 +46,7 @@ final class Codecs {
 
   static final Codec<Version> VERSION = spelled(Version::parse);
   static final Codec<TargetId> TARGET =
-      TERM.where(Pattern.compile("\\w[\\w.:+-]*").asMatchPredicate())
-          .as(TargetId::new, TargetId::spelling);
+      termMatching("\\w[\\w.:+-]*").as(TargetId::new, TargetId::spelling);
   static final Codec<List<String>> TEXTS = list(TEXT);
   static final Codec<List<Path>> PATHS = list(PATH);
   static final Codec<List<TargetId>> TARGETS = list(TARGET);
@@ -74,19 +58,15 @@ final class Codecs {
     return TEXT.where(Pattern.compile(pattern).asMatchPredicate());
   }
 
+  static Codec<String> termMatching(String pattern) {
+    return TERM.where(Pattern.compile(pattern).asMatchPredicate());
+  }
+
   /** A value that is written as its own text. */
   static <T> Codec<T> spelled(Function<String, Optional<T>> parse) {
-    return new Codec<>() {
-      @Override
-      public Object write(T value) {
-        return value.toString();
-      }
-
-      @Override
-      public T read(Object tree, JsonPath at) {
-        return parse.apply(at.expect(tree, String.class, "a string")).orElseThrow(at::impossible);
-      }
-    };
+    return new Codec<>(
+        Object::toString,
+        (tree, at) -> parse.apply(TERM.read(tree, at)).orElseThrow(at::impossible));
   }
 
   /** An enum. The switch that names its constants fails to compile when one is added. */
@@ -100,7 +80,7 @@ final class Codecs {
   }
 
   static <T> Codec<Sourced<T>> sourced(Codec<T> codec) {
-    return RecordCodec.record(
+    return RecordFields.record(
         f ->
             new Sourced<>(
                 f.need("value", codec, Sourced::value),
@@ -113,99 +93,68 @@ final class Codecs {
   }
 
   static <T> Codec<List<T>> list(Codec<T> item) {
-    return new Codec<>() {
-      @Override
-      public Object write(List<T> values) {
-        return values.stream().map(item::write).toList();
-      }
-
-      @Override
-      public List<T> read(Object tree, JsonPath at) {
-        List<T> values = new ArrayList<>();
-        List<?> items = at.expect(tree, List.class, "an array");
-        limit(items.size(), at);
-        for (Object each : items) {
-          JsonPath place = at.at(values.size());
-          if (each == null) {
-            throw place.missing();
+    return new Codec<>(
+        values -> values.stream().map(item::write).toList(),
+        (tree, at) -> {
+          List<T> values = new ArrayList<>();
+          List<?> items = at.expect(tree, List.class, "an array");
+          limit(items.size(), at);
+          for (Object each : items) {
+            JsonPath place = at.at(values.size());
+            values.add(item.read(place.require(each), place));
           }
-          values.add(item.read(each, place));
-        }
-        return List.copyOf(values);
-      }
-
-      @Override
-      public List<T> map(List<T> values, ValueRewriter rewrite) {
-        return values.stream().map(value -> item.map(value, rewrite)).toList();
-      }
-    };
+          return List.copyOf(values);
+        },
+        (rewrite, values) -> values.stream().map(value -> item.redact(value, rewrite)).toList());
   }
 
   /** A map, as an object whose keys are data. */
   static <V> Codec<Map<String, V>> dictionary(Codec<String> key, Codec<V> item) {
-    return new Codec<>() {
-      @Override
-      public Object write(Map<String, V> values) {
-        Map<String, Object> tree = new LinkedHashMap<>();
-        values.forEach((name, value) -> tree.put(name, item.write(value)));
-        return tree;
-      }
-
-      @Override
-      public Map<String, V> read(Object tree, JsonPath at) {
-        Map<String, V> values = new LinkedHashMap<>();
-        Map<?, ?> items = at.expect(tree, Map.class, "an object");
-        limit(items.size(), at);
-        for (Map.Entry<?, ?> each : items.entrySet()) {
-          JsonPath place = at.at(each.getKey());
-          if (each.getValue() == null) {
-            throw place.missing();
+    return new Codec<>(
+        values -> mapOf(values.entrySet(), Map.Entry::getKey, each -> item.write(each.getValue())),
+        (tree, at) -> {
+          Map<String, V> values = new LinkedHashMap<>();
+          Map<?, ?> items = at.expect(tree, Map.class, "an object");
+          limit(items.size(), at);
+          for (Map.Entry<?, ?> each : items.entrySet()) {
+            JsonPath place = at.at(each.getKey());
+            Object value = place.require(each.getValue());
+            values.put(key.read(each.getKey(), place), item.read(value, place));
           }
-          values.put(key.read(each.getKey(), place), item.read(each.getValue(), place));
-        }
-        return Collections.unmodifiableMap(values);
-      }
-
-      @Override
-      public Map<String, V> map(Map<String, V> values, ValueRewriter rewrite) {
-        Map<String, V> copy = new LinkedHashMap<>();
-        values.forEach((name, value) -> copy.put(key.map(name, rewrite), item.map(value, rewrite)));
-        return Collections.unmodifiableMap(copy);
-      }
-    };
+          return Collections.unmodifiableMap(values);
+        },
+        (rewrite, values) ->
+            mapOf(
+                values.entrySet(),
+                each -> key.redact(each.getKey(), rewrite),
+                each -> item.redact(each.getValue(), rewrite)));
   }
 
   /** A map whose keys are not text, as an array of objects with two keys. */
   static <K, V> Codec<Map<K, V>> pairs(
       String keyName, Codec<K> key, String valueName, Codec<V> value) {
     Codec<Map.Entry<K, V>> pair =
-        RecordCodec.record(
+        RecordFields.record(
             f ->
                 Map.entry(
                     f.need(keyName, key, Map.Entry::getKey),
                     f.need(valueName, value, Map.Entry::getValue)));
     return list(pair)
         .as(
-            entries -> {
-              Map<K, V> map = new LinkedHashMap<>();
-              entries.forEach(entry -> map.put(entry.getKey(), entry.getValue()));
-              return Collections.unmodifiableMap(map);
-            },
+            entries -> mapOf(entries, Map.Entry::getKey, Map.Entry::getValue),
             map -> List.copyOf(map.entrySet()));
   }
 
-  private static <T> Codec<T> plain(Class<T> type, String what) {
-    return new Codec<>() {
-      @Override
-      public Object write(T value) {
-        return value;
-      }
+  /** In the items' order. Of two equal keys, the last counts. */
+  private static <T, K, V> Map<K, V> mapOf(
+      Collection<T> items, Function<T, K> key, Function<T, V> value) {
+    Map<K, V> map = new LinkedHashMap<>();
+    items.forEach(item -> map.put(key.apply(item), value.apply(item)));
+    return Collections.unmodifiableMap(map);
+  }
 
-      @Override
-      public T read(Object tree, JsonPath at) {
-        return at.expect(tree, type, what);
-      }
-    };
+  private static <T> Codec<T> plain(Class<T> type, String what) {
+    return new Codec<>(value -> value, (tree, at) -> at.expect(tree, type, what));
   }
 
   private static void limit(int items, JsonPath at) {

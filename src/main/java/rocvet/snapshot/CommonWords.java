@@ -1,9 +1,9 @@
 package rocvet.snapshot;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Words that identify nobody. */
 final class CommonWords {
@@ -53,6 +53,6 @@ final class CommonWords {
   }
 
   private static Set<String> words(String text) {
-    return Set.copyOf(Stream.of(text.split(" ", -1)).toList());
+    return Set.copyOf(List.of(text.split(" ", -1)));
   }
 }

@@ -10,7 +10,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,15 +21,14 @@ import rocvet.facts.Driver;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Gpu;
+import rocvet.facts.Hook;
 import rocvet.facts.Inventory;
 import rocvet.facts.KernelFiles;
-import rocvet.facts.NativeCode;
 import rocvet.facts.NativePackage;
 import rocvet.facts.Platform;
 import rocvet.facts.PythonEnvironment;
 import rocvet.facts.RocmStack;
 import rocvet.facts.Torch;
-import rocvet.facts.Variables;
 import rocvet.findings.Finding;
 import rocvet.runtime.Device;
 import rocvet.snapshot.Difference.Topic;
@@ -42,18 +40,10 @@ import rocvet.text.Words;
  * names, ids, addresses, memory in use, and which GPUs the scheduler handed out.
  */
 public final class ComparedFacts {
-  private static final Set<String> VISIBILITY =
-      Set.of(
-          Variables.ROCR_VISIBLE,
-          Variables.HIP_VISIBLE,
-          Variables.CUDA_VISIBLE,
-          "GPU_DEVICE_ORDINAL",
-          "AMD_VISIBLE_DEVICES");
   private static final Pattern UUID = Pattern.compile("(?i)GPU-[0-9a-f-]+");
 
   private final Map<String, ComparedFact> byName = new LinkedHashMap<>();
   private final Facts facts;
-
   private final NameRedaction names;
 
   /** A value as it is shown, and with the machine's own names taken out. */
@@ -61,7 +51,6 @@ public final class ComparedFacts {
 
   private ComparedFacts(Snapshot snapshot) {
     facts = snapshot.facts();
-
     names = NameRedaction.of(snapshot, List.of());
   }
 
@@ -104,43 +93,32 @@ public final class ComparedFacts {
 
   private void findings(Diagnosis diagnosis) {
     add(Topic.FINDINGS, "verdict", diagnosis.verdict());
-    Map<String, Finding> worst = new LinkedHashMap<>();
     for (Finding finding : diagnosis.findings()) {
-      worst.putIfAbsent(
-          finding.id() + (finding.pkg() == null ? "" : " in " + finding.pkg()), finding);
+      String subject = finding.id() + (finding.pkg() == null ? "" : " in " + finding.pkg());
+      byName.putIfAbsent(subject, outcome(finding.severity(), finding.summary()));
     }
-    worst.forEach(
-        (subject, finding) ->
-            byName.put(
-                subject,
-                new ComparedFact(
-                    Topic.FINDINGS,
-                    finding.severity() + ": " + finding.summary(),
-                    finding.severity().toString())));
   }
 
   private void tested(TestRecord tested) {
     add(Topic.FINDINGS, "test", tested.verdict());
     for (TestRecord.Fault fault : tested.faults()) {
-      byName.putIfAbsent(
-          "test: " + fault.id(),
-          new ComparedFact(
-              Topic.FINDINGS,
-              fault.severity() + ": " + fault.summary(),
-              fault.severity().toString()));
+      byName.putIfAbsent("test: " + fault.id(), outcome(fault.severity(), fault.summary()));
     }
     for (TestRecord.Ran step : tested.steps()) {
       if (step.failed()) {
-        byName.put(
-            "test: " + step.label(),
-            new ComparedFact(Topic.FINDINGS, step.result() + ": " + step.detail(), step.result()));
+        byName.put("test: " + step.label(), outcome(step.result(), step.detail()));
       }
     }
   }
 
+  /** The detail is shown, and not compared. */
+  private static ComparedFact outcome(Object result, String detail) {
+    return new ComparedFact(Topic.FINDINGS, result + ": " + detail, result.toString());
+  }
+
   private void gpus(Diagnosis diagnosis) {
     List<Device> devices = diagnosis.prediction().devices();
-    add(Topic.GPUS, "assumed GPUs", facts.assumed().isEmpty() ? null : Words.list(facts.assumed()));
+    add(Topic.GPUS, "assumed GPUs", listed(facts.assumed()));
     add(Topic.GPUS, "GPUs", tally(facts.hardware().gpus().stream().map(ComparedFacts::model)));
     add(
         Topic.GPUS,
@@ -228,40 +206,27 @@ public final class ComparedFacts {
   }
 
   private void variables() {
-    facts
-        .variables()
-        .values()
-        .forEach(
-            (name, value) -> {
-              boolean search = name.equals("PATH") || name.equals("TMPDIR");
-              if (VISIBILITY.contains(name)) {
-                byName.put(
-                    "$" + name,
-                    new ComparedFact(Topic.VARIABLES, Shell.quote(value), selection(value)));
-              } else {
-                byName.put(
-                    "$" + name,
-                    new ComparedFact(
-                        search ? Topic.PATHS : Topic.VARIABLES,
-                        Shell.quote(value),
-                        anonymous(value)));
-              }
-            });
+    for (Map.Entry<String, String> variable : facts.variables().values().entrySet()) {
+      String name = variable.getKey();
+      String value = variable.getValue();
+      Topic topic = name.equals("PATH") || name.equals("TMPDIR") ? Topic.PATHS : Topic.VARIABLES;
+      boolean choosesGpus = Hook.VISIBILITY.contains(name) || name.equals("AMD_VISIBLE_DEVICES");
+      String compared = choosesGpus ? selection(value) : anonymous(value);
+      byName.put("$" + name, new ComparedFact(topic, Shell.quote(value), compared));
+    }
   }
 
   private void python() {
     PythonEnvironment environment = facts.python().environment();
-    add(Topic.TORCH, "Python", environment == null ? null : environment.version());
-    named(
-        Topic.PATHS,
-        "environment",
-        environment == null ? null : environment.prefix() + " (" + environment.kind() + ")");
+    if (environment != null) {
+      add(Topic.TORCH, "Python", environment.version());
+      named(Topic.PATHS, "environment", environment.prefix() + " (" + environment.kind() + ")");
+    }
   }
 
   private void packages(Inventory inventory) {
     Map<String, String> versions = new TreeMap<>(inventory.packages());
-    NativeCode code = facts.python().nativeCode();
-    for (NativePackage found : code == null ? List.<NativePackage>of() : code.packages()) {
+    for (NativePackage found : facts.python().nativePackages()) {
       versions.put(found.name(), Objects.toString(found.version(), "of unknown version"));
     }
     facts
@@ -276,19 +241,12 @@ public final class ComparedFacts {
 
   private void system() {
     Platform platform = facts.platform();
-    named(
-        Topic.SYSTEM,
-        "ROCm installs",
-        facts.installs().isEmpty()
-            ? null
-            : Words.list(
-                facts.installs().stream()
-                    .map(
-                        install ->
-                            install.release().map(release -> release + " in ").orElse("")
-                                + install.root())
-                    .sorted()
-                    .toList()));
+    List<String> installs =
+        facts.installs().stream()
+            .map(each -> each.release().map(release -> release + " in ").orElse("") + each.root())
+            .sorted()
+            .toList();
+    named(Topic.SYSTEM, "ROCm installs", listed(installs));
     named(
         Topic.SYSTEM,
         "distribution",
@@ -303,12 +261,7 @@ public final class ComparedFacts {
         "container",
         platform.container() == null ? null : platform.container().value());
     add(Topic.SYSTEM, "WSL", platform.wsl() == null ? null : "yes");
-    named(
-        Topic.SYSTEM,
-        "modules",
-        platform.modules() == null || platform.modules().isEmpty()
-            ? null
-            : Words.list(platform.modules()));
+    named(Topic.SYSTEM, "modules", listed(platform.modules()));
     add(Topic.SYSTEM, "memory", rounded(platform.memoryBytes()));
     add(Topic.SYSTEM, "/dev/shm", rounded(platform.sharedMemoryBytes()));
   }
@@ -348,7 +301,7 @@ public final class ComparedFacts {
   }
 
   /** One value if the GPUs agree, so that a missing GPU is not also another firmware. */
-  private void perGpu(Topic topic, String subject, RecordCodec.Part<Gpu, String> property) {
+  private void perGpu(Topic topic, String subject, RecordFields.Part<Gpu, String> property) {
     Map<String, List<Integer>> holders = new TreeMap<>();
     List<Gpu> gpus = facts.hardware().gpus();
     for (int number = 0; number < gpus.size(); number++) {
@@ -378,6 +331,10 @@ public final class ComparedFacts {
         .orElse(null);
   }
 
+  private static @Nullable String listed(@Nullable List<?> items) {
+    return items == null || items.isEmpty() ? null : Words.list(items);
+  }
+
   private static String tally(Stream<String> things) {
     Map<String, Integer> counts = new TreeMap<>();
     things.forEach(thing -> counts.merge(thing, 1, Integer::sum));
@@ -390,9 +347,7 @@ public final class ComparedFacts {
   }
 
   private static String model(Gpu gpu) {
-    return gpu.name()
-        + gpu.target().map(target -> " (" + target + ")").orElse("")
-        + (gpu.partition() == null ? "" : " partition");
+    return gpu.model() + (gpu.partition() == null ? "" : " partition");
   }
 
   private static String state(DeviceAccess.Node node) {

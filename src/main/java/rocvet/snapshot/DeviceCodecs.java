@@ -13,7 +13,8 @@ import static rocvet.snapshot.Codecs.pairs;
 import static rocvet.snapshot.Codecs.set;
 import static rocvet.snapshot.Codecs.sourced;
 import static rocvet.snapshot.Codecs.spelled;
-import static rocvet.snapshot.RecordCodec.record;
+import static rocvet.snapshot.Codecs.termMatching;
+import static rocvet.snapshot.RecordFields.record;
 
 import java.util.HexFormat;
 import java.util.Map;
@@ -30,26 +31,9 @@ final class DeviceCodecs {
 
   /** In hexadecimal, since 64 bits do not survive a JSON reader that has only doubles. */
   private static final Codec<Long> UNIQUE_ID =
-      new Codec<>() {
-        @Override
-        public Object write(Long id) {
-          return HexFormat.of().toHexDigits(id);
-        }
-
-        @Override
-        public Long read(Object tree, JsonPath at) {
-          String digits = TERM.read(tree, at);
-          if (digits.length() != 16 || !digits.chars().allMatch(HexFormat::isHexDigit)) {
-            throw at.impossible();
-          }
-          return HexFormat.fromHexDigitsToLong(digits);
-        }
-
-        @Override
-        public Long map(Long id, ValueRewriter rewrite) {
-          return rewrite.gpuId(id);
-        }
-      };
+      termMatching("[0-9a-fA-F]{16}")
+          .<Long>as(HexFormat::fromHexDigitsToLong, HexFormat.of()::toHexDigits)
+          .redactedBy(ValueRewriter::gpuId);
 
   private static final Codec<Gpu.Node> NODE =
       record(
@@ -108,22 +92,7 @@ final class DeviceCodecs {
                   f.or("nvidia", FLAG, Hardware::nvidia, false)));
 
   private static final Codec<String> ACCOUNT =
-      new Codec<>() {
-        @Override
-        public Object write(String name) {
-          return name;
-        }
-
-        @Override
-        public String read(Object tree, JsonPath at) {
-          return TEXT.where(name -> !name.startsWith("-")).read(tree, at);
-        }
-
-        @Override
-        public String map(String name, ValueRewriter rewrite) {
-          return rewrite.account(name);
-        }
-      };
+      TERM.where(name -> !name.startsWith("-")).redactedBy(ValueRewriter::account);
 
   private static final Codec<DeviceAccess.Group> GROUP =
       record(

@@ -1,5 +1,6 @@
 package rocvet.snapshot;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,20 +13,18 @@ public record Difference(
     Topic topic, String subject, @Nullable String first, @Nullable String second) {
   /** The kinds of difference, from the one that matters most. */
   public enum Topic {
-    FINDINGS("findings", "Findings"),
-    GPUS("gpus", "GPUs"),
-    DRIVER("driver", "Driver and firmware"),
-    TORCH("torch", "Torch and its ROCm"),
-    VARIABLES("variables", "Variables"),
-    PACKAGES("packages", "Packages"),
-    SYSTEM("system", "System"),
-    PATHS("paths", "Paths");
+    FINDINGS("Findings"),
+    GPUS("GPUs"),
+    DRIVER("Driver and firmware"),
+    TORCH("Torch and its ROCm"),
+    VARIABLES("Variables"),
+    PACKAGES("Packages"),
+    SYSTEM("System"),
+    PATHS("Paths");
 
-    private final String id;
     private final String title;
 
-    Topic(String id, String title) {
-      this.id = id;
+    Topic(String title) {
       this.title = title;
     }
 
@@ -40,7 +39,7 @@ public record Difference(
 
     @Override
     public String toString() {
-      return id;
+      return name().toLowerCase(Locale.ROOT);
     }
   }
 }

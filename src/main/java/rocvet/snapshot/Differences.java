@@ -1,16 +1,14 @@
 package rocvet.snapshot;
 
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import rocvet.host.Disk;
 import rocvet.snapshot.ComparedFacts.ComparedFact;
 
 /** What differs between two machines, leaving out what differs between any two. */
@@ -65,20 +63,11 @@ public final class Differences {
     StringBuilder text = new StringBuilder();
     new TreeMap<>(ComparedFacts.of(snapshot))
         .forEach(
-            (subject, fact) ->
-                text.append(subject.length())
-                    .append(':')
-                    .append(subject)
-                    .append(fact.compared().length())
-                    .append(':')
-                    .append(fact.compared()));
-    try {
-      return HexFormat.of()
-          .formatHex(
-              MessageDigest.getInstance("SHA-256")
-                  .digest(text.toString().getBytes(StandardCharsets.UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java has SHA-256", e);
-    }
+            (subject, fact) -> {
+              for (String part : List.of(subject, fact.compared())) {
+                text.append(part.length()).append(':').append(part);
+              }
+            });
+    return Disk.sha256(text.toString().getBytes(StandardCharsets.UTF_8));
   }
 }

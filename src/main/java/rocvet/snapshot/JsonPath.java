@@ -54,6 +54,13 @@ record JsonPath(@Nullable JsonPath parent, Object step, List<Gap> gaps) {
     }
   }
 
+  Object require(@Nullable Object tree) {
+    if (tree == null) {
+      throw missing();
+    }
+    return tree;
+  }
+
   <T> T expect(Object tree, Class<T> type, String what) {
     if (!type.isInstance(tree)) {
       throw new BadInputException("the snapshot is damaged: " + this + " is not " + what);

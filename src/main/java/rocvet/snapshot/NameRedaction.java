@@ -125,15 +125,12 @@ final class NameRedaction {
     String lower = name.toLowerCase(Locale.ROOT);
     // A number or a single letter would be found in every version.
     if (name.length() > 1
-        && !isCommon(lower)
+        && !CommonWords.isName(lower)
+        && !lower.equals(USER + " name")
         && name.chars().anyMatch(Character::isLetter)
         && (name.length() > 2 || !List.of("so", "py", "sh").contains(lower))) {
       words.putIfAbsent(lower, placeholder);
     }
-  }
-
-  private static boolean isCommon(String name) {
-    return CommonWords.isName(name) || name.equals(USER + " name");
   }
 
   /** A space in a path is a fault of its own, so it stays. */

@@ -13,7 +13,7 @@ import static rocvet.snapshot.Codecs.choice;
 import static rocvet.snapshot.Codecs.list;
 import static rocvet.snapshot.Codecs.pairs;
 import static rocvet.snapshot.Codecs.sourced;
-import static rocvet.snapshot.RecordCodec.record;
+import static rocvet.snapshot.RecordFields.record;
 
 import java.util.List;
 import java.util.Map;

@@ -186,11 +186,9 @@ final class PathRedaction {
   }
 
   private void addUnlessCommon(String name, String kind) {
-    if (PLACEHOLDER.matcher(name).matches()) {
-      taken.add(name.split("[ .]", -1)[0]);
-    } else if (!CommonWords.isFolder(name)
-        && !PROGRAM_FILE.matcher(name).matches()
-        && !name.startsWith("$")) {
+    boolean common =
+        CommonWords.isFolder(name) || PROGRAM_FILE.matcher(name).matches() || name.startsWith("$");
+    if (!common || PLACEHOLDER.matcher(name).matches()) {
       add(name, kind);
     }
   }

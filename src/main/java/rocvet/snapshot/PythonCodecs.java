@@ -16,7 +16,7 @@ import static rocvet.snapshot.Codecs.list;
 import static rocvet.snapshot.Codecs.matching;
 import static rocvet.snapshot.Codecs.set;
 import static rocvet.snapshot.Codecs.sourced;
-import static rocvet.snapshot.RecordCodec.record;
+import static rocvet.snapshot.RecordFields.record;
 
 import java.util.List;
 import java.util.Set;

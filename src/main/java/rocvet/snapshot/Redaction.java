@@ -16,7 +16,7 @@ public final class Redaction {
 
   private Redaction(Snapshot original, ValueRewriter rewrite) {
     this.rewrite = rewrite;
-    snapshot = SnapshotCodec.SNAPSHOT.map(original, rewrite);
+    snapshot = SnapshotCodec.SNAPSHOT.redact(original, rewrite);
   }
 
   /** Cuts credentials, and keeps names. */
@@ -90,7 +90,7 @@ public final class Redaction {
 
   private static void forEachText(Snapshot snapshot, List<String> more, Consumer<String> reader) {
     Snapshot _ =
-        SnapshotCodec.SNAPSHOT.map(
+        SnapshotCodec.SNAPSHOT.redact(
             snapshot,
             text -> {
               reader.accept(text);

@@ -53,10 +53,6 @@ public record Snapshot(
         MachineNames.of(host));
   }
 
-  public Snapshot withNode(@Nullable String other) {
-    return new Snapshot(facts, other, redacted, home, writer, inventory, tested, aliases);
-  }
-
   public Snapshot with(Facts other) {
     return new Snapshot(other, node, redacted, home, writer, inventory, tested, aliases);
   }
@@ -78,15 +74,8 @@ public record Snapshot(
         other.facts.build().tools() == null
             ? facts.with(facts.build().withoutTools(), facts.gaps())
             : facts;
-    return new Snapshot(
-        common,
-        node,
-        redacted,
-        home,
-        writer,
-        inventory,
-        other.tested == null ? null : tested,
-        aliases);
+    TestRecord test = other.tested == null ? null : tested;
+    return new Snapshot(common, node, redacted, home, writer, inventory, test, aliases);
   }
 
   /** Without its aliases, some of a machine's names may be left wherever they stand. */

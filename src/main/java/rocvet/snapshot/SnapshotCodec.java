@@ -12,7 +12,7 @@ import static rocvet.snapshot.Codecs.choice;
 import static rocvet.snapshot.Codecs.dictionary;
 import static rocvet.snapshot.Codecs.list;
 import static rocvet.snapshot.Codecs.matching;
-import static rocvet.snapshot.RecordCodec.record;
+import static rocvet.snapshot.RecordFields.record;
 
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -34,7 +34,7 @@ import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
 import rocvet.text.BadInputException;
 
-/** The top of the format. Its keys, here and in the other forms, are permanent. */
+/** The top of the format. Its keys, here and in the other codecs, are permanent. */
 final class SnapshotCodec {
   /** The first key, which marks a snapshot and holds the format's version. */
   static final String MARK = "rocvet_snapshot";
@@ -174,12 +174,8 @@ final class SnapshotCodec {
     }
     JsonPath place = JsonPath.top();
     Snapshot snapshot = SNAPSHOT.read(top, place);
-    return place.gaps().isEmpty()
-        ? snapshot
-        : snapshot.with(withGaps(snapshot.facts(), place.gaps()));
-  }
-
-  private static Facts withGaps(Facts facts, List<Gap> more) {
-    return facts.with(facts.build(), Stream.concat(facts.gaps().stream(), more.stream()).toList());
+    Facts facts = snapshot.facts();
+    List<Gap> gaps = Stream.concat(facts.gaps().stream(), place.gaps().stream()).toList();
+    return snapshot.with(facts.with(facts.build(), gaps));
   }
 }

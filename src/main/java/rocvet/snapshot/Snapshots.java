@@ -2,8 +2,6 @@ package rocvet.snapshot;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.nio.file.Path;
 import rocvet.host.Host;
 import rocvet.host.IoErrors;
@@ -52,13 +50,5 @@ public final class Snapshots {
   /** Compressed, in short lines, for where the plain line is too long. */
   public static String packed(Snapshot snapshot) {
     return SnapshotFinder.pack(line(snapshot));
-  }
-
-  public static void write(Snapshot snapshot, Writer out, boolean indented) {
-    try {
-      out.write((indented ? indented(snapshot) : line(snapshot)) + "\n");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -14,13 +14,13 @@ import static rocvet.snapshot.Codecs.dictionary;
 import static rocvet.snapshot.Codecs.list;
 import static rocvet.snapshot.Codecs.matching;
 import static rocvet.snapshot.Codecs.sourced;
-import static rocvet.snapshot.RecordCodec.record;
+import static rocvet.snapshot.Codecs.termMatching;
+import static rocvet.snapshot.RecordFields.record;
 
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import rocvet.facts.Driver;
 import rocvet.facts.Hook;
 import rocvet.facts.Platform;
@@ -31,13 +31,11 @@ import rocvet.facts.Variables;
 /** The keys for the operating system, the driver, the variables and the ROCm installs. */
 final class SystemCodecs {
   /** A misspelled name may have any character in it. */
-  private static final Codec<String> ANY_VARIABLE =
-      TERM.where(Pattern.compile("[^=\\x00-][^=\\x00]*").asMatchPredicate());
+  private static final Codec<String> ANY_VARIABLE = termMatching("[^=\\x00-][^=\\x00]*");
 
-  static final Codec<String> VARIABLE = TERM.where(Pattern.compile("\\w+").asMatchPredicate());
+  static final Codec<String> VARIABLE = termMatching("\\w+");
 
-  static final Codec<String> CAUSE =
-      TERM.where(Pattern.compile("[a-z0-9][a-z0-9-]*").asMatchPredicate());
+  static final Codec<String> CAUSE = termMatching("[a-z0-9][a-z0-9-]*");
 
   private static final Codec<Sourced<String>> SOURCED_TEXT = sourced(TEXT);
 

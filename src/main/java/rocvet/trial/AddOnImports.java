@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import rocvet.facts.Facts;
-import rocvet.facts.NativeCode;
 import rocvet.facts.NativePackage;
 import rocvet.facts.PythonSetup;
 
@@ -20,11 +19,11 @@ final class AddOnImports {
         .python()
         .installed(PythonSetup.COMPANIONS)
         .forEach(each -> arguments.put(each.name(), List.of(each.name())));
-    NativeCode code = facts.python().nativeCode();
-    for (NativePackage pkg : code == null ? List.<NativePackage>of() : code.packages()) {
+    for (NativePackage pkg : facts.python().nativePackages()) {
       String module = String.valueOf(pkg.folder().getFileName()).split("\\.", -1)[0];
       if (pkg.related() && !pkg.isTorch() && module.matches("[A-Za-z_]\\w*")) {
-        arguments.put(pkg.name(), Stream.concat(Stream.of(module), doubted(pkg)).toList());
+        arguments.put(
+            pkg.name(), Stream.concat(Stream.of(module), expectedNotToLoad(pkg)).toList());
       }
     }
     return arguments.entrySet().stream()
@@ -35,7 +34,7 @@ final class AddOnImports {
   }
 
   /** The files that check expects not to load, which the real loader is then asked about. */
-  private static Stream<String> doubted(NativePackage pkg) {
+  private static Stream<String> expectedNotToLoad(NativePackage pkg) {
     return pkg.troubled().stream()
         .filter(module -> !module.optional())
         .map(module -> module.path().toString())

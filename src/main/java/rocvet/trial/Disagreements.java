@@ -38,6 +38,10 @@ final class Disagreements {
     return List.copyOf(found);
   }
 
+  private void add(String with, String about, String said, String ran) {
+    found.add(new Disagreement(with, about, said, ran));
+  }
+
   private void countAndOrder() {
     List<Device> predicted =
         check.prediction().blocker() == null ? check.prediction().visible() : List.of();
@@ -51,12 +55,11 @@ final class Disagreements {
         .filter(count -> count != predicted.size())
         .ifPresent(count -> counts.add("torch found " + count));
     if (!counts.isEmpty()) {
-      found.add(
-          new Disagreement(
-              CHECK,
-              "count",
-              "predicted " + Words.count(predicted.size(), "visible GPU"),
-              Words.and(counts)));
+      add(
+          CHECK,
+          "count",
+          "predicted " + Words.count(predicted.size(), "visible GPU"),
+          Words.and(counts));
       return;
     }
     for (SeenGpu gpu : observed.gpus()) {
@@ -66,29 +69,25 @@ final class Disagreements {
       if (gpu.pci() != null
           && expected != null
           && !gpu.pci().withFunction(0).equals(expected.withFunction(0))) {
-        found.add(
-            new Disagreement(
-                CHECK,
-                "order",
-                "predicted that cuda:" + gpu.index() + " is " + expected,
-                "it is " + gpu.pci()));
+        add(
+            CHECK,
+            "order",
+            "predicted that cuda:" + gpu.index() + " is " + expected,
+            "it is " + gpu.pci());
       }
     }
   }
 
   private void outcome(List<FailureClassifier.Failure> failures) {
     if (check.verdict() == Verdict.OK && !failures.isEmpty()) {
-      found.add(
-          new Disagreement(
-              CHECK, "outcome", "found no error", failures.getFirst().step().headline()));
+      add(CHECK, "outcome", "found no error", failures.getFirst().step().headline());
     }
     for (Finding finding : review.refuted()) {
-      found.add(
-          new Disagreement(
-              CHECK,
-              "outcome",
-              "reports the error " + finding.id(),
-              "the steps that it would break passed"));
+      add(
+          CHECK,
+          "outcome",
+          "reports the error " + finding.id(),
+          "the steps that it would break passed");
     }
   }
 
@@ -97,17 +96,13 @@ final class Disagreements {
     // rocminfo obeys ROCR_VISIBLE_DEVICES, but not these.
     boolean masked = variables.has(Variables.HIP_VISIBLE) || variables.has(Variables.CUDA_VISIBLE);
     if (count > info.targets().size() || (count < info.targets().size() && !masked)) {
-      found.add(
-          new Disagreement(
-              "rocminfo", "count", info.says(), "the run found " + Words.count(count, "GPU")));
+      add("rocminfo", "count", info.says(), "the run found " + Words.count(count, "GPU"));
       return;
     }
     for (SeenGpu gpu : observed.gpus()) {
       if (gpu.target() != null
           && !info.targets().contains(new TargetId(gpu.target()).processor())) {
-        found.add(
-            new Disagreement(
-                "rocminfo", "target", info.says(), "cuda:" + gpu.index() + " is " + gpu.target()));
+        add("rocminfo", "target", info.says(), "cuda:" + gpu.index() + " is " + gpu.target());
       }
     }
   }

@@ -30,7 +30,6 @@ import rocvet.runtime.Device;
 
 /** Names the causes of a step's failure, from what it printed and from what check found. */
 final class FailureClassifier {
-
   private final Diagnosis check;
   private final ObservedGpus observed;
   private final Duration limit;
@@ -64,23 +63,18 @@ final class FailureClassifier {
   }
 
   private List<Finding> causes(StepResult step, @Nullable Integer gpu, LogReading reading) {
-    List<Finding> predicted =
-        check.findings().stream()
-            .filter(finding -> concerns(finding, step, gpu) && predicts(finding, step))
-            .toList();
+    List<Finding> concerning =
+        check.findings().stream().filter(finding -> concerns(finding, step, gpu)).toList();
     if (step.ending() == StepResult.Ending.WRONG) {
+      boolean onGpu = step.task().device() instanceof StepDevice.OnGpu;
       Stream<Finding> roots =
           step.kind().joinsGpus()
               ? Stream.of(FallbackFindings.betweenGpus(step))
-              : check.findings().stream()
-                  .filter(
-                      finding ->
-                          Catalog.WRONG_GFX_OVERRIDE.is(finding)
-                              && step.task().device() instanceof StepDevice.OnGpu
-                              && concerns(finding, step, gpu));
+              : concerning.stream().filter(each -> onGpu && Catalog.WRONG_GFX_OVERRIDE.is(each));
       return Stream.concat(roots, Stream.of(FallbackFindings.wrongNumbers(step, check.facts())))
           .toList();
     }
+    List<Finding> predicted = concerning.stream().filter(each -> predicts(each, step)).toList();
     Explanation explanation = Explainer.explain(reading, Optional.of(check), IgnoredCauses.NOTHING);
     List<Finding> confirmed =
         explanation.findings().stream()

@@ -17,15 +17,16 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.text.Words;
+import rocvet.trial.FailureClassifier.Failure;
 
 /** Turns the causes of single steps into one finding for each cause. */
 final class FindingMerger {
   private FindingMerger() {}
 
   static List<Finding> findings(
-      Diagnosis check, List<FailureClassifier.Failure> failures, List<OverrideRetry> retries) {
-    Map<String, List<FailureClassifier.Failure>> byCause = new LinkedHashMap<>();
-    for (FailureClassifier.Failure failure : failures) {
+      Diagnosis check, List<Failure> failures, List<OverrideRetry> retries) {
+    Map<String, List<Failure>> byCause = new LinkedHashMap<>();
+    for (Failure failure : failures) {
       Finding finding = failure.finding();
       String key = finding.id() + " " + finding.gpus() + " " + pkg(failure);
       byCause.computeIfAbsent(key, _ -> new ArrayList<>()).add(failure);
@@ -33,13 +34,12 @@ final class FindingMerger {
     return byCause.values().stream().map(same -> merge(check, same, retries)).toList();
   }
 
-  private static @Nullable String pkg(FailureClassifier.Failure failure) {
+  private static @Nullable String pkg(Failure failure) {
     return failure.finding().pkg() == null ? failure.step().task().pkg() : failure.finding().pkg();
   }
 
-  private static Finding merge(
-      Diagnosis check, List<FailureClassifier.Failure> same, List<OverrideRetry> retries) {
-    FailureClassifier.Failure first = same.getFirst();
+  private static Finding merge(Diagnosis check, List<Failure> same, List<OverrideRetry> retries) {
+    Failure first = same.getFirst();
     Finding finding = first.finding();
     List<PendingStep> tasks =
         same.stream().map(failure -> failure.step().task()).distinct().toList();

@@ -62,24 +62,18 @@ final class OverrideRetrier {
 
   /** Where no file says which kernels there are, as with the system's ROCm alone. */
   private Optional<Remedy> byTable(Device device) {
-    if (context.facts().stack().map(RocmStack::kernels).isPresent()) {
+    GfxTarget target = device.realTarget().flatMap(OverrideRule::sound).orElse(null);
+    if (target == null
+        || context.facts().stack().map(RocmStack::kernels).isPresent()
+        || !context.inUse().stream().allMatch(each -> isSound(each, target))) {
       return Optional.empty();
     }
-    return device
-        .realTarget()
-        .flatMap(OverrideRule::sound)
-        .filter(
-            overrideTarget ->
-                context.inUse().stream().allMatch(each -> isSound(each, overrideTarget)))
-        .map(
-            overrideTarget ->
-                Remedy.setting(
-                    device.realTarget().orElseThrow()
-                        + " runs "
-                        + overrideTarget
-                        + " code unchanged, so tell the runtime to use that.",
-                    Variables.OVERRIDE,
-                    overrideTarget.dotted()));
+    String why =
+        device.realTarget().orElseThrow()
+            + " runs "
+            + target
+            + " code unchanged, so tell the runtime to use that.";
+    return Optional.of(Remedy.setting(why, Variables.OVERRIDE, target.dotted()));
   }
 
   private Optional<OverrideRetry> retry(

@@ -51,7 +51,7 @@ final class StepSequence {
       List<StepDevice> gpus = safe(chosen(observed.byTorch().orElse(0)), each);
       gpus.forEach(gpu -> runAll(session, each, gpu));
       if (gpus.size() > 1) {
-        together(session, gpus);
+        betweenGpus(session, gpus);
       }
     }
     // Last, since an add-on can change how torch computes, or spoil the process.
@@ -89,12 +89,12 @@ final class StepSequence {
 
   /** Less an iGPU beside a card, where the card's override would give it code that can hang it. */
   private List<StepDevice> safe(List<StepDevice> gpus, Set<StepKind> kinds) {
+    if (request.keepOverride()) {
+      return gpus;
+    }
     List<StepDevice> safe =
         gpus.stream()
-            .filter(
-                gpu ->
-                    request.keepOverride()
-                        || observed.identify(gpu).filter(this::isAtRisk).isEmpty())
+            .filter(gpu -> observed.identify(gpu).filter(this::isAtRisk).isEmpty())
             .toList();
     for (StepDevice gpu : gpus) {
       if (!safe.contains(gpu)) {
@@ -184,14 +184,9 @@ final class StepSequence {
     }
   }
 
-  private void together(WorkerSession session, List<StepDevice> gpus) {
-    List<StepDevice> fit =
-        gpus.stream()
-            .filter(
-                gpu ->
-                    steps.stream()
-                        .noneMatch(step -> step.failed() && step.task().device().equals(gpu)))
-            .toList();
+  private void betweenGpus(WorkerSession session, List<StepDevice> gpus) {
+    List<StepDevice> fit = new ArrayList<>(gpus);
+    steps.stream().filter(StepResult::failed).forEach(step -> fit.remove(step.task().device()));
     // Nobody shares work between a card and the iGPU beside it, and RCCL may refuse to.
     List<StepDevice> cards =
         fit.stream()

@@ -22,14 +22,11 @@ final class WorkerVariables {
           variables.remove(name, variables.remove(mark));
         }
       }
-      judged
-          .values()
-          .forEach(
-              (name, value) -> {
-                if (judged.hook().owns(name)) {
-                  variables.put(name, value);
-                }
-              });
+      for (String name : judged.values().keySet()) {
+        if (judged.hook().owns(name)) {
+          variables.put(name, judged.values().get(name));
+        }
+      }
     }
     if (!judged.hook().entries().isEmpty() || !dropped.isEmpty()) {
       variables.put("ROCVET_HOOK", "0");

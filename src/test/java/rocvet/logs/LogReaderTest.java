@@ -74,7 +74,9 @@ class LogReaderTest {
   void keepsFiveCandidatesAndTheRestInReserve() {
     var reading = read(NO_GPU);
     assertThat(reading.candidates()).hasSize(5);
-    assertThat(reading.further()).extracting(c -> c.cause().id()).contains("wsl-misconfigured");
+    assertThat(reading.all().stream().skip(CauseRanking.SHOWN))
+        .extracting(c -> c.cause().id())
+        .contains("wsl-misconfigured");
   }
 
   @Test
@@ -88,7 +90,7 @@ class LogReaderTest {
             "torch.distributed.elastic.multiprocessing.errors.ChildFailedError:");
     assertThat(answer(reading)).isEqualTo("rocblas-kernels-missing");
     assertThat(reading.harmless()).extracting(line -> line.quote().line()).containsExactly(2L);
-    assertThat(reading.further())
+    assertThat(reading.all().stream().skip(CauseRanking.SHOWN))
         .anyMatch(
             c -> c.cause().id().equals("cuda-only-extension") && c.severity() == Severity.WARNING);
   }

@@ -18,7 +18,7 @@ import rocvet.testing.Run;
 
 /**
  * What users of a released version may still send. These files are never edited: if a test here
- * fails, mend the reader, as by declaring a new key with {@link RecordCodec#added}.
+ * fails, mend the reader, as by declaring a new key with {@link RecordFields#added}.
  */
 class ReleasedSnapshotsTest {
   private static final Path FOLDER = Path.of("src/test/resources/rocvet/snapshot");

@@ -72,7 +72,7 @@ public final class ReportCommand implements Command {
     StringWriter text = new StringWriter();
     PrintWriter out = new PrintWriter(text);
     switch (format) {
-      case JSON -> Snapshots.write(report.snapshot(), out, true);
+      case JSON -> out.print(Snapshots.indented(report.snapshot()) + "\n");
       case HTML -> ReportHtml.write(out, report);
       case MARKDOWN -> {
         if (!ReportMarkdown.write(out, report)) {

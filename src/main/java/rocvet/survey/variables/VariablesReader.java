@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rocvet.facts.Hook;
 import rocvet.facts.RocmInstall;
 import rocvet.facts.Variables;
 import rocvet.host.Host;
@@ -64,7 +65,8 @@ public final class VariablesReader {
             : List.of(),
         new ShellAssignments(host, VariablesReader::isRocms)
             .in(scripts.subList(0, Math.min(scripts.size(), MOST_SCRIPTS))),
-        folders(host, values));
+        folders(host, values),
+        Hook.NONE);
   }
 
   private static boolean isRocms(String name) {

@@ -135,7 +135,6 @@ class FleetFilesTest {
 
   @Test
   void aFailedTestMakesANodeBadThoughItsFilesAreSound() {
-    var sound = Snapshots.parse(snapshot(usual(), "n").getBytes(StandardCharsets.UTF_8));
     var passed = List.of(new TestRecord.Ran("matmul", "cuda:0", null, "pass", ""));
     var failed = List.of(new TestRecord.Ran("matmul", "cuda:0", null, "fail", "off by 3"));
     var fault = new TestRecord.Fault("wrong-results", Severity.ERROR, "cuda:0 computes wrongly");
@@ -145,8 +144,10 @@ class FleetFilesTest {
             "n3", new TestRecord(Verdict.BROKEN, failed, List.of()),
             "n4", new TestRecord(Verdict.UNKNOWN, List.of(), List.of()))
         .forEach(
-            (node, tested) ->
-                login.file(HERE + node, Snapshots.line(sound.with(tested).withNode(node))));
+            (node, tested) -> {
+              var sound = Snapshots.parse(snapshot(usual(), node).getBytes(StandardCharsets.UTF_8));
+              login.file(HERE + node, Snapshots.line(sound.with(tested)));
+            });
     assertThat(json(".").each("groups", "verdict"))
         .containsExactly("ok", "broken", "broken", "unknown");
     assertThat(json(".").each("groups.1.findings", "id")).contains("wrong-results");

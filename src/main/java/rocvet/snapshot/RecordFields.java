@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * class for each argument. That one declaration reads, writes and redacts, so the three cannot
  * disagree.
  */
-abstract class RecordCodec<R> {
+abstract class RecordFields<R> {
   /** A value without which the record means nothing. */
   final <V> V need(String key, Codec<V> codec, Function<R, V> part) {
     return Objects.requireNonNull(field(key, codec, part::apply, Absence.NEVER));
@@ -60,28 +60,18 @@ abstract class RecordCodec<R> {
 
   abstract <V> @Nullable V field(String key, Codec<V> codec, Part<R, V> part, Absence absence);
 
-  static <R> Codec<R> record(Function<RecordCodec<R>, R> declaration) {
-    return new Codec<>() {
-      @Override
-      public Object write(R value) {
-        Writing<R> fields = new Writing<>(value);
-        R _ = declaration.apply(fields);
-        return fields.tree;
-      }
-
-      @Override
-      public R read(Object tree, JsonPath at) {
-        return declaration.apply(new Reading<>(at.expect(tree, Map.class, "an object"), at));
-      }
-
-      @Override
-      public R map(R value, ValueRewriter rewrite) {
-        return declaration.apply(new Mapping<>(value, rewrite));
-      }
-    };
+  static <R> Codec<R> record(Function<RecordFields<R>, R> declaration) {
+    return new Codec<>(
+        value -> {
+          Writing<R> fields = new Writing<>(value);
+          R _ = declaration.apply(fields);
+          return fields.tree;
+        },
+        (tree, at) -> declaration.apply(new Reading<>(at.expect(tree, Map.class, "an object"), at)),
+        (rewrite, value) -> declaration.apply(new Redacting<>(value, rewrite)));
   }
 
-  private static final class Writing<R> extends RecordCodec<R> {
+  private static final class Writing<R> extends RecordFields<R> {
     private final Map<String, @Nullable Object> tree = new LinkedHashMap<>();
     private final R whole;
 
@@ -97,11 +87,11 @@ abstract class RecordCodec<R> {
     }
   }
 
-  private static final class Mapping<R> extends RecordCodec<R> {
+  private static final class Redacting<R> extends RecordFields<R> {
     private final R whole;
     private final ValueRewriter rewrite;
 
-    Mapping(R whole, ValueRewriter rewrite) {
+    Redacting(R whole, ValueRewriter rewrite) {
       this.whole = whole;
       this.rewrite = rewrite;
     }
@@ -109,11 +99,11 @@ abstract class RecordCodec<R> {
     @Override
     <V> @Nullable V field(String key, Codec<V> codec, Part<R, V> part, Absence absence) {
       V value = part.of(whole);
-      return value == null ? null : codec.map(value, rewrite);
+      return value == null ? null : codec.redact(value, rewrite);
     }
   }
 
-  private static final class Reading<R> extends RecordCodec<R> {
+  private static final class Reading<R> extends RecordFields<R> {
     private final Map<?, ?> tree;
     private final JsonPath place;
 
