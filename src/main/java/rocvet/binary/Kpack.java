@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import rocvet.facts.TargetId;
 import rocvet.host.BinaryFile;
 import rocvet.host.Host;
@@ -61,10 +60,7 @@ public final class Kpack {
 
   /** The loader takes a variable's entries literally, and passes over those that are no files. */
   private static List<Path> named(Host host, String variable) {
-    return Stream.of(host.variable(variable).orElse("").split(":", -1))
-        .map(host::absolute)
-        .filter(host::isFile)
-        .toList();
+    return host.entries(variable).stream().map(host::absolute).filter(host::isFile).toList();
   }
 
   /**

@@ -50,9 +50,9 @@ public final class Relocations {
     return used;
   }
 
-  /** Whether a program defines the symbol only as a copy of some library's variable. */
-  boolean copies(int symbol) {
-    return copied.get(symbol);
+  /** The symbols that a program defines only as copies of some library's variables. */
+  BitSet copied() {
+    return copied;
   }
 
   private void add(ByteBuffer entries, Types types) throws IOException {

@@ -83,10 +83,7 @@ public final class SymbolTable implements java.io.Closeable {
 
   /** The variables that a program defines itself, but has to copy from a library. */
   public List<SymbolReference> copies() throws IOException {
-    Relocations relocations = relocations();
-    BitSet copied = new BitSet();
-    relocations.used().stream().filter(relocations::copies).forEach(copied::set);
-    return references(copied, true);
+    return references(relocations().copied(), true);
   }
 
   /** Whether the reference would bind here: glibc's do_lookup_x and check_match. */

@@ -2,6 +2,8 @@ package rocvet.host;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessMode;
 import java.nio.file.DirectoryIteratorException;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A machine as one process sees it. Paths are the machine's own: a host that is rooted in a folder,
@@ -28,6 +31,8 @@ public class Host {
 
   /** Stands for a current folder whose name is not UTF-8, and so cannot be spelled. */
   public static final Path UNNAMED_FOLDER = Path.of("/proc/self/cwd");
+
+  private static final String ACL_ATTRIBUTE = "system.posix_acl_access";
 
   private final Path root;
   private final Map<String, String> variables;
@@ -64,6 +69,11 @@ public class Host {
   /** A variable's value, unless it is unset or empty. */
   public Optional<String> variable(String name) {
     return Optional.ofNullable(variables.get(name)).filter(value -> !value.isEmpty());
+  }
+
+  /** The entries of a variable that is a list such as PATH, empty ones included. */
+  public List<String> entries(String name) {
+    return variable(name).map(list -> List.of(list.split(":", -1))).orElse(List.of());
   }
 
   public Path workingDirectory() {
@@ -114,6 +124,15 @@ public class Host {
     }
   }
 
+  /** Whether two paths lead to one device and inode, which is how the loader tells files apart. */
+  public boolean isSameFile(Path one, Path other) {
+    try (Watchdog.Call _ = watch(one)) {
+      return Files.isSameFile(physical(one), physical(other));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   /** Whether nothing is there for certain; a folder on the way that is closed leaves that open. */
   public boolean isAbsent(Path path) {
     return access(path) == Permission.MISSING;
@@ -148,7 +167,10 @@ public class Host {
   /** Whether the file has an access control list. This is a native call: it costs 60 ms. */
   public boolean hasAcl(Path path) {
     try (Watchdog.Call _ = watch(path)) {
-      return Libc.hasAttribute(physical(path), "system.posix_acl_access");
+      String file = physical(path).toString();
+      return NativeLibrary.LIBC.status("getxattr", file, ACL_ATTRIBUTE, MemorySegment.NULL, 0L) > 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -221,6 +243,11 @@ public class Host {
     } catch (IOException e) {
       return List.of();
     }
+  }
+
+  /** Likewise for several folders, each of which is listed only once it is reached. */
+  public Stream<Path> children(List<Path> folders, Predicate<String> wanted) {
+    return folders.stream().flatMap(folder -> children(folder, wanted).stream());
   }
 
   /** Reads a regular file to its end, since sysfs and procfs misreport their sizes. */

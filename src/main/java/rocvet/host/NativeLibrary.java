@@ -12,7 +12,10 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.util.Optional;
 
-/** A shared library in this process. A call's C signature is that of its arguments' Java types. */
+/**
+ * A shared library in this process. A call's C signature is that of its arguments' Java types, and
+ * a String is a C string that lasts for the call.
+ */
 @SuppressWarnings("restricted")
 public final class NativeLibrary {
   private static final Linker LINKER = Linker.nativeLinker();
@@ -34,16 +37,14 @@ public final class NativeLibrary {
     // Linking a function calls dlsym, which would clear the error.
     MethodHandle dlerror = LIBC.link("dlerror", FunctionDescriptor.of(ValueLayout.ADDRESS));
     invoke(dlerror);
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment handle = LIBC.pointer("dlopen", arena.allocateFrom(path), LAZY_AND_GLOBAL);
-      if (handle.address() == 0) {
-        String reason = text((MemorySegment) invoke(dlerror));
-        throw new IOException(reason.isEmpty() ? path + " cannot be loaded" : reason);
-      }
-      // Through the global scope, so that LD_PRELOAD wins here as it does for torch.
-      return new NativeLibrary(
-          name -> dlsym(handle, name).map(own -> dlsym(MemorySegment.NULL, name).orElse(own)));
+    MemorySegment handle = LIBC.pointer("dlopen", path, LAZY_AND_GLOBAL);
+    if (handle.address() == 0) {
+      String reason = text((MemorySegment) invoke(dlerror));
+      throw new IOException(reason.isEmpty() ? path + " cannot be loaded" : reason);
     }
+    // Through the global scope, so that LD_PRELOAD wins here as it does for torch.
+    return new NativeLibrary(
+        name -> dlsym(handle, name).map(own -> dlsym(MemorySegment.NULL, name).orElse(own)));
   }
 
   public boolean has(String function) {
@@ -68,8 +69,8 @@ public final class NativeLibrary {
   }
 
   private static Optional<MemorySegment> dlsym(MemorySegment handle, String name) {
-    try (Arena arena = Arena.ofConfined()) {
-      return Optional.of(LIBC.pointer("dlsym", handle, arena.allocateFrom(name)))
+    try {
+      return Optional.of(LIBC.pointer("dlsym", handle, name))
           .filter(address -> address.address() != 0);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -79,15 +80,19 @@ public final class NativeLibrary {
   private Object call(MemoryLayout result, String function, Object... arguments)
       throws IOException {
     MemoryLayout[] layouts = new MemoryLayout[arguments.length];
-    for (int i = 0; i < layouts.length; i++) {
-      layouts[i] =
-          switch (arguments[i]) {
-            case Integer _ -> ValueLayout.JAVA_INT;
-            case Long _ -> ValueLayout.JAVA_LONG;
-            default -> ValueLayout.ADDRESS;
-          };
+    Object[] values = new Object[arguments.length];
+    try (Arena arena = Arena.ofConfined()) {
+      for (int i = 0; i < layouts.length; i++) {
+        values[i] = arguments[i] instanceof String text ? arena.allocateFrom(text) : arguments[i];
+        layouts[i] =
+            switch (arguments[i]) {
+              case Integer _ -> ValueLayout.JAVA_INT;
+              case Long _ -> ValueLayout.JAVA_LONG;
+              default -> ValueLayout.ADDRESS;
+            };
+      }
+      return invoke(link(function, FunctionDescriptor.of(result, layouts)), values);
     }
-    return invoke(link(function, FunctionDescriptor.of(result, layouts)), arguments);
   }
 
   private MethodHandle link(String function, FunctionDescriptor signature) throws IOException {

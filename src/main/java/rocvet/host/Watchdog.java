@@ -70,7 +70,7 @@ public final class Watchdog implements Runnable {
 
   /** From now on, a call that passes the limit gets the complaint, and that exit status. */
   public static void start(Duration limit, Consumer<String> complaint, int status) {
-    daemon(new Watchdog(limit, complaint, status));
+    Thread.ofPlatform().daemon().name("watchdog").start(new Watchdog(limit, complaint, status));
   }
 
   static Call on(Path file) {
@@ -118,7 +118,7 @@ public final class Watchdog implements Runnable {
             + ": no answer within "
             + limit.toSeconds() * call.patience
             + " s; look for a hung mount, a wedged GPU (`dmesg`) or a pipe with one end");
-    daemon(() -> Runtime.getRuntime().exit(status));
+    Thread.ofPlatform().daemon().start(() -> Runtime.getRuntime().exit(status));
     Thread.sleep(CLEANING_UP);
     Runtime.getRuntime().halt(status);
   }
@@ -126,11 +126,5 @@ public final class Watchdog implements Runnable {
   private static Call begin(Call call) {
     CALLS.put(Thread.currentThread(), call);
     return call;
-  }
-
-  private static void daemon(Runnable work) {
-    Thread thread = new Thread(work, "watchdog");
-    thread.setDaemon(true);
-    thread.start();
   }
 }

@@ -2,13 +2,11 @@ package rocvet.loader;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.binary.Relocations;
 import rocvet.binary.SymbolReference;
@@ -16,6 +14,7 @@ import rocvet.binary.SymbolTable;
 import rocvet.binary.SymbolVersions;
 import rocvet.facts.MissingVersion;
 import rocvet.facts.UndefinedSymbol;
+import rocvet.facts.Version;
 
 /** Checks one object's versions and symbols against the scope that it was loaded in. */
 final class Binder {
@@ -144,12 +143,7 @@ final class Binder {
     Pattern numbered = Pattern.compile(Pattern.quote(family) + "\\d{1,9}(\\.\\d{1,9}){0,8}");
     return versions.stream()
         .filter(numbered.asMatchPredicate())
-        .max(
-            Comparator.comparing(name -> numbers(name.substring(family.length())), Arrays::compare))
+        .max(Comparator.comparing(name -> Version.of(name.substring(family.length()))))
         .orElse(null);
-  }
-
-  private static int[] numbers(String dotted) {
-    return Stream.of(dotted.split("\\.", -1)).mapToInt(Integer::parseInt).toArray();
   }
 }

@@ -1,7 +1,8 @@
 package rocvet.loader;
 
-/** What the loader makes of one path that it tries. */
-sealed interface Candidate {
+/** What the loader makes of one path that it tries: a usable object, or one of these. */
+sealed interface Candidate
+    permits SharedObject, Candidate.Absent, Candidate.Skipped, Candidate.Broken {
   /** Nothing is there. */
   record Absent() implements Candidate {}
 
@@ -10,6 +11,4 @@ sealed interface Candidate {
 
   /** A file on which the loader gives up, though a sound one may come later in the path. */
   record Broken(String reason) implements Candidate {}
-
-  record Usable(SharedObject object) implements Candidate {}
 }

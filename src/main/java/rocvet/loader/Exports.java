@@ -40,7 +40,7 @@ public final class Exports {
     Map<String, List<Path>> providers = new TreeMap<>();
     Set<SharedObject> seen = new HashSet<>();
     for (Path file : files) {
-      if (objects.at(file) instanceof Candidate.Usable(SharedObject object) && seen.add(object)) {
+      if (objects.at(file) instanceof SharedObject object && seen.add(object)) {
         for (SymbolReference reference : references) {
           if (object.symbols().defines(reference)) {
             providers.computeIfAbsent(reference.name(), _ -> new ArrayList<>()).add(file);
@@ -55,23 +55,19 @@ public final class Exports {
 
   /** What a file tells the loader; null unless it is a library or program for this machine. */
   public @Nullable DynamicSection dynamic(Path file) {
-    return objects.at(file) instanceof Candidate.Usable(SharedObject object)
-        ? object.dynamic()
-        : null;
+    return objects.at(file) instanceof SharedObject object ? object.dynamic() : null;
   }
 
   /** Whether it is a SONAME link that now leads to a library of another major version. */
   public boolean isStaleLink(Path file) {
-    return objects.at(file) instanceof Candidate.Usable(SharedObject object)
+    return objects.at(file) instanceof SharedObject object
         && StaleLink.misleads(file, object.dynamic().soname())
         && host.linkTarget(file).filter(target -> StaleLink.isSonameLink(file, target)).isPresent();
   }
 
   /** The mount that forbids mapping this library's code; null if none does. */
   public @Nullable Path noexecMount(Path file) {
-    return objects.at(file) instanceof Candidate.Usable(SharedObject object)
-        ? object.noexecMount()
-        : null;
+    return objects.at(file) instanceof SharedObject object ? object.noexecMount() : null;
   }
 
   /** Whether a file leaves it to the loader where its calls of this function go. */
@@ -96,8 +92,7 @@ public final class Exports {
   /** Whether it has the function that Python calls in a module of its name. */
   public boolean isPythonModule(Path file) {
     String name = String.valueOf(file.getFileName());
-    if (!name.endsWith(".so")
-        || !(objects.at(file) instanceof Candidate.Usable(SharedObject object))) {
+    if (!name.endsWith(".so") || !(objects.at(file) instanceof SharedObject object)) {
       return false;
     }
     boolean module =

@@ -41,16 +41,15 @@ public final class LinkMap {
    * @param executable contributes nothing if it is missing, static or a script
    */
   public LinkMap(Host host, @Nullable Path executable) {
-    this(host, executable, new ObjectCache(host, Architecture.of(host)));
+    this(host, executable, new ObjectCache(host));
   }
 
   private LinkMap(Host host, @Nullable Path executable, ObjectCache objects) {
-    Architecture architecture = Architecture.of(host);
     this.host = host;
     this.objects = objects;
     this.program = executable == null ? null : program(host, objects, executable);
     Path named = program == null ? null : program.object().interpreter();
-    Path interpreter = named == null ? architecture.interpreter() : named;
+    Path interpreter = named == null ? Architecture.of(host).interpreter() : named;
     this.search = new Search(host, objects, interpreter, program);
     start(interpreter);
   }
@@ -106,10 +105,9 @@ public final class LinkMap {
     }
     LinkMap process = new LinkMap(host, path, objects);
     List<Mapped.Need> first = new ArrayList<>(process.preloads);
-    if (!(objects.at(interpreter) instanceof Candidate.Usable)) {
+    if (!(objects.at(interpreter) instanceof SharedObject)) {
       List<Sourced<Path>> tried = List.of(new Sourced<>(interpreter, Lookup.PATH));
-      first.addFirst(
-          new Mapped.Need(new Lookup(interpreter.toString(), path, null, null, tried, null), null));
+      first.addFirst(notFound(interpreter.toString(), path, tried));
     }
     return new Load(List.copyOf(process.globalScope), Set.of()).bind(first);
   }
@@ -165,7 +163,7 @@ public final class LinkMap {
   /** What dlopen of that name would find if that object called it. Nothing is loaded. */
   public Lookup find(String name, Path caller) {
     Mapped asking = program;
-    if (objects.at(caller) instanceof Candidate.Usable(SharedObject object)) {
+    if (objects.at(caller) instanceof SharedObject object) {
       Path path = host.workingDirectory().resolve(caller);
       asking = byFile.getOrDefault(object, new Mapped(path, path, object, null));
     }
@@ -175,8 +173,7 @@ public final class LinkMap {
   private static @Nullable Mapped program(Host host, ObjectCache objects, Path executable) {
     Path path = host.workingDirectory().resolve(executable);
     // A program's $ORIGIN comes from /proc/self/exe, so a venv's link to python is seen through.
-    return objects.at(path) instanceof Candidate.Usable(SharedObject object)
-            && object.interpreter() != null
+    return objects.at(path) instanceof SharedObject object && object.interpreter() != null
         ? new Mapped(path, host.real(path), object, null)
         : null;
   }
@@ -186,7 +183,7 @@ public final class LinkMap {
     if (program != null) {
       roots.add(register(program));
     }
-    if (objects.at(interpreter) instanceof Candidate.Usable(SharedObject object)) {
+    if (objects.at(interpreter) instanceof SharedObject object) {
       closure(List.of(register(new Mapped(interpreter, interpreter, object, null))), false);
     }
     preload(host.variable("LD_PRELOAD").orElse(""), Path.of("LD_PRELOAD"), roots);
@@ -277,25 +274,23 @@ public final class LinkMap {
   private Mapped.Need locate(String name, @Nullable Mapped asking, Path by, boolean byDlopen) {
     Mapped known = byName.get(name);
     if (known != null) {
-      return found(name, by, known, reuse(known));
+      return found(name, by, known, viaOfLoaded(known));
     }
-    List<Sourced<Path>> tried = new ArrayList<>();
+    Set<Sourced<Path>> tried = new LinkedHashSet<>();
     Search.Hit hit = search.find(name, asking, tried);
     if (hit == null) {
-      List<Sourced<Path>> places = List.copyOf(new LinkedHashSet<>(tried));
-      return new Mapped.Need(new Lookup(name, by, null, null, places, null), null);
+      return notFound(name, by, tried);
     }
     // ld.so would follow it, and bind the caller to a library of another ABI.
     if (exports().isStaleLink(hit.path())) {
-      List<Sourced<Path>> places = new ArrayList<>(new LinkedHashSet<>(tried));
-      places.add(new Sourced<>(hit.path(), hit.via() + ", a stale link to another version"));
-      return new Mapped.Need(new Lookup(name, by, null, null, List.copyOf(places), null), null);
+      tried.add(new Sourced<>(hit.path(), hit.via() + ", a stale link to another version"));
+      return notFound(name, by, tried);
     }
     String problem = hit.candidate() instanceof Candidate.Broken(String reason) ? reason : null;
-    if (hit.candidate() instanceof Candidate.Usable(SharedObject object)) {
+    if (hit.candidate() instanceof SharedObject object) {
       Mapped same = byFile.get(object);
       if (same != null) {
-        return found(name, by, same, reuse(same));
+        return found(name, by, same, viaOfLoaded(same));
       }
       problem = object.refusal(byDlopen);
       if (problem == null) {
@@ -305,7 +300,7 @@ public final class LinkMap {
     return new Mapped.Need(new Lookup(name, by, hit.path(), hit.via(), List.of(), problem), null);
   }
 
-  private String reuse(Mapped known) {
+  private String viaOfLoaded(Mapped known) {
     for (Mapped.Need preload : preloads) {
       if (known.equals(preload.target())) {
         return Lookup.PRELOAD;
@@ -316,6 +311,10 @@ public final class LinkMap {
 
   private static Mapped.Need found(String name, Path by, Mapped target, String via) {
     return new Mapped.Need(new Lookup(name, by, target.path(), via, List.of(), null), target);
+  }
+
+  private static Mapped.Need notFound(String name, Path by, Collection<Sourced<Path>> tried) {
+    return new Mapped.Need(new Lookup(name, by, null, null, List.copyOf(tried), null), null);
   }
 
   private Mapped register(Mapped mapped) {

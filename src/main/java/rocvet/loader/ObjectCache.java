@@ -20,16 +20,16 @@ final class ObjectCache {
   private final Mounts mounts;
   private final Map<Path, Candidate> byPath = new HashMap<>();
 
-  ObjectCache(Host host, Architecture architecture) {
+  ObjectCache(Host host) {
     this.host = host;
-    this.machine = architecture.machine();
+    this.machine = Architecture.of(host).machine();
     mounts = new Mounts(host.value(Mounts.FILE).orElse(""));
   }
 
   Candidate at(Path path) {
     Candidate known = byPath.get(path);
     if (known == null) {
-      known = host.exists(path) ? present(host.real(path)) : ABSENT;
+      known = host.exists(path) ? byPath.computeIfAbsent(host.real(path), this::read) : ABSENT;
       byPath.put(path, known);
     }
     return known;
@@ -38,7 +38,7 @@ final class ObjectCache {
   /** The file as an object, or else a short reason why it is none. */
   SharedObject require(Path path) throws IOException {
     Candidate candidate = at(path);
-    if (candidate instanceof Candidate.Usable(SharedObject object)) {
+    if (candidate instanceof SharedObject object) {
       return object;
     }
     throw new IOException(
@@ -59,20 +59,11 @@ final class ObjectCache {
     }
   }
 
-  private Candidate present(Path real) {
-    Candidate known = byPath.get(real);
-    if (known == null) {
-      known = read(real);
-      byPath.put(real, known);
-    }
-    return known;
-  }
-
   private Candidate read(Path real) {
     try (BinaryFile file = host.open(real)) {
       ElfFile elf = new ElfFile(file);
       return elf.machine() == machine
-          ? new Candidate.Usable(new SharedObject(host, real, elf, mounts.noexecAt(real)))
+          ? new SharedObject(host, real, elf, mounts.noexecAt(real))
           : FOREIGN;
     } catch (ElfFile.ForeignException e) {
       return FOREIGN;

@@ -54,18 +54,18 @@ final class Search {
       return attempt(file, Lookup.PATH, file, tried);
     }
     boolean noDefaults = caller != null && caller.object().dynamic().noDefaultFolders();
-    Hit hit = in(rpath(caller), expanded, Lookup.RPATH, tried);
+    Hit hit = inFolders(rpath(caller), expanded, Lookup.RPATH, tried);
     if (hit == null) {
-      hit = in(libraryPath, expanded, Lookup.LIBRARY_PATH, tried);
+      hit = inFolders(libraryPath, expanded, Lookup.LIBRARY_PATH, tried);
     }
     if (hit == null && caller != null) {
       String runpath = caller.object().dynamic().runpath();
-      hit = in(paths.parse(runpath, caller.origin()), expanded, Lookup.RUNPATH, tried);
+      hit = inFolders(paths.parse(runpath, caller.origin()), expanded, Lookup.RUNPATH, tried);
     }
     if (hit == null) {
       hit = inCache(expanded, noDefaults, tried);
     }
-    return hit != null || noDefaults ? hit : in(defaults(), expanded, Lookup.DEFAULT, tried);
+    return hit != null || noDefaults ? hit : inFolders(defaults(), expanded, Lookup.DEFAULT, tried);
   }
 
   /** The caller's RPATH, its loaders' and the program's. A RUNPATH in the caller voids them all. */
@@ -100,7 +100,7 @@ final class Search {
     return attempt(file, Lookup.CACHE, file, tried);
   }
 
-  private @Nullable Hit in(
+  private @Nullable Hit inFolders(
       List<SearchPaths.Folder> folders, String name, String via, Collection<Sourced<Path>> tried) {
     for (SearchPaths.Folder folder : folders) {
       if (folder.variants().isEmpty()) {

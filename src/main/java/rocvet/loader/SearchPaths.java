@@ -40,15 +40,14 @@ final class SearchPaths {
   }
 
   Folder folder(String text) {
-    Folder known = folders.get(text);
-    if (known == null) {
-      Path path = host.absolute(text);
-      Path tidy = tidy(path);
-      // An "a/../b" with no "a" names nothing, whatever it looks like when it is shortened.
-      known = new Folder(tidy, host.isDirectory(path) ? capabilities.variants(tidy) : List.of());
-      folders.put(text, known);
-    }
-    return known;
+    return folders.computeIfAbsent(text, this::examine);
+  }
+
+  private Folder examine(String text) {
+    Path path = host.absolute(text);
+    Path tidy = tidy(path);
+    // An "a/../b" with no "a" names nothing, whatever it looks like when it is shortened.
+    return new Folder(tidy, host.isDirectory(path) ? capabilities.variants(tidy) : List.of());
   }
 
   /**

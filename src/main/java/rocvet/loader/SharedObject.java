@@ -10,7 +10,7 @@ import rocvet.binary.ElfFile;
 import rocvet.host.Host;
 
 /** One parsed file, shared by every process that is modelled and by every name that leads to it. */
-final class SharedObject {
+final class SharedObject implements Candidate {
   private static final int ET_EXEC = 2;
   private static final int ET_DYN = 3;
   private static final int PT_INTERP = 3;

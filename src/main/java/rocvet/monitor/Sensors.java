@@ -49,11 +49,7 @@ public final class Sensors {
   public Optional<Double> celsius() {
     return temperature("edge")
         .or(() -> temperature("junction"))
-        .or(
-            () ->
-                monitored("temp1_label").isPresent()
-                    ? Optional.empty()
-                    : scaled("temp1_input", 1e3));
+        .or(() -> hwmon("temp1_label").isEmpty() ? scaled("temp1_input", 1e3) : Optional.empty());
   }
 
   public Optional<Double> memoryCelsius() {
@@ -62,7 +58,7 @@ public final class Sensors {
 
   /** As rocm-smi chooses: the socket's present draw where there is one, else the average. */
   public Optional<Double> watts() {
-    return monitored("power1_label")
+    return hwmon("power1_label")
         .filter("PPT"::equals)
         .flatMap(_ -> scaled("power1_input", 1e6))
         .or(() -> scaled("power1_average", 1e6))
@@ -144,7 +140,7 @@ public final class Sensors {
 
   private Optional<Double> temperature(String label) {
     for (int sensor = 1; sensor <= 3; sensor++) {
-      if (monitored("temp" + sensor + "_label").filter(label::equals).isPresent()) {
+      if (hwmon("temp" + sensor + "_label").filter(label::equals).isPresent()) {
         return scaled("temp" + sensor + "_input", 1e3);
       }
     }
@@ -152,13 +148,13 @@ public final class Sensors {
   }
 
   private Optional<Double> scaled(String file, double perUnit) {
-    return monitored(file)
+    return hwmon(file)
         .flatMap(Sysfs::parse)
         .filter(value -> value >= 0)
         .map(value -> value / perUnit);
   }
 
-  private Optional<String> monitored(String file) {
+  private Optional<String> hwmon(String file) {
     return awake()
         .map(folder -> host.children(folder.resolve("hwmon"), name -> name.startsWith("hwmon")))
         .filter(folders -> !folders.isEmpty())

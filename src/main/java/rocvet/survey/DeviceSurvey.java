@@ -101,14 +101,9 @@ public final class DeviceSurvey {
     prefixes.add(choice.prefix());
     prefixes.add(host.real(choice.interpreter()).resolve("../..").normalize());
     SiteFolders.userBase(host).ifPresent(prefixes::add);
-    for (Path prefix : prefixes) {
-      for (Path site : SiteFolders.under(host, prefix)) {
-        if (host.exists(site.resolve(HookFile.NAME))) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return prefixes.stream()
+        .flatMap(prefix -> SiteFolders.under(host, prefix).stream())
+        .anyMatch(site -> host.exists(site.resolve(HookFile.NAME)));
   }
 
   /** The folders tell, except behind a shim such as pyenv's. */

@@ -36,15 +36,7 @@ import rocvet.survey.python.TorchReader;
 import rocvet.text.Shell;
 
 /** Reads a Python environment and its torch, importing nothing. */
-final class PythonReader {
-  private final Host host;
-  private final Gaps gaps;
-
-  PythonReader(Host host, Gaps gaps) {
-    this.host = host;
-    this.gaps = gaps;
-  }
-
+record PythonReader(Host host, Gaps gaps) {
   PythonSetup read(PythonChoice choice) {
     // The folders nearly always tell what the interpreter will, so reading need not wait for it.
     BackgroundTask<NativeReader> early =

@@ -3,7 +3,6 @@ package rocvet.survey;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +55,7 @@ public final class Survey {
   /** Long enough for a cold network file system, and not for ever on a hung one. */
   private static final Duration LIMIT = Duration.ofSeconds(30);
 
-  private final List<Gap> gaps = new ArrayList<>();
+  private final Gaps gaps = new Gaps();
   private final Consumer<IOException> onFailure;
 
   /** What the facts are for, which decides whether a Python that was merely found is started. */
@@ -83,12 +82,6 @@ public final class Survey {
       List<TargetId> assumed,
       boolean build,
       Purpose purpose) {
-    public static final Request DEFAULT = new Request(null, null, List.of());
-
-    public Request(@Nullable String python, @Nullable Long pid, List<TargetId> assumed) {
-      this(python, pid, assumed, false);
-    }
-
     public Request(
         @Nullable String python, @Nullable Long pid, List<TargetId> assumed, boolean build) {
       this(python, pid, assumed, build, Purpose.LOOK);
@@ -122,7 +115,7 @@ public final class Survey {
         own.add(new Gap(what, IoErrors.describe(e), null, decisive, null));
         return unknown;
       } finally {
-        gaps.addAll(own.all());
+        own.all().forEach(gaps::add);
       }
     }
   }
@@ -157,7 +150,7 @@ public final class Survey {
                       host, hardware, program == null ? AccessReader.SELF : program.folder()));
             });
     Reading<Platform> platform = new Reading<>(found -> PlatformReader.read(host, found));
-    Reading<Driver> driver = new Reading<>(found -> DriverReader.read(host, found));
+    Reading<Driver> driver = new Reading<>(found -> new DriverReader(host, found).read());
     Path prefix = choice.map(PythonChoice::prefix).orElse(null);
     Reading<Variables> variables = new Reading<>(_ -> VariablesReader.read(host, prefix));
     Reading<List<RocmInstall>> installs =
@@ -223,7 +216,8 @@ public final class Survey {
   }
 
   private Facts withBuild(Host host, Facts facts, Request request) {
-    Reading<List<DeadPath>> dead = new Reading<>(found -> DeadPathsReader.read(host, found, facts));
+    Reading<List<DeadPath>> dead =
+        new Reading<>(found -> new DeadPathsReader(host, facts).read(found));
     Reading<List<StaleLink>> links = new Reading<>(_ -> SonameLinksReader.read(host, facts));
     Variables variables = facts.variables();
     BuildTools tools = null;
@@ -243,7 +237,7 @@ public final class Survey {
             dead.orElse(List.of(), "torch's CMake files", request.build()),
             links.orElse(List.of(), "the links in torch's folder", false),
             tools);
-    return facts.with(variables).with(build, gaps.stream().distinct().toList());
+    return facts.with(variables).with(build, gaps.all().stream().distinct().toList());
   }
 
   private Optional<PythonChoice> choose(
@@ -256,15 +250,13 @@ public final class Survey {
       return Optional.of(
           new PythonChoice(program.interpreter(), "process " + request.pid(), trust));
     }
-    Gaps found = new Gaps();
     Optional<PythonChoice> choice =
-        PythonChoice.usual(program == null ? own : program.host(), found)
+        PythonChoice.usual(program == null ? own : program.host(), gaps)
             .map(
                 usual ->
                     trust == Trust.FOREIGN
                         ? usual.with(trust)
                         : forPurpose(own, usual, request.purpose()));
-    gaps.addAll(found.all());
     if (choice.isEmpty()) {
       gaps.add(
           Gap.decisive(

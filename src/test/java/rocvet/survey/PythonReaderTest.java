@@ -134,7 +134,7 @@ class PythonReaderTest {
     var process = builder.start();
     try {
       assertThat(process.getInputStream().read()).isEqualTo('\n');
-      var facts = take(new Survey.Request(null, process.pid(), List.of()));
+      var facts = take(new Survey.Request(null, process.pid(), List.of(), false));
       assertThat(facts.torch().orElseThrow().version()).isEqualTo("2.4.0+cpu");
       assertThat(facts.variables().get("HSA_OVERRIDE_GFX_VERSION")).hasValue("10.3");
     } finally {
@@ -170,7 +170,7 @@ class PythonReaderTest {
   }
 
   private Facts read(String python) {
-    return take(new Survey.Request(python, null, List.of()));
+    return take(new Survey.Request(python, null, List.of(), false));
   }
 
   private Facts take(Survey.Request request) {

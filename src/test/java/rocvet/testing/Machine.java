@@ -217,7 +217,8 @@ public final class Machine {
 
   /** Diagnoses it, for its own GPUs or for assumed ones. */
   public Diagnosis check(String... assumed) {
-    var request = new Survey.Request(null, null, Stream.of(assumed).map(TargetId::new).toList());
+    var request =
+        new Survey.Request(null, null, Stream.of(assumed).map(TargetId::new).toList(), false);
     var diagnosis =
         Diagnosis.of(
             Survey.take(

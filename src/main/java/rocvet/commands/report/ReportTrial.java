@@ -10,7 +10,7 @@ import rocvet.facts.Facts;
 import rocvet.findings.Severity;
 import rocvet.host.Host;
 import rocvet.snapshot.TestRecord;
-import rocvet.survey.python.OwnProgram;
+import rocvet.survey.python.RunningProgram;
 import rocvet.trial.Trial;
 import rocvet.trial.TrialResult;
 
@@ -20,7 +20,7 @@ import rocvet.trial.TrialResult;
 record ReportTrial(TestRecord tested, List<String> lines) {
   static ReportTrial run(ParseResult arguments, Terminal terminal, Facts facts) {
     Long pid = Options.request(arguments).pid();
-    Host host = pid == null ? terminal.host() : OwnProgram.host(terminal.host(), pid);
+    Host host = pid == null ? terminal.host() : RunningProgram.ownHost(terminal.host(), pid);
     TrialProgress progress = new TrialProgress(terminal, null);
     TrialResult result = Trial.run(host, facts, Trial.Request.DEFAULT, progress);
     progress.clear();

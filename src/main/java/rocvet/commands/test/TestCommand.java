@@ -10,7 +10,7 @@ import rocvet.facts.Facts;
 import rocvet.host.Host;
 import rocvet.output.Json;
 import rocvet.survey.Survey;
-import rocvet.survey.python.OwnProgram;
+import rocvet.survey.python.RunningProgram;
 import rocvet.text.BadInputException;
 import rocvet.trial.StepDevice;
 import rocvet.trial.Trial;
@@ -60,7 +60,7 @@ public final class TestCommand implements Command {
             Options.ignored(arguments),
             arguments.hasMatchedOption("--keep-override"));
     Long pid = Options.request(arguments).pid();
-    Host host = pid == null ? terminal.host() : OwnProgram.host(terminal.host(), pid);
+    Host host = pid == null ? terminal.host() : RunningProgram.ownHost(terminal.host(), pid);
     Facts facts =
         Options.survey(arguments, terminal, Options.request(arguments).to(Survey.Purpose.TEST));
     TrialText text =

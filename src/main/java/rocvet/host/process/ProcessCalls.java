@@ -38,12 +38,10 @@ final class ProcessCalls {
 
   /** Sets a variable for native code, or unsets it if the value is null. */
   static void setVariable(String name, @Nullable String value) {
-    try (Arena arena = Arena.ofConfined()) {
-      if (value == null) {
-        call("unsetenv", arena.allocateFrom(name));
-      } else {
-        call("setenv", arena.allocateFrom(name), arena.allocateFrom(value), 1);
-      }
+    if (value == null) {
+      call("unsetenv", name);
+    } else {
+      call("setenv", name, value, 1);
     }
   }
 

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import rocvet.facts.BuildTools;
+import rocvet.facts.BuildTools.GccInstall;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.facts.Torch;
@@ -115,23 +116,19 @@ public final class BuildToolsReader {
   }
 
   /** clang takes the newest GCC that has a crtbegin.o, and Red Hat's toolsets before /usr. */
-  private static List<BuildTools.GccInstall> gccs(Host host, boolean headersOnPath) {
-    List<BuildTools.GccInstall> toolsets = new ArrayList<>();
-    host.children(Path.of("/opt/rh"), name -> name.matches("(gcc-|dev)toolset-[0-9]+"))
-        .forEach(
-            toolset ->
-                toolsets.addAll(gccsUnder(host, toolset.resolve("root/usr"), headersOnPath)));
+  private static List<GccInstall> gccs(Host host, boolean headersOnPath) {
+    List<GccInstall> toolsets = new ArrayList<>();
+    for (Path toolset :
+        host.children(Path.of("/opt/rh"), name -> name.matches("(gcc-|dev)toolset-[0-9]+"))) {
+      toolsets.addAll(gccsUnder(host, toolset.resolve("root/usr"), headersOnPath));
+    }
     return Stream.of(toolsets, gccsUnder(host, Path.of("/usr"), headersOnPath))
-        .flatMap(
-            list ->
-                list.stream()
-                    .sorted(Comparator.comparing(BuildTools.GccInstall::version).reversed()))
+        .flatMap(list -> list.stream().sorted(Comparator.comparing(GccInstall::version).reversed()))
         .toList();
   }
 
-  private static List<BuildTools.GccInstall> gccsUnder(
-      Host host, Path prefix, boolean headersOnPath) {
-    List<BuildTools.GccInstall> found = new ArrayList<>();
+  private static List<GccInstall> gccsUnder(Host host, Path prefix, boolean headersOnPath) {
+    List<GccInstall> found = new ArrayList<>();
     for (String lib : List.of("lib/gcc", "lib64/gcc")) {
       for (Path triple :
           host.children(
@@ -147,7 +144,7 @@ public final class BuildToolsReader {
                         folder.resolve("include/c++"),
                         folder.resolve("include/g++-v" + version.part(0)))
                     .anyMatch(include -> !host.isAbsent(include.resolve("cmath")));
-            found.add(new BuildTools.GccInstall(folder, version, headers || headersOnPath));
+            found.add(new GccInstall(folder, version, headers || headersOnPath));
           }
         }
       }

@@ -1,6 +1,5 @@
 package rocvet.survey.build;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,8 +11,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rocvet.binary.DynamicSection;
-import rocvet.binary.ElfFile;
 import rocvet.facts.DeadPath;
 import rocvet.facts.Facts;
 import rocvet.facts.HipSoname;
@@ -22,7 +19,6 @@ import rocvet.facts.RocmStack;
 import rocvet.facts.Sourced;
 import rocvet.facts.Torch;
 import rocvet.facts.Version;
-import rocvet.host.BinaryFile;
 import rocvet.host.Host;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.rocm.InstallsReader;
@@ -32,7 +28,7 @@ import rocvet.tables.LibraryNames;
  * Finds the libraries of its build machine that a torch's exported CMake targets still name. Only
  * the targets' link properties count: a default, such as LoadHIP.cmake's, does no harm.
  */
-public final class DeadPathsReader {
+public record DeadPathsReader(Host host, Facts facts) {
   /** A line that lists the libraries of a target. */
   public static final Pattern LINK_PROPERTY =
       Pattern.compile("\\b(?:INTERFACE_LINK_|IMPORTED_LINK_)\\w+\\s+\"");
@@ -42,29 +38,18 @@ public final class DeadPathsReader {
       Pattern.compile(
           "(?<=[\";:])/[^\";$<>\\\\\\p{Cntrl}]*?\\.(?:so(?:\\.[0-9]+){0,4}|a)(?=[\";>])");
 
-  private final Host host;
-  private final Facts facts;
-  private final Torch torch;
-
-  private DeadPathsReader(Host host, Facts facts, Torch torch) {
-    this.host = host;
-    this.facts = facts;
-    this.torch = torch;
-  }
-
-  public static List<DeadPath> read(Host host, Gaps gaps, Facts facts) {
+  public List<DeadPath> read(Gaps gaps) {
     Torch torch = facts.python().torch();
     if (torch == null || torch.stack() == null) {
       return List.of();
     }
-    DeadPathsReader reader = new DeadPathsReader(host, facts, torch);
     List<DeadPath> found = new ArrayList<>();
     for (Path file :
         host.children(
             torch.path().resolve("share/cmake/Caffe2"),
             name -> name.startsWith("Caffe2Targets") && name.endsWith(".cmake"))) {
       gaps.text(host, "torch's CMake targets", file)
-          .ifPresent(text -> found.addAll(reader.in(file, text)));
+          .ifPresent(text -> found.addAll(in(file, text)));
     }
     return List.copyOf(found);
   }
@@ -83,7 +68,7 @@ public final class DeadPathsReader {
         while (match.find()) {
           Path library = Path.of(match.group());
           if (!found.containsKey(match.group())
-              && (host.isAbsent(library) || foreign(library).isPresent())) {
+              && (host.isAbsent(library) || foreignRelease(library).isPresent())) {
             found.put(match.group(), describe(file, number, match.group()));
           }
         }
@@ -97,18 +82,19 @@ public final class DeadPathsReader {
     DeadPath.StandIn standIn =
         torchCopyOf(name)
             .map(library -> new DeadPath.StandIn(library, true, missingName(library)))
-            .or(() -> sdks(name).map(library -> new DeadPath.StandIn(library, false, null)))
+            .or(() -> sdkCopyOf(name).map(library -> new DeadPath.StandIn(library, false, null)))
             .orElse(null);
     boolean writable =
         host.isWritable(file.resolveSibling(""))
             && (standIn == null
                 || standIn.missingName() == null
                 || host.isWritable(standIn.library().resolveSibling("")));
-    return new DeadPath(file, line, path, foreign(Path.of(path)).orElse(null), standIn, writable);
+    return new DeadPath(
+        file, line, path, foreignRelease(Path.of(path)).orElse(null), standIn, writable);
   }
 
   /** The release of a library that would bring a second ROCm into the process. */
-  private Optional<Version> foreign(Path library) {
+  private Optional<Version> foreignRelease(Path library) {
     if (!LibraryNames.isRocmCore(LibraryNames.of(library)) || !host.isFile(library)) {
       return Optional.empty();
     }
@@ -116,6 +102,7 @@ public final class DeadPathsReader {
   }
 
   private Optional<Path> torchCopyOf(String name) {
+    Path torchLib = facts.torch().orElseThrow().path().resolve("lib");
     String stem = name.replaceFirst("\\.so[.0-9]*$", "");
     return Stream.concat(
             facts
@@ -123,13 +110,13 @@ public final class DeadPathsReader {
                 .map(stack -> stack.libraries().get(stem))
                 .map(RocmStack.Library::path)
                 .stream(),
-            Stream.of(name, stem + ".so").map(torch.path().resolve("lib")::resolve))
+            Stream.of(name, stem + ".so").map(torchLib::resolve))
         .filter(host::isFile)
         .findFirst();
   }
 
   /** From the SDK nearest to torch's ROCm, with the same HIP SONAME. */
-  private Optional<Path> sdks(String name) {
+  private Optional<Path> sdkCopyOf(String name) {
     Version wanted = facts.runtime().orElse(null);
     if (wanted == null) {
       return Optional.empty();
@@ -159,11 +146,6 @@ public final class DeadPathsReader {
 
   /** A library's SONAME, if that is a plain file name. */
   public static Optional<String> soname(Host host, Path library) {
-    try (BinaryFile file = host.open(library)) {
-      return Optional.ofNullable(DynamicSection.read(new ElfFile(file)).soname())
-          .filter(name -> name.matches("\\w[\\w.+-]*"));
-    } catch (IOException e) {
-      return Optional.empty();
-    }
+    return SonameLinksReader.soname(host, library).filter(name -> name.matches("\\w[\\w.+-]*"));
   }
 }

@@ -13,17 +13,9 @@ import rocvet.survey.files.Gaps;
 import rocvet.survey.rocm.InstallsReader;
 
 /** Examines one folder as the root of a ROCm SDK. */
-final class SdkReader {
+record SdkReader(Host host, TorchRequirements required) {
   private static final List<String> CLANG_FOLDERS =
       List.of("lib/llvm/bin", "llvm/bin", "lib64/rocm/llvm/bin", "bin");
-
-  private final Host host;
-  private final TorchRequirements required;
-
-  SdkReader(Host host, TorchRequirements required) {
-    this.host = host;
-    this.required = required;
-  }
 
   BuildTools.Sdk read(Path root) {
     if (!host.isDirectory(root)) {
@@ -93,8 +85,7 @@ final class SdkReader {
   /** The entries of variables that are lists of folders. */
   List<Path> folders(String... variables) {
     return Stream.of(variables)
-        .flatMap(name -> host.variable(name).stream())
-        .flatMap(list -> Stream.of(list.split(":", -1)))
+        .flatMap(name -> host.entries(name).stream())
         .filter(entry -> !entry.isEmpty())
         .map(host::absolute)
         .toList();

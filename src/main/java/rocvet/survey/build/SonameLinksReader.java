@@ -53,10 +53,14 @@ public final class SonameLinksReader {
     if (host.isLink(link) && host.isAbsent(link)) {
       return Optional.of(new StaleLink(link, null, writable));
     }
-    try (BinaryFile file = host.open(link)) {
-      return Optional.ofNullable(DynamicSection.read(new ElfFile(file)).soname())
-          .filter(soname -> StaleLink.misleads(link, soname))
-          .map(soname -> new StaleLink(link, soname, writable));
+    return soname(host, link)
+        .filter(soname -> StaleLink.misleads(link, soname))
+        .map(soname -> new StaleLink(link, soname, writable));
+  }
+
+  static Optional<String> soname(Host host, Path library) {
+    try (BinaryFile file = host.open(library)) {
+      return Optional.ofNullable(DynamicSection.read(new ElfFile(file)).soname());
     } catch (IOException e) {
       return Optional.empty();
     }

@@ -43,12 +43,7 @@ final class AddOnReader {
    */
   private record LoadAttempt(Binding binding, NativeModule module, boolean certain) {
     boolean links(Predicate<String> library) {
-      for (Lookup lookup : binding.libraries()) {
-        if (library.test(lookup.name())) {
-          return true;
-        }
-      }
-      return false;
+      return AddOnReader.links(binding, library);
     }
 
     boolean lacks(Predicate<String> library) {
@@ -66,7 +61,7 @@ final class AddOnReader {
     this.host = host;
     this.gaps = gaps;
     this.process = process;
-    this.exports = process.map().exports();
+    this.exports = process.exports();
     this.loader = loader;
     this.faults = faults;
     owners = new FileOwners(host, process.context().roots());
@@ -74,7 +69,7 @@ final class AddOnReader {
 
   /** Null if it has nothing that Python loads. */
   @Nullable NativePackage read(PackageFiles found) {
-    List<LoadAttempt> all = tryEach(found);
+    List<LoadAttempt> all = loadEach(found);
     List<NativeModule> troubled = new ArrayList<>();
     Set<Path> withHip = new LinkedHashSet<>();
     boolean related = false;
@@ -143,7 +138,7 @@ final class AddOnReader {
     return null;
   }
 
-  private List<LoadAttempt> tryEach(PackageFiles found) {
+  private List<LoadAttempt> loadEach(PackageFiles found) {
     Set<String> needed = new HashSet<>();
     for (Path file : found.files()) {
       DynamicSection dynamic = exports.dynamic(file);
@@ -155,7 +150,7 @@ final class AddOnReader {
       DynamicSection dynamic = exports.dynamic(file);
       boolean tagged = name.contains(".cpython-") || name.endsWith(".abi3.so");
       boolean module = tagged || exports.isPythonModule(file);
-      if (process.context().ignores(name) || (!module && isNoEntry(file, dynamic, needed))) {
+      if (process.context().ignores(name) || (!module && isNoEntryPoint(file, dynamic, needed))) {
         continue;
       }
       try {
@@ -163,14 +158,8 @@ final class AddOnReader {
         boolean certain =
             module
                 || (dynamic != null && dynamic.needed().stream().anyMatch(LibraryNames::isTorch));
-        boolean traced =
-            !binding.undefined().isEmpty()
-                && binding.libraries().stream()
-                    .map(Lookup::name)
-                    .anyMatch(LibraryNames::isTorchOrGpu);
         all.add(
-            new LoadAttempt(
-                binding, faults.ofAddOn(binding, traced || wantsTorch(binding)), certain));
+            new LoadAttempt(binding, faults.ofAddOn(binding, isWorthTracing(binding)), certain));
       } catch (IOException e) {
         if (tagged) {
           gaps.minor("a native module of " + found.name(), e, file);
@@ -181,15 +170,20 @@ final class AddOnReader {
   }
 
   /** A module can use torch's symbols and name none of its libraries. */
-  private static boolean wantsTorch(Binding binding) {
-    return binding.isComplete()
-        && !binding.undefined().isEmpty()
-        && binding.undefined().stream()
-            .anyMatch(symbol -> MangledName.of(symbol.symbol()).isTorchs());
+  private static boolean isWorthTracing(Binding binding) {
+    return !binding.undefined().isEmpty()
+        && (links(binding, LibraryNames::isTorchOrGpu)
+            || (binding.isComplete()
+                && binding.undefined().stream()
+                    .anyMatch(symbol -> MangledName.of(symbol.symbol()).isTorchs())));
+  }
+
+  private static boolean links(Binding binding, Predicate<String> library) {
+    return binding.libraries().stream().map(Lookup::name).anyMatch(library);
   }
 
   /** A dependency is judged with the file that needs it, whose RPATH it may rely on. */
-  private static boolean isNoEntry(
+  private static boolean isNoEntryPoint(
       Path file, @Nullable DynamicSection dynamic, Set<String> needed) {
     String name = LibraryNames.of(file);
     return dynamic == null

@@ -11,23 +11,14 @@ import org.jspecify.annotations.Nullable;
 import rocvet.facts.Lookup;
 import rocvet.facts.NativeCode;
 import rocvet.facts.Version;
-import rocvet.host.FileIdentity;
 import rocvet.host.Host;
 import rocvet.loader.Exports;
 import rocvet.survey.modules.AmdSmiSearch.Redirect;
 import rocvet.tables.LibraryNames;
 
 /** Holds the amdsmi package against the library that it will load, and against torch's. */
-final class AmdSmiReader {
+record AmdSmiReader(Host host, TorchProcess process) {
   private static final String WRAPPER = "amdsmi/amdsmi_wrapper.py";
-
-  private final Host host;
-  private final TorchProcess process;
-
-  AmdSmiReader(Host host, TorchProcess process) {
-    this.host = host;
-    this.process = process;
-  }
 
   /** Null unless it is installed beside a ROCm torch. */
   NativeCode.@Nullable AmdSmi read() {
@@ -91,7 +82,7 @@ final class AmdSmiReader {
             .results()
             .map(match -> match.group(1))
             .toList();
-    Set<String> offered = process.map().exports().providers(bound, List.of(library)).keySet();
+    Set<String> offered = process.exports().providers(bound, List.of(library)).keySet();
     return new NativeCode.AmdSmi(
         wrapper,
         library,
@@ -112,13 +103,11 @@ final class AmdSmiReader {
     if (library.endsWith(AmdSmiSearch.PRIVATE_LIBRARY)) {
       return null;
     }
-    Exports exports = process.map().exports();
+    Exports exports = process.exports();
     for (Path earlier : process.map().globalScope()) {
       String name = LibraryNames.of(earlier);
       if (name.startsWith(AmdSmiSearch.LIBRARY)) {
-        return FileIdentity.same(host, earlier, library)
-            ? null
-            : new NativeCode.Rival(earlier, true);
+        return host.isSameFile(earlier, library) ? null : new NativeCode.Rival(earlier, true);
       }
       // Both have rsmi_init. Where that alone is taken over, amdsmi's own state is never filled.
       if (name.startsWith("librocm_smi64")
@@ -129,7 +118,7 @@ final class AmdSmiReader {
       }
     }
     return loaded(AmdSmiSearch.LIBRARY)
-        .filter(copy -> !FileIdentity.same(host, copy, library))
+        .filter(copy -> !host.isSameFile(copy, library))
         .map(copy -> new NativeCode.Rival(copy, false))
         .orElse(null);
   }
@@ -169,8 +158,7 @@ final class AmdSmiReader {
   }
 
   private boolean isImportedAtStart() {
-    return process.context().roots().stream()
-        .flatMap(root -> host.children(root, name -> name.endsWith(".pth")).stream())
+    return host.children(process.context().roots(), name -> name.endsWith(".pth"))
         .flatMap(file -> host.value(file).orElse("").lines())
         .anyMatch(line -> line.stripTrailing().equals("import amdsmi"));
   }
@@ -181,14 +169,11 @@ final class AmdSmiReader {
   }
 
   private @Nullable Path metadata(String name) {
-    for (Path root : process.context().roots()) {
-      List<Path> found =
-          host.children(root, entry -> entry.startsWith(name + "-") && entry.endsWith("-info"));
-      if (!found.isEmpty()) {
-        return found.getFirst();
-      }
-    }
-    return null;
+    return host.children(
+            process.context().roots(),
+            entry -> entry.startsWith(name + "-") && entry.endsWith("-info"))
+        .findFirst()
+        .orElse(null);
   }
 
   private @Nullable Path find(String file) {

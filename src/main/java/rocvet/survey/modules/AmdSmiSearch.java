@@ -4,23 +4,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rocvet.host.Host;
 import rocvet.host.LibraryWalk;
 
 /** Where amdsmi's wrapper looks for its library, which depends on its release and on torch's. */
-final class AmdSmiSearch {
+record AmdSmiSearch(Host host, TorchProcess process, Path wrapper, String source) {
   static final String LIBRARY = "libamd_smi.so";
 
   /** The copy in AMD's own wheel, which is built to share a process with any other. */
   static final String PRIVATE_LIBRARY = "libamd_smi_python.so";
-
-  private final Host host;
-  private final TorchProcess process;
-  private final Path wrapper;
-  private final String source;
 
   /** How torch redirects the wrapper's calls of ctypes.CDLL while it imports it. */
   enum Redirect {
@@ -31,17 +26,10 @@ final class AmdSmiSearch {
     ANY_NAME
   }
 
-  AmdSmiSearch(Host host, TorchProcess process, Path wrapper, String source) {
-    this.host = host;
-    this.process = process;
-    this.wrapper = wrapper;
-    this.source = source;
-  }
-
   /** Null if none is found. */
   @Nullable Path library(Redirect redirect) {
     return places(redirect).stream()
-        .filter(file -> process.map().exports().dynamic(file) != null)
+        .filter(file -> process.exports().dynamic(file) != null)
         .findFirst()
         .orElse(null);
   }
@@ -58,15 +46,10 @@ final class AmdSmiSearch {
       places.addAll(inSystem());
       places.addAll(inWheels());
     }
-    Optional<String> soname =
-        Pattern.compile("libamd_smi\\.so\\.[0-9]+")
-            .matcher(source)
-            .results()
-            .map(MatchResult::group)
-            .findFirst();
-    if (soname.isPresent()) {
+    Matcher soname = Pattern.compile("libamd_smi\\.so\\.[0-9]+").matcher(source);
+    if (soname.find()) {
       places.addAll(inOwnTree());
-      places.addAll(byLoader(soname.get()));
+      places.addAll(byLoader(soname.group()));
     }
     if (bySoname) {
       return places;

@@ -44,17 +44,21 @@ public final class FileOwners {
   /** By the lists of installed files: cupy's folder, for one, belongs to cupy-cuda12x. */
   public Owner byRecord(PackageFiles found, Path file) {
     Path root = found.top().resolveSibling(".").normalize();
-    String line = "\n" + root.relativize(file) + ",";
+    String relative = root.relativize(file).toString();
     String start = PythonPackage.normalName(found.name()).split("-", -1)[0];
     List<Owner> likelyFirst = new ArrayList<>(in(root));
     likelyFirst.sort(Comparator.comparing(owner -> !owner.name().startsWith(start)));
     for (Owner owner : likelyFirst) {
-      Path record = Objects.requireNonNull(owner.metadata()).resolve("RECORD");
-      if (("\n" + host.value(record).orElse("")).contains(line)) {
+      if (lists(host, Objects.requireNonNull(owner.metadata()), relative)) {
         return owner;
       }
     }
     return byName(found);
+  }
+
+  /** Whether a distribution's list of installed files has that one. */
+  static boolean lists(Host host, Path metadata, String file) {
+    return ("\n" + host.value(metadata.resolve("RECORD")).orElse("")).contains("\n" + file + ",");
   }
 
   /** What direct_url.json records of an install that was not from an index, as pip takes it. */

@@ -58,22 +58,17 @@ public final class LibraryPool {
         boolean shared = install.layout() == RocmInstall.Layout.DISTRIBUTION;
         for (String folder : FOLDERS) {
           files.addAll(
-              host.children(
-                  install.root().resolve(folder),
-                  name ->
-                      LibraryWalk.isLibraryName(name) && (!shared || LibraryNames.isRocm(name))));
+              shared ? rocmIn(install.root().resolve(folder)) : in(install.root().resolve(folder)));
         }
       }
       // A distribution's ROCm libraries can be installed without the runtime that marks an install.
-      FOLDERS.forEach(
-          folder ->
-              files.addAll(host.children(Path.of("/usr", folder), LibraryPool::isRocmLibrary)));
+      FOLDERS.forEach(folder -> files.addAll(rocmIn(Path.of("/usr", folder))));
       Path prefix = process.context().prefix();
       if (prefix != null && !prefix.equals(Path.of("/usr"))) {
         files.addAll(in(prefix.resolve("lib")));
       }
       files.addAll(inPackages());
-      for (String folder : host.variable("LD_LIBRARY_PATH").orElse("").split(":", -1)) {
+      for (String folder : host.entries("LD_LIBRARY_PATH")) {
         files.addAll(folder.isEmpty() ? List.of() : in(host.absolute(folder)));
       }
       all = files.stream().filter(file -> LibraryNames.of(file).startsWith("lib")).toList();
@@ -85,8 +80,8 @@ public final class LibraryPool {
   List<Path> named(String name) {
     Set<Path> seen = new HashSet<>();
     return Stream.concat(all().stream(), system(name).stream())
-        .filter(file -> file.endsWith(name) && process.map().exports().dynamic(file) != null)
-        .filter(file -> !process.map().exports().isStaleLink(file))
+        .filter(file -> file.endsWith(name) && process.exports().dynamic(file) != null)
+        .filter(file -> !process.exports().isStaleLink(file))
         .filter(file -> seen.add(host.real(file)))
         .toList();
   }
@@ -130,7 +125,8 @@ public final class LibraryPool {
     return host.children(folder, LibraryWalk::isLibraryName);
   }
 
-  private static boolean isRocmLibrary(String name) {
-    return LibraryWalk.isLibraryName(name) && LibraryNames.isRocm(name);
+  private List<Path> rocmIn(Path folder) {
+    return host.children(
+        folder, name -> LibraryWalk.isLibraryName(name) && LibraryNames.isRocm(name));
   }
 }

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import rocvet.binary.DynamicSection;
 import rocvet.binary.ElfFile;
@@ -44,7 +45,7 @@ public final class ModuleFaults {
     this.gaps = gaps;
     this.process = process;
     this.pool = pool;
-    tracer = new SymbolTracer(process.map().exports(), pool);
+    tracer = new SymbolTracer(process.exports(), pool);
     for (Lookup lookup : process.lookups()) {
       if (!lookup.loads()) {
         torchLacks.add(lookup.name());
@@ -57,7 +58,7 @@ public final class ModuleFaults {
   /** The faults of one of torch's own loads. */
   NativeModule ofTorch(Binding binding) {
     List<Lookup> missing = new ArrayList<>();
-    for (Lookup lookup : ownMissing(binding)) {
+    for (Lookup lookup : ModuleLoader.ownMissing(binding)) {
       if (lookup.problem() == null || lookup.problem().startsWith("truncated")) {
         missing.add(lookup);
       } else {
@@ -65,7 +66,7 @@ public final class ModuleFaults {
             Gap.decisive(lookup.name() + ", which torch needs", lookup.problem(), lookup.path()));
       }
     }
-    return own(binding, missing, true, List.of());
+    return ownFaults(binding, missing, true, List.of());
   }
 
   /**
@@ -75,7 +76,7 @@ public final class ModuleFaults {
    */
   NativeModule ofAddOn(Binding binding, boolean traced) {
     List<Lookup> missing = new ArrayList<>();
-    for (Lookup lookup : ownMissing(binding)) {
+    for (Lookup lookup : ModuleLoader.ownMissing(binding)) {
       if (isTorchsToSupply(lookup.name())) {
         if (process.context().torch() != null) {
           gaps.add(
@@ -97,7 +98,7 @@ public final class ModuleFaults {
         second.add(rocmLibrary(lookup.path(), String.valueOf(lookup.via())));
       }
     }
-    return own(binding, missing, traced, second);
+    return ownFaults(binding, missing, traced, second);
   }
 
   /**
@@ -106,11 +107,7 @@ public final class ModuleFaults {
    * @param unpacked whether the file is a temporary copy, so that its mount says nothing
    */
   public NativeModule whole(Binding binding, List<Path> nearby, boolean unpacked) {
-    List<Path> stacks =
-        binding.objects().stream()
-            .filter(LoadedObject::executableStack)
-            .map(LoadedObject::path)
-            .toList();
+    List<Path> stacks = wantingExecutableStack(binding, _ -> true);
     return new NativeModule(
         binding.file(),
         false,
@@ -119,7 +116,7 @@ public final class ModuleFaults {
         binding.missingVersions().stream().map(this::outdated).toList(),
         tracer.trace(binding, binding.undefined(), nearby),
         stacks,
-        withoutHeader(stacks),
+        withoutStackHeader(stacks),
         ofAddOn(binding, false).secondRuntimes(),
         unpacked ? null : noexec(binding.objects().stream().map(LoadedObject::path).toList()));
   }
@@ -144,7 +141,7 @@ public final class ModuleFaults {
                 || (LibraryNames.isCuda(name) ? process.isCuda() : process.hip().isPresent())));
   }
 
-  private NativeModule own(
+  private NativeModule ownFaults(
       Binding binding, List<Lookup> missing, boolean traced, List<NativeCode.RocmLibrary> second) {
     Set<Path> fresh = ModuleLoader.fresh(binding);
     List<NativeModule.Outdated> outdated = new ArrayList<>();
@@ -163,34 +160,32 @@ public final class ModuleFaults {
         undefined.add(symbol);
       }
     }
-    List<Path> stacks = new ArrayList<>();
-    for (LoadedObject object : binding.objects()) {
-      if (object.fresh() && object.executableStack()) {
-        stacks.add(object.path());
-      }
-    }
-    List<NativeModule.Absent> absent = new ArrayList<>();
-    for (Lookup lookup : missing) {
-      absent.add(absent(lookup));
-    }
+    List<Path> stacks = wantingExecutableStack(binding, LoadedObject::fresh);
     return new NativeModule(
         binding.file(),
         false,
         needs(binding),
-        List.copyOf(absent),
+        missing.stream().map(this::absent).toList(),
         List.copyOf(outdated),
         traced || undefined.isEmpty()
             ? tracer.trace(binding, undefined, List.of())
             : SymbolTracer.untraced(undefined),
-        List.copyOf(stacks),
-        withoutHeader(stacks),
+        stacks,
+        withoutStackHeader(stacks),
         List.copyOf(second),
         noexec(fresh));
   }
 
+  private static List<Path> wantingExecutableStack(Binding binding, Predicate<LoadedObject> among) {
+    return binding.objects().stream()
+        .filter(object -> object.executableStack() && among.test(object))
+        .map(LoadedObject::path)
+        .toList();
+  }
+
   private NativeModule.@Nullable Noexec noexec(Collection<Path> files) {
     for (Path file : files) {
-      Path mount = process.map().exports().noexecMount(file);
+      Path mount = process.exports().noexecMount(file);
       if (mount != null) {
         return new NativeModule.Noexec(file, mount);
       }
@@ -198,7 +193,7 @@ public final class ModuleFaults {
     return null;
   }
 
-  private List<Path> withoutHeader(List<Path> libraries) {
+  private List<Path> withoutStackHeader(List<Path> libraries) {
     List<Path> found = new ArrayList<>();
     for (Path library : libraries) {
       try (BinaryFile file = host.open(library)) {
@@ -212,18 +207,8 @@ public final class ModuleFaults {
     return List.copyOf(found);
   }
 
-  private static List<Lookup> ownMissing(Binding binding) {
-    if (binding.isComplete()) {
-      return List.of();
-    }
-    Set<Path> fresh = ModuleLoader.fresh(binding);
-    return binding.missingLibraries().stream()
-        .filter(lookup -> fresh.contains(lookup.neededBy()))
-        .toList();
-  }
-
   private List<String> needs(Binding binding) {
-    DynamicSection dynamic = process.map().exports().dynamic(binding.file());
+    DynamicSection dynamic = process.exports().dynamic(binding.file());
     return dynamic == null ? List.of() : dynamic.needed();
   }
 
@@ -236,7 +221,6 @@ public final class ModuleFaults {
   private NativeModule.Outdated outdated(MissingVersion need) {
     List<Path> copies =
         process
-            .map()
             .exports()
             .providers(List.of(need.version()), pool.named(need.library()))
             .getOrDefault(need.version(), List.of());

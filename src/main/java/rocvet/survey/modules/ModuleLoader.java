@@ -20,18 +20,10 @@ import rocvet.loader.LinkMap;
 import rocvet.tables.LibraryNames;
 
 /** Loads one file into a process that has torch, with whatever its package loads first. */
-public final class ModuleLoader {
-  private final Host host;
-  private final TorchProcess process;
-  private final LibraryPool pool;
-
-  public ModuleLoader(Host host, TorchProcess process, LibraryPool pool) {
-    this.host = host;
-    this.process = process;
-    this.pool = pool;
-  }
-
+public record ModuleLoader(Host host, TorchProcess process, LibraryPool pool) {
   /**
+   * Binds the file, and where that fails, again after what its package would have loaded.
+   *
    * @param top the folder of its package; null if it is in none
    * @param siblings the other files that the package may have loaded before
    */
@@ -57,30 +49,40 @@ public final class ModuleLoader {
         }
       }
     }
-    if (LibraryNames.of(file.resolveSibling(".").normalize()).endsWith(".libs")) {
-      offered.addAll(
-          host.children(file.resolveSibling(".").normalize(), LibraryWalk::isLibraryName));
+    Path folder = file.resolveSibling(".").normalize();
+    if (LibraryNames.of(folder).endsWith(".libs")) {
+      offered.addAll(host.children(folder, LibraryWalk::isLibraryName));
     }
     List<Path> first = new ArrayList<>(process.map().preloadsFor(file, offered));
-    Binding helped = first.isEmpty() ? plain : after(first, hand.global(), file);
+    Binding helped = first.isEmpty() ? plain : bindAfter(first, hand.global(), file);
     if (hand.global() && helped.isComplete() && !helped.undefined().isEmpty()) {
       List<String> names = helped.undefined().stream().map(UndefinedSymbol::symbol).toList();
       offered.addAll(siblings);
-      for (List<Path> providers : process.map().exports().providers(names, offered).values()) {
+      for (List<Path> providers : process.exports().providers(names, offered).values()) {
         if (!first.contains(providers.getFirst())) {
           first.add(providers.getFirst());
         }
       }
-      return after(first, true, file);
+      return bindAfter(first, true, file);
     }
     return helped;
   }
 
   /** Whether something is amiss in what this load brought in, and not only in torch. */
   private static boolean hasOwnFault(Binding binding) {
-    Set<Path> fresh = fresh(binding);
-    return binding.missingLibraries().stream().anyMatch(lookup -> fresh.contains(lookup.neededBy()))
+    return !ownMissing(binding).isEmpty()
         || (binding.isComplete() && !binding.undefined().isEmpty());
+  }
+
+  /** The libraries that are missing for what this load brought in. */
+  static List<Lookup> ownMissing(Binding binding) {
+    if (binding.isComplete()) {
+      return List.of();
+    }
+    Set<Path> fresh = fresh(binding);
+    return binding.missingLibraries().stream()
+        .filter(lookup -> fresh.contains(lookup.neededBy()))
+        .toList();
   }
 
   /** A package opens its own libraries by hand, and another's by importing it. */
@@ -107,7 +109,7 @@ public final class ModuleLoader {
   private Set<Path> broughtInBy(List<Path> siblings, Path file) {
     Set<Path> files = new LinkedHashSet<>();
     for (Path sibling : siblings) {
-      if (!sibling.equals(file) && process.map().exports().isPythonModule(sibling)) {
+      if (!sibling.equals(file) && process.exports().isPythonModule(sibling)) {
         try {
           process.map().fork().open(sibling, false).stream()
               .flatMap(lookup -> Stream.ofNullable(lookup.path()))
@@ -120,7 +122,7 @@ public final class ModuleLoader {
     return files;
   }
 
-  private Binding after(List<Path> first, boolean global, Path file) throws IOException {
+  private Binding bindAfter(List<Path> first, boolean global, Path file) throws IOException {
     LinkMap map = process.map().fork();
     Set<Path> brought = new HashSet<>();
     for (Path library : first) {

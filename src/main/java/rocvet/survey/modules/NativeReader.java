@@ -74,11 +74,11 @@ public final class NativeReader {
       PackageFiles loaded = files;
       if (files.name().equals("bitsandbytes")) {
         bitsandbytes = BitsandbytesReader.read(host, process, files);
-        boolean chosen = bitsandbytes != null && bitsandbytes.found();
-        loaded =
-            new PackageFiles(
-                files.top(),
-                chosen && bitsandbytes != null ? List.of(bitsandbytes.wanted()) : List.of());
+        List<Path> chosen =
+            bitsandbytes != null && bitsandbytes.found()
+                ? List.of(bitsandbytes.wanted())
+                : List.of();
+        loaded = new PackageFiles(files.top(), chosen);
       }
       // amdsmi's library is only one of those that its wrapper may take.
       NativePackage read =

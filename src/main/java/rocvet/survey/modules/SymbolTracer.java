@@ -15,6 +15,7 @@ import rocvet.binary.DynamicSection;
 import rocvet.facts.Binding;
 import rocvet.facts.LoadedObject;
 import rocvet.facts.TracedSymbol;
+import rocvet.facts.TracedSymbol.Reason;
 import rocvet.facts.UndefinedSymbol;
 import rocvet.host.Demangler;
 import rocvet.loader.Exports;
@@ -38,9 +39,7 @@ final class SymbolTracer {
   /** With no explanation, and so at no cost. */
   static List<TracedSymbol> untraced(List<UndefinedSymbol> symbols) {
     return symbols.stream()
-        .map(
-            symbol ->
-                new TracedSymbol(symbol, symbol.symbol(), TracedSymbol.Reason.UNKNOWN, null, null))
+        .map(symbol -> new TracedSymbol(symbol, symbol.symbol(), Reason.UNKNOWN, null, null))
         .toList();
   }
 
@@ -74,19 +73,19 @@ final class SymbolTracer {
     boolean linksHip =
         stems.stream().anyMatch(LibraryNames::isRocm) && needsRocm(symbol.neededBy());
     if (MangledName.isPythons(symbol.symbol())) {
-      return new TracedSymbol(symbol, readable, TracedSymbol.Reason.OTHER_PYTHON, null, null);
+      return new TracedSymbol(symbol, readable, Reason.OTHER_PYTHON, null, null);
     }
     // Another copy of a library that is loaded already cannot be linked as well.
     for (Path provider : providers) {
       if (!stems.contains(LibraryNames.stem(LibraryNames.of(provider))) && !name.isCudas()) {
-        return new TracedSymbol(symbol, readable, TracedSymbol.Reason.NOT_LINKED, provider, null);
+        return new TracedSymbol(symbol, readable, Reason.NOT_LINKED, provider, null);
       }
     }
     if (!binding.isComplete()) {
-      return new TracedSymbol(symbol, readable, TracedSymbol.Reason.FOLLOWS, null, null);
+      return new TracedSymbol(symbol, readable, Reason.FOLLOWS, null, null);
     }
     if (name.isCudas() || (name.isTorchsCuda() && !linksHip && !stems.contains("libc10_cuda"))) {
-      return new TracedSymbol(symbol, readable, TracedSymbol.Reason.CUDA, null, null);
+      return new TracedSymbol(symbol, readable, Reason.CUDA, null, null);
     }
     boolean torchs = name.isTorchs() && !LibraryNames.isTorch(LibraryNames.of(symbol.neededBy()));
     TracedSymbol similar = similar(symbol, name, readable, loaded, torchs);
@@ -94,20 +93,16 @@ final class SymbolTracer {
       return similar;
     }
     if (torchs) {
-      return new TracedSymbol(symbol, readable, TracedSymbol.Reason.OTHER_TORCH, null, null);
+      return new TracedSymbol(symbol, readable, Reason.OTHER_TORCH, null, null);
     }
     Path owner = owner(symbol, name, providers, loaded);
     if (owner != null && !owner.equals(symbol.neededBy())) {
-      return new TracedSymbol(symbol, readable, TracedSymbol.Reason.OTHER_VERSION, owner, null);
+      return new TracedSymbol(symbol, readable, Reason.OTHER_VERSION, owner, null);
     }
     // A module that hides its own symbols shows no namespace, but then no library has it either.
     boolean own = owner != null || !name.scopes().isEmpty();
-    return new TracedSymbol(
-        symbol,
-        readable,
-        own ? TracedSymbol.Reason.NOT_COMPILED : TracedSymbol.Reason.UNKNOWN,
-        null,
-        null);
+    Reason reason = own ? Reason.NOT_COMPILED : Reason.UNKNOWN;
+    return new TracedSymbol(symbol, readable, reason, null, null);
   }
 
   /** A function of the same name: for the other string ABI, or else with other parameters. */
@@ -123,16 +118,11 @@ final class SymbolTracer {
         String similar = Demangler.demangle(other);
         if (other.contains("cxx11") != symbol.symbol().contains("cxx11")
             && MangledName.withoutAbi(similar).equals(MangledName.withoutAbi(readable))) {
-          return new TracedSymbol(symbol, readable, TracedSymbol.Reason.OTHER_ABI, file, similar);
+          return new TracedSymbol(symbol, readable, Reason.OTHER_ABI, file, similar);
         }
         if (overload == null && !file.equals(symbol.neededBy()) && isOverload(readable, similar)) {
-          overload =
-              new TracedSymbol(
-                  symbol,
-                  readable,
-                  torchs ? TracedSymbol.Reason.OTHER_TORCH : TracedSymbol.Reason.OTHER_VERSION,
-                  file,
-                  similar);
+          Reason reason = torchs ? Reason.OTHER_TORCH : Reason.OTHER_VERSION;
+          overload = new TracedSymbol(symbol, readable, reason, file, similar);
         }
       }
     }

@@ -14,6 +14,7 @@ import rocvet.facts.Lookup;
 import rocvet.facts.Version;
 import rocvet.host.Host;
 import rocvet.host.LibraryWalk;
+import rocvet.loader.Exports;
 import rocvet.loader.LinkMap;
 import rocvet.survey.files.VersionFile;
 import rocvet.survey.python.ImportContext;
@@ -52,6 +53,10 @@ public final class TorchProcess {
   /** Not to be loaded into: fork it first. */
   public LinkMap map() {
     return map;
+  }
+
+  Exports exports() {
+    return map.exports();
   }
 
   /** What each of torch's own calls of dlopen came to. */
@@ -149,8 +154,7 @@ public final class TorchProcess {
       }
       supply.add(root.resolve("cusparselt/lib"));
     }
-    List<Path> files = new ArrayList<>();
-    supply.forEach(folder -> files.addAll(host.children(folder, LibraryWalk::isLibraryName)));
+    List<Path> files = host.children(supply, LibraryWalk::isLibraryName).toList();
     for (String own : List.of("lib/libtorch_global_deps.so", "lib/libtorch.so")) {
       preload(map.preloadsFor(torch.resolve(own), files), false);
     }

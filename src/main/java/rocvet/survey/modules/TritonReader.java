@@ -26,14 +26,10 @@ final class TritonReader {
             .orElse(null);
       }
     }
-    for (Path root : roots) {
-      for (Path metadata : host.children(root, name -> name.contains("triton_rocm-"))) {
-        if (("\n" + host.value(metadata.resolve("RECORD")).orElse(""))
-            .contains("\n" + INIT + ",")) {
-          return new NativeCode.Triton(root.resolve(INIT), null);
-        }
-      }
-    }
-    return null;
+    return host.children(roots, name -> name.contains("triton_rocm-"))
+        .filter(metadata -> FileOwners.lists(host, metadata, INIT))
+        .findFirst()
+        .map(metadata -> new NativeCode.Triton(metadata.resolveSibling(INIT), null))
+        .orElse(null);
   }
 }

@@ -3,6 +3,7 @@ package rocvet.survey.python;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import rocvet.facts.PythonSetup;
 import rocvet.host.Host;
@@ -53,18 +54,16 @@ public final class NearbyEnvironments {
         .distinct()
         .filter(prefix -> !NotUtf8Exception.affects(prefix))
         .filter(prefix -> !prefix.equals(host.real(except)))
-        .flatMap(
-            prefix ->
-                SiteFolders.under(host, prefix).stream()
-                    .flatMap(
-                        site ->
-                            VersionFile.parse(
-                                host.value(site.resolve("torch/version.py")).orElse(""))
-                                .version()
-                                .stream())
-                    .limit(1)
-                    .map(version -> new PythonSetup.Nearby(prefix, version)))
+        .flatMap(prefix -> withTorch(host, prefix).stream())
         .limit(MOST_SHOWN)
         .toList();
+  }
+
+  private static Optional<PythonSetup.Nearby> withTorch(Host host, Path prefix) {
+    return SiteFolders.under(host, prefix).stream()
+        .map(site -> host.value(site.resolve("torch/version.py")).orElse(""))
+        .flatMap(text -> VersionFile.parse(text).version().stream())
+        .findFirst()
+        .map(version -> new PythonSetup.Nearby(prefix, version));
   }
 }

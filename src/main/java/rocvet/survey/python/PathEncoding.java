@@ -33,9 +33,7 @@ public final class PathEncoding {
             });
     if (choice.isPresent()) {
       String interpreter = choice.get().interpreter().toString();
-      if (NotUtf8Exception.affects(interpreter) && !host.exists(host.absolute(interpreter))) {
-        throw new NotUtf8Exception(interpreter);
-      }
+      requirePath(host, interpreter, interpreter);
       // No remedy and no journal could name it.
       if (choice.get().interpreter().startsWith(Host.UNNAMED_FOLDER)) {
         throw new NotUtf8Exception(host.real(choice.get().prefix()).toString());

@@ -51,16 +51,13 @@ public record PythonChoice(Path interpreter, String why, Trust trust) {
     if (host.exists(path) || host.isLink(path)) {
       return new PythonChoice(tidy(host, path), why, Trust.CHOSEN);
     }
-    return (argument.contains("/") ? Optional.<Path>empty() : host.whichInShell(argument))
-        .map(found -> new PythonChoice(found, why, Trust.CHOSEN))
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "--python "
-                        + argument
-                        + (host.access(path) == Permission.DENIED
-                            ? ": permission denied"
-                            : ": no such file or folder")));
+    Optional<Path> found = argument.contains("/") ? Optional.empty() : host.whichInShell(argument);
+    if (found.isPresent()) {
+      return new PythonChoice(found.get(), why, Trust.CHOSEN);
+    }
+    String reason =
+        host.access(path) == Permission.DENIED ? "permission denied" : "no such file or folder";
+    throw new BadInputException("--python " + argument + ": " + reason);
   }
 
   /** The one that the user most likely means. */

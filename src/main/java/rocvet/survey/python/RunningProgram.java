@@ -57,6 +57,16 @@ public record RunningProgram(Path folder, Host host, @Nullable Path interpreter,
         folder, theirs, interpreter(theirs, folder, arguments.getFirst()), ours);
   }
 
+  /** The machine as a process of this user's sees it, to start other programs in its place. */
+  public static Host ownHost(Host host, long pid) {
+    RunningProgram program = find(host, pid);
+    if (!program.ours()) {
+      throw new BadInputException(
+          "--pid " + pid + ": it is another user's, and rocvet does not run another user's code");
+    }
+    return program.host();
+  }
+
   /** The executable is the base Python. Only the name that it was started by shows its venv. */
   private static @Nullable Path interpreter(Host host, Path folder, String name) {
     Optional<Path> executable = host.linkTarget(folder.resolve("exe"));

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.Version;
 import rocvet.host.Host;
@@ -61,9 +60,7 @@ public record SearchPath(
     Map<String, String> fields = new HashMap<>();
     // It was started without PYTHONPATH's relative entries, which the user's Python has.
     List<Path> withheld =
-        host.variable("PYTHONPATH").stream()
-                .flatMap(list -> Stream.of(list.split(":", -1)))
-                .allMatch(entry -> entry.startsWith("/"))
+        host.entries("PYTHONPATH").stream().allMatch(entry -> entry.startsWith("/"))
             ? List.of()
             : SiteFolders.pythonPath(host);
     List<Path> folders = new ArrayList<>(withheld);

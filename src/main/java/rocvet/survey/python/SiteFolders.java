@@ -86,17 +86,9 @@ public final class SiteFolders {
   /** A folder with no __init__.py is what an uninstall leaves behind, not a torch. */
   public static Optional<Path> findTorch(Host host, List<Path> folders) {
     Stream<Path> editable =
-        folders.stream()
-            .flatMap(
-                site ->
-                    host
-                        .children(
-                            site,
-                            name ->
-                                name.contains("editable")
-                                    && name.contains("torch")
-                                    && name.endsWith(".py"))
-                        .stream())
+        host.children(
+                folders,
+                name -> name.contains("editable") && name.contains("torch") && name.endsWith(".py"))
             .flatMap(finder -> EDITABLE.matcher(host.value(finder).orElse("")).results())
             .map(match -> host.absolute(match.group(1)));
     return Stream.concat(folders.stream().map(folder -> folder.resolve("torch")), editable)
@@ -112,8 +104,7 @@ public final class SiteFolders {
   }
 
   public static List<Path> pythonPath(Host host) {
-    return host.variable("PYTHONPATH").stream()
-        .flatMap(list -> Stream.of(list.split(":", -1)))
+    return host.entries("PYTHONPATH").stream()
         .map(entry -> host.absolute(entry).normalize())
         .toList();
   }

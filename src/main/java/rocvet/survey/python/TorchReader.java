@@ -27,31 +27,17 @@ import rocvet.survey.rocm.MiopenFolders;
 import rocvet.survey.rocm.StackReader;
 
 /** Tells which torch a folder holds. */
-public final class TorchReader {
+public record TorchReader(
+    Host host,
+    Gaps gaps,
+    PythonEnvironment environment,
+    Map<String, PythonPackage> packages,
+    Path folder) {
   private static final Pattern NATIVE_MODULE =
       Pattern.compile("_C\\.cpython-([0-9])([0-9]{1,2})[a-z]*-.*\\.so");
   private static final Pattern CONDA_RECORD =
       Pattern.compile(
           "(pytorch|libtorch|pytorch-cuda|pytorch-gpu|pytorch-cpu|pytorch-mutex|cpuonly|torchvision|torchaudio|torchtriton)-[^-]+-[^-]+\\.json");
-
-  private final Host host;
-  private final Gaps gaps;
-  private final PythonEnvironment environment;
-  private final Map<String, PythonPackage> packages;
-  private final Path folder;
-
-  public TorchReader(
-      Host host,
-      Gaps gaps,
-      PythonEnvironment environment,
-      Map<String, PythonPackage> packages,
-      Path folder) {
-    this.host = host;
-    this.gaps = gaps;
-    this.environment = environment;
-    this.packages = packages;
-    this.folder = folder;
-  }
 
   public Optional<Torch> read() {
     Path file = folder.resolve("version.py");

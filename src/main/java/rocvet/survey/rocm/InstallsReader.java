@@ -122,17 +122,13 @@ public final class InstallsReader {
       gaps.add(Gap.minor("a ROCm install's version", "not a version", info));
     }
     Matcher name = NUMBERED.matcher(String.valueOf(root.getFileName()));
+    Optional<Version> numbered = Version.parse(name.matches() ? name.group(1) : null);
     Optional<Sourced<Version>> version =
         stated
             .flatMap(Version::parse)
             .map(release -> new Sourced<>(release, info.toString()))
             .or(() -> condaVersion(host, root))
-            .or(
-                () ->
-                    name.matches()
-                        ? Version.parse(name.group(1))
-                            .map(release -> new Sourced<>(release, root.toString()))
-                        : Optional.empty())
+            .or(() -> numbered.map(release -> new Sourced<>(release, root.toString())))
             .or(() -> definedVersion(host, root))
             .or(() -> runtime.flatMap(library -> versionOfRuntime(host, library)));
     return Optional.of(new RocmInstall(root, layout(host, root), version.orElse(null)));

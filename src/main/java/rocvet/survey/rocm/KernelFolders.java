@@ -15,19 +15,8 @@ import rocvet.host.Host;
 import rocvet.survey.files.Gaps;
 
 /** Finds the kernels that rocBLAS, hipBLASLt and AOTriton keep in files, as each of them does. */
-final class KernelFolders {
-  private final Host host;
-  private final Gaps gaps;
-  private final Map<String, RocmStack.Library> libraries;
-  private final Path torchLib;
-
-  KernelFolders(Host host, Gaps gaps, Map<String, RocmStack.Library> libraries, Path torch) {
-    this.host = host;
-    this.gaps = gaps;
-    this.libraries = libraries;
-    torchLib = torch.resolve("lib");
-  }
-
+record KernelFolders(
+    Host host, Gaps gaps, Map<String, RocmStack.Library> libraries, Path torchLib) {
   @Nullable KernelFiles rocblas() {
     return tensile(
         "rocBLAS",
@@ -87,17 +76,14 @@ final class KernelFolders {
             .findFirst()
             .orElse(usual);
     KernelFiles.Folder own = list(name, folder);
-    String redirect = host.variables().get(variable);
-    return own == null
-        ? null
-        : new KernelFiles(
-            own,
-            variable,
-            redirect == null
-                ? null
-                : redirect.isEmpty()
-                    ? new KernelFiles.Folder(Path.of(""), List.of())
-                    : list(name, host.absolute(redirect)));
+    if (own == null) {
+      return null;
+    }
+    KernelFiles.Folder redirected =
+        "".equals(host.variables().get(variable))
+            ? new KernelFiles.Folder(Path.of(""), List.of())
+            : host.variable(variable).map(path -> list(name, host.absolute(path))).orElse(null);
+    return new KernelFiles(own, variable, redirected);
   }
 
   private KernelFiles.@Nullable Folder list(String name, Path folder) {

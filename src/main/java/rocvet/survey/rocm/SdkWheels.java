@@ -39,13 +39,7 @@ public final class SdkWheels {
     this.torch = torch;
     init = host.value(torch.resolve("_rocm_init.py")).orElse("");
     folders =
-        searchPath.stream()
-            .flatMap(
-                site ->
-                    host
-                        .children(
-                            site, name -> name.equals("rocm_sdk") || name.startsWith("_rocm_sdk_"))
-                        .stream())
+        host.children(searchPath, name -> name.equals("rocm_sdk") || name.startsWith("_rocm_sdk_"))
             .filter(host::isDirectory)
             .toList();
   }
@@ -105,10 +99,7 @@ public final class SdkWheels {
   /** The libraries that torch's _rocm_init.py loads, globally, before torch's own. */
   public List<Path> preloads() {
     Matcher list = PRELOADS.matcher(init);
-    List<Path> files =
-        libraryFolders().stream()
-            .flatMap(folder -> host.children(folder, name -> name.contains(".so")).stream())
-            .toList();
+    List<Path> files = host.children(libraryFolders(), name -> name.contains(".so")).toList();
     if (!list.find()) {
       return init.isEmpty() ? List.of() : files;
     }

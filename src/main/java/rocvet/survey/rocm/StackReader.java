@@ -88,7 +88,7 @@ public final class StackReader {
                 version ->
                     new Sourced<>(
                         HipVersions.release(version), torch.resolve("version.py").toString()));
-    KernelFolders folders = new KernelFolders(host, gaps, libraries, torch);
+    KernelFolders folders = new KernelFolders(host, gaps, libraries, torch.resolve("lib"));
     return new RocmStack(
         hip.filter(_ -> !bundled).flatMap(this::release).or(() -> builtOn).orElse(null),
         bundled,
@@ -123,15 +123,15 @@ public final class StackReader {
   }
 
   private Map<String, Library> libraries(List<Lookup> lookups, List<Path> sdkFolders) {
+    List<Path> folders =
+        Stream.concat(Stream.of(torch.resolve("lib")), sdkFolders.stream()).toList();
     Map<String, Library> libraries = new LinkedHashMap<>();
     for (String stem : STEMS) {
       Optional<Lookup> lookup =
           lookups.stream().filter(found -> found.name().startsWith(stem + ".so")).findFirst();
       if (lookup.isEmpty()) {
         // Some are loaded only when they are first used.
-        Stream.concat(Stream.of(torch.resolve("lib")), sdkFolders.stream())
-            .flatMap(
-                folder -> host.children(folder, name -> name.startsWith(stem + ".so")).stream())
+        host.children(folders, name -> name.startsWith(stem + ".so"))
             .findFirst()
             .ifPresent(path -> libraries.put(stem, new Library(path, "shipped with torch")));
       } else if (lookup.get().path() != null && lookup.get().loads()) {

@@ -1,7 +1,5 @@
 package rocvet.survey.system;
 
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -10,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.Driver;
@@ -21,7 +18,7 @@ import rocvet.host.Host;
 import rocvet.survey.files.Gaps;
 
 /** Reads the state of the amdgpu module, and what can keep it from loading. */
-public final class DriverReader {
+public record DriverReader(Host host, Gaps gaps) {
   private static final Path MODULE = Path.of("/sys/module/amdgpu");
   private static final Path EFI = Path.of("/sys/firmware/efi");
   private static final Pattern MODPROBE_BLOCK =
@@ -31,29 +28,20 @@ public final class DriverReader {
       Pattern.compile(
           "nomodeset|amdgpu\\.modeset=0|(modprobe\\.|module_)blacklist=(.*,)?amdgpu(,.*)?");
 
-  private final Host host;
-  private final Gaps gaps;
-
-  private DriverReader(Host host, Gaps gaps) {
-    this.host = host;
-    this.gaps = gaps;
-  }
-
-  public static Driver read(Host host, Gaps gaps) {
-    DriverReader reader = new DriverReader(host, gaps);
+  public Driver read() {
     Optional<String> kernel = PlatformReader.kernel(host);
     Optional<Path> modules =
         kernel.map(release -> Path.of("/lib/modules", release)).filter(host::isDirectory);
-    Optional<Path> own = modules.flatMap(reader::outOfTreeModule);
+    Optional<Path> own = modules.flatMap(this::outOfTreeModule);
     String version = host.value(MODULE.resolve("version")).orElse(null);
     return new Driver(
-        reader.loaded(),
+        loaded(),
         version,
         version != null || host.value(MODULE.resolve("taint")).orElse("").contains("O"),
-        modules.map(folder -> own.isPresent() || reader.hasInTreeModule(folder)).orElse(null),
-        reader.blockers(),
-        kernel.flatMap(release -> reader.dkms(release, own)).orElse(null),
-        reader.signatureEnforced().orElse(null));
+        modules.map(folder -> own.isPresent() || hasInTreeModule(folder)).orElse(null),
+        blockers(),
+        kernel.flatMap(release -> dkms(release, own)).orElse(null),
+        signatureEnforced().orElse(null));
   }
 
   /** A built-in driver has its folder too, though no initstate. Some sandboxes hide /sys/module. */
@@ -137,29 +125,25 @@ public final class DriverReader {
   private Optional<Sourced<String>> firstError(Path log) {
     List<String> lines =
         gaps.text(host, "the log of the driver's build", log).orElse("").lines().toList();
-    return IntStream.range(0, lines.size())
-        .filter(
-            i ->
-                lines.get(i).contains("error:")
-                    || lines.get(i).contains("*** ")
-                    || lines.get(i).contains("ERROR:"))
-        .mapToObj(
-            i -> {
-              String line = lines.get(i).strip();
-              String message = line.substring(Math.max(0, line.indexOf("error:")));
-              return new Sourced<>(
-                  message.substring(0, Math.min(message.length(), 160)), log + ":" + (i + 1));
-            })
-        .findFirst();
+    for (int i = 0; i < lines.size(); i++) {
+      String line = lines.get(i);
+      if (line.contains("error:") || line.contains("*** ") || line.contains("ERROR:")) {
+        String message = line.substring(Math.max(0, line.indexOf("error:"))).strip();
+        return Optional.of(
+            new Sourced<>(
+                message.substring(0, Math.min(message.length(), 160)), log + ":" + (i + 1)));
+      }
+    }
+    return Optional.empty();
   }
 
   /** The list of Machine Owner Keys holds each certificate as it is. */
   private Optional<Boolean> isEnrolled(Path key) {
     return Stream.of(
             "mok-variables/MokListRT", "efivars/MokListRT-605dab50-e046-4300-abb6-3dd810dd8b23")
-        .flatMap(name -> raw(EFI.resolve(name)).stream())
+        .flatMap(name -> PlatformReader.rawText(host, EFI.resolve(name)).stream())
         .findFirst()
-        .flatMap(list -> raw(key).map(list::contains));
+        .flatMap(list -> PlatformReader.rawText(host, key).map(list::contains));
   }
 
   private Optional<Sourced<String>> signatureEnforced() {
@@ -167,7 +151,9 @@ public final class DriverReader {
     Path lockdown = Path.of("/sys/kernel/security/lockdown");
     Path enforce = Path.of("/sys/module/module/parameters/sig_enforce");
     // The variable's value follows four bytes of attributes.
-    if (raw(secureBoot).filter(bytes -> bytes.length() == 5 && bytes.charAt(4) == 1).isPresent()) {
+    if (PlatformReader.rawText(host, secureBoot)
+        .filter(bytes -> bytes.length() == 5 && bytes.charAt(4) == 1)
+        .isPresent()) {
       return Optional.of(new Sourced<>("Secure Boot is on", secureBoot.toString()));
     }
     if (host.value(lockdown)
@@ -178,13 +164,5 @@ public final class DriverReader {
     return host.value(enforce)
         .filter("Y"::equals)
         .map(_ -> new Sourced<>("modules must be signed", enforce.toString()));
-  }
-
-  private Optional<String> raw(Path file) {
-    try {
-      return Optional.of(new String(host.bytes(file), StandardCharsets.ISO_8859_1));
-    } catch (IOException e) {
-      return Optional.empty();
-    }
   }
 }

@@ -16,18 +16,8 @@ import rocvet.tables.Chip;
 import rocvet.tables.GpuProduct;
 
 /** Describes one GPU from its PCI card, its KFD node, or both. It reads nothing that wakes it. */
-final class GpuReader {
+record GpuReader(Host host, Gaps gaps, List<Integer> cpuNodes) {
   private static final long SRAM_ECC_ON = 1L << 26;
-
-  private final Host host;
-  private final Gaps gaps;
-  private final List<Integer> cpuNodes;
-
-  GpuReader(Host host, Gaps gaps, List<Integer> cpuNodes) {
-    this.host = host;
-    this.gaps = gaps;
-    this.cpuNodes = cpuNodes;
-  }
 
   /** Shared says that other nodes have the same card. */
   Gpu read(@Nullable PciCard pci, @Nullable KfdNode kfd, boolean shared) {
@@ -157,10 +147,10 @@ final class GpuReader {
     Optional<Long> bank = node.flatMap(n -> n.bankBytes(host));
     // The card's own files speak of all its partitions together.
     Optional<PciCard> own = card.filter(_ -> partition == null || partition == 0);
-    Long vram = figure(own, "mem_info_vram_total");
-    Long gtt = integrated ? figure(own, "mem_info_gtt_total") : null;
+    Long vram = memoryBytes(own, "mem_info_vram_total");
+    Long gtt = integrated ? memoryBytes(own, "mem_info_gtt_total") : null;
     boolean fromGtt = integrated && vram != null && bank.filter(bytes -> bytes > vram).isPresent();
-    Long used = figure(own, fromGtt ? "mem_info_gtt_used" : "mem_info_vram_used");
+    Long used = memoryBytes(own, fromGtt ? "mem_info_gtt_used" : "mem_info_vram_used");
     if (used == null && partition == null && !fromGtt) {
       used =
           node.flatMap(n -> Sysfs.number(host, n.folder().resolve("mem_banks/0/used_memory")))
@@ -169,7 +159,7 @@ final class GpuReader {
     return new Gpu.Memory(bank.orElse(partition == null ? vram : null), used, vram, gtt);
   }
 
-  private @Nullable Long figure(Optional<PciCard> card, String name) {
+  private @Nullable Long memoryBytes(Optional<PciCard> card, String name) {
     return card.map(c -> gaps.number(host, "a GPU's memory", c.file(name))).orElse(null);
   }
 

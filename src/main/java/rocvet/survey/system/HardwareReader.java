@@ -18,20 +18,10 @@ import rocvet.survey.files.Gaps;
 
 /** Joins the PCI bus with the compute driver's topology into one list of GPUs. */
 public final class HardwareReader {
-  private final Host host;
-  private final Gaps gaps;
-  private final Map<PciAddress, PciCard> cards = new LinkedHashMap<>();
-
-  private HardwareReader(Host host, Gaps gaps) {
-    this.host = host;
-    this.gaps = gaps;
-  }
+  private HardwareReader() {}
 
   public static Hardware read(Host host, Gaps gaps) {
-    return new HardwareReader(host, gaps).join();
-  }
-
-  private Hardware join() {
+    Map<PciAddress, PciCard> cards = new LinkedHashMap<>();
     PciCard.Bus bus = PciCard.scan(host, gaps);
     bus.cards().forEach(card -> cards.put(card.address(), card));
     boolean kfd = !host.isAbsent(Hardware.NODES);
@@ -48,7 +38,7 @@ public final class HardwareReader {
     List<KfdNode> unplaced = new ArrayList<>();
     for (KfdNode node : nodes) {
       if (node.kind() == KfdNode.Kind.GPU || node.kind() == KfdNode.Kind.DAMAGED) {
-        cardOf(node)
+        cardOf(host, node, cards)
             .ifPresentOrElse(card -> owners.put(node.index(), card), () -> unplaced.add(node));
       }
     }
@@ -92,7 +82,7 @@ public final class HardwareReader {
   }
 
   /** By its render node; later partitions hang off a platform device, and go by their address. */
-  private Optional<PciCard> cardOf(KfdNode node) {
+  private static Optional<PciCard> cardOf(Host host, KfdNode node, Map<PciAddress, PciCard> cards) {
     Optional<PciAddress> byRender =
         node.renderMinor()
             .flatMap(

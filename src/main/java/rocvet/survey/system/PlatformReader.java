@@ -51,6 +51,15 @@ public final class PlatformReader {
         .filter(text -> text.matches("[\\w.+~-]+"));
   }
 
+  /** A binary file with a character for each byte, so that it can be searched. */
+  static Optional<String> rawText(Host host, Path file) {
+    try {
+      return Optional.of(new String(host.bytes(file), StandardCharsets.ISO_8859_1));
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
   /** The engine whose container has that root folder. */
   public static Optional<Sourced<String>> container(Host host, Path root) {
     for (String variable : List.of("APPTAINER_CONTAINER", "SINGULARITY_CONTAINER")) {
@@ -89,16 +98,11 @@ public final class PlatformReader {
   /** glibc states its release in the banner that it prints when it is run. */
   private static Optional<Version> glibc(Host host, String architecture) {
     for (String folder : List.of("/lib/" + architecture + "-linux-gnu", "/lib64", "/usr/lib")) {
-      try {
-        String bytes =
-            new String(host.bytes(Path.of(folder, "libc.so.6")), StandardCharsets.ISO_8859_1);
-        int banner = bytes.indexOf("GNU C Library");
-        Matcher match = GLIBC.matcher(bytes);
-        if (banner >= 0 && match.find(banner)) {
-          return Version.parse(match.group(1));
-        }
-      } catch (IOException e) {
-        // It lies in one of the other folders.
+      String bytes = rawText(host, Path.of(folder, "libc.so.6")).orElse("");
+      int banner = bytes.indexOf("GNU C Library");
+      Matcher match = GLIBC.matcher(bytes);
+      if (banner >= 0 && match.find(banner)) {
+        return Version.parse(match.group(1));
       }
     }
     return Optional.empty();
@@ -129,8 +133,6 @@ public final class PlatformReader {
         .noneMatch(host.variables()::containsKey)) {
       return null;
     }
-    return host.variable("LOADEDMODULES")
-        .map(list -> List.of(list.split(":", -1)))
-        .orElse(List.of());
+    return host.entries("LOADEDMODULES");
   }
 }

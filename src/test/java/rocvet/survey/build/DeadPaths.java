@@ -11,6 +11,6 @@ public final class DeadPaths {
   private DeadPaths() {}
 
   public static List<DeadPath> read(Host host, Facts facts) {
-    return DeadPathsReader.read(host, new Gaps(), facts);
+    return new DeadPathsReader(host, facts).read(new Gaps());
   }
 }

@@ -76,7 +76,10 @@ class RealModulesTest {
     var host = Host.current().as(Map.of("PYTHONPATH", folder.toString()), folder);
     var request =
         new Survey.Request(
-            Needs.environment(environment).toString(), null, List.of(new TargetId("gfx1100")));
+            Needs.environment(environment).toString(),
+            null,
+            List.of(new TargetId("gfx1100")),
+            false);
     return Diagnosis.of(
         Survey.take(
             host,

@@ -275,7 +275,7 @@ class FoundPythonTest {
   private Facts read(String python) {
     return Survey.take(
         host(),
-        new Survey.Request(python, null, List.of()),
+        new Survey.Request(python, null, List.of(), false),
         failure -> {
           throw new AssertionError(failure);
         });
