@@ -1,5 +1,6 @@
 package rocvet.causes;
 
+import java.util.Locale;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 
@@ -10,16 +11,22 @@ public interface Cause {
 
   /** The class's name in lower case with hyphens. It is public and permanent. */
   default String id() {
-    StringBuilder id = new StringBuilder();
-    for (char letter : getClass().getSimpleName().toCharArray()) {
-      id.append(Character.isUpperCase(letter) && !id.isEmpty() ? "-" : "")
-          .append(Character.toLowerCase(letter));
-    }
-    return id.toString();
+    return getClass().getSimpleName().replaceAll("(?<=.)([A-Z])", "-$1").toLowerCase(Locale.ROOT);
   }
 
   default Finding.Builder finding(Severity severity, String summary) {
     return Finding.of(id(), severity, summary);
+  }
+
+  /** A finding about these GPUs, whose first evidence is what they are. */
+  default Finding.Builder finding(GpuGroup group, Severity severity, String summary) {
+    return finding(severity, summary).gpus(group.numbers()).seen(group.identity());
+  }
+
+  /** A finding whose summary is the package and then these words. */
+  default Finding.Builder about(FailingPackage failing, String predicate) {
+    return finding(failing.severity(), failing.pkg().label() + " " + predicate)
+        .pkg(failing.pkg().name());
   }
 
   default Finding.Builder error(String summary) {

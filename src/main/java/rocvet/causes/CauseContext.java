@@ -1,13 +1,16 @@
 package rocvet.causes;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.PythonEnvironment;
 import rocvet.facts.TargetId;
 import rocvet.facts.Variables;
+import rocvet.findings.Action;
 import rocvet.findings.Evidence;
+import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.runtime.Device;
 import rocvet.runtime.Device.Fate;
@@ -19,7 +22,6 @@ import rocvet.text.Words;
 
 /** The facts, what the runtime will make of them, and the questions that many causes ask. */
 public record CauseContext(Facts facts, Prediction prediction) {
-
   public static CauseContext of(Facts facts) {
     return new CauseContext(facts, Prediction.of(facts));
   }
@@ -125,6 +127,11 @@ public record CauseContext(Facts facts, Prediction prediction) {
         : Outcome.unknown("torch could not be read");
   }
 
+  /** That outcome if there is a ROCm torch, and otherwise {@link #withoutRocmTorch}. */
+  public Outcome ifRocmTorch(Outcome outcome) {
+    return facts.stack().isPresent() ? outcome : withoutRocmTorch();
+  }
+
   /** A variable's value, and the line that sets it if one was found. */
   public Evidence setting(String name) {
     List<Variables.Assignment> origins = variables().origins(name);
@@ -140,6 +147,29 @@ public record CauseContext(Facts facts, Prediction prediction) {
     List<String> lines =
         variables().origins(name).stream().map(Variables.Assignment::source).toList();
     return lines.isEmpty() ? "" : " To make that last, change " + Words.and(lines) + " too.";
+  }
+
+  /** A remedy that sets a variable, and names the lines that set it now. */
+  public Remedy setVariable(String text, String name, String value) {
+    return Remedy.setting(text + whereSet(name), name, value);
+  }
+
+  public Remedy unsetVariable(String text, String name) {
+    return Remedy.doing(text + whereSet(name), List.of(new Action.UnsetVariable(name)));
+  }
+
+  public Evidence linuxVersion() {
+    return new Evidence("this is Linux " + facts.platform().kernel(), "/proc/sys/kernel/osrelease");
+  }
+
+  /** "ROCm 6.4" for the one that torch loads, or "ROCm" if its release is not known. */
+  public String rocmName() {
+    return "ROCm" + facts.runtime().map(release -> " " + release.series()).orElse("");
+  }
+
+  /** Whether the installed torch has all its kernels for a GPU that is run as this target. */
+  public boolean hasKernels(Device device, Optional<GfxTarget> target) {
+    return target.filter(gfx -> new KernelCoverage(facts, device, gfx).isWhole()).isPresent();
   }
 
   private static List<Device> withoutSpareIgpus(List<Device> devices) {

@@ -28,15 +28,13 @@ public record FailingPackage(NativePackage pkg, List<NativeModule> modules) {
     NativeCode code = facts.python().nativeCode();
     List<FailingPackage> all = new ArrayList<>();
     for (NativePackage found : code == null ? List.<NativePackage>of() : code.packages()) {
-      List<NativeModule> modules = new ArrayList<>();
-      for (NativeModule module : found.troubled()) {
-        if (test.test(found, module)) {
-          modules.add(module);
-        }
-      }
+      List<NativeModule> modules =
+          found.troubled().stream()
+              .filter(module -> test.test(found, module))
+              .sorted(Comparator.comparing(NativeModule::optional))
+              .toList();
       if (!modules.isEmpty()) {
-        modules.sort(Comparator.comparing(NativeModule::optional));
-        all.add(new FailingPackage(found, List.copyOf(modules)));
+        all.add(new FailingPackage(found, modules));
       }
     }
     return all;
@@ -68,6 +66,11 @@ public record FailingPackage(NativePackage pkg, List<NativeModule> modules) {
     return subject + " will fail with \"" + message + "\".";
   }
 
+  /** What the user will see of an undefined symbol. */
+  public String effect(TracedSymbol undefined) {
+    return effect("undefined symbol: " + undefined.symbol().symbol());
+  }
+
   /** The libraries that are missing and pass a test, each name once. */
   public List<NativeModule.Absent> missing(Predicate<String> wanted) {
     Set<String> seen = new HashSet<>();
@@ -86,6 +89,10 @@ public record FailingPackage(NativePackage pkg, List<NativeModule> modules) {
         .toList();
   }
 
+  public List<TracedSymbol> undefinedBy(TracedSymbol.Reason reason) {
+    return undefined(symbol -> symbol.reason() == reason);
+  }
+
   public static List<Evidence> ofLibraries(List<NativeModule.Absent> missing) {
     return missing.stream()
         .limit(MOST_SHOWN)
@@ -93,23 +100,19 @@ public record FailingPackage(NativePackage pkg, List<NativeModule> modules) {
         .map(
             lookup ->
                 lookup.path() == null
-                    ? new Evidence("it needs " + lookup.name(), lookup.neededBy().toString())
-                    : new Evidence(
-                        lookup.name() + ": " + lookup.problem(), lookup.path().toString()))
+                    ? new Evidence("it needs " + lookup.name(), lookup.neededBy())
+                    : new Evidence(lookup.name() + ": " + lookup.problem(), lookup.path()))
         .toList();
   }
 
   public static List<Evidence> ofSymbols(List<TracedSymbol> symbols) {
     List<Evidence> evidence = new ArrayList<>();
     for (TracedSymbol symbol : symbols.subList(0, Math.min(symbols.size(), MOST_SHOWN))) {
-      evidence.add(
-          new Evidence("it needs " + symbol.readable(), symbol.symbol().neededBy().toString()));
+      evidence.add(new Evidence("it needs " + symbol.readable(), symbol.symbol().neededBy()));
       if (symbol.related() != null && symbol.similar() != null) {
-        evidence.add(
-            new Evidence("there is only " + symbol.similar(), symbol.related().toString()));
+        evidence.add(new Evidence("there is only " + symbol.similar(), symbol.related()));
       } else if (symbol.provider() != null) {
-        evidence.add(
-            new Evidence("a library that it does not link has that", symbol.provider().toString()));
+        evidence.add(new Evidence("a library that it does not link has that", symbol.provider()));
       }
     }
     return evidence;

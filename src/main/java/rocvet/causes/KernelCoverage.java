@@ -2,6 +2,8 @@ package rocvet.causes;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.KernelFiles;
@@ -25,38 +27,30 @@ public final class KernelCoverage {
   /** For the target that the GPU runs as now; empty if that, or torch's code, is not known. */
   public static Optional<KernelCoverage> now(Facts facts, Device device) {
     return facts
-        .stack()
-        .map(RocmStack::kernels)
+        .kernels()
         .flatMap(_ -> device.target())
         .map(target -> new KernelCoverage(facts, device, target));
   }
 
+  /** Where a library will look for its kernels; empty if that is not known. */
+  public static Optional<KernelFiles.Folder> folder(
+      Facts facts, Function<RocmStack, @Nullable KernelFiles> library) {
+    return facts.stack().map(library).flatMap(files -> files.under(facts.variables()));
+  }
+
   /** Whether torch is known to have kernels for it. */
   public boolean inTorch() {
-    return facts
-        .stack()
-        .map(RocmStack::kernels)
-        .filter(code -> match.usableUnits(code) > 0)
-        .isPresent();
+    return facts.kernels().filter(code -> match.usableUnits(code) > 0).isPresent();
   }
 
   /** Whether rocBLAS has files for it, or is not known to lack them. */
   public boolean inRocblas() {
-    return facts
-        .stack()
-        .map(RocmStack::rocblas)
-        .flatMap(files -> files.under(facts.variables()))
-        .map(this::rocblasFinds)
-        .orElse(true);
+    return folder(facts, RocmStack::rocblas).map(this::rocblasFinds).orElse(true);
   }
 
   /** Whether the runtime knows the target, and both torch and rocBLAS have it. */
   public boolean isWhole() {
-    boolean unknownToRuntime =
-        Chip.of(target)
-            .flatMap(chip -> facts.runtime().filter(release -> release.before(chip.firstRuntime())))
-            .isPresent();
-    return !unknownToRuntime && inTorch() && inRocblas();
+    return !Chip.isTooNewFor(target, facts.runtime()) && inTorch() && inRocblas();
   }
 
   /** Whether a folder of Tensile files has the target or its generic family. */

@@ -26,11 +26,12 @@ import static rocvet.findings.Area.TORCH;
 import static rocvet.findings.Area.WORKLOAD;
 
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.causes.Cause;
 import rocvet.causes.build.CxxHeadersMissing;
@@ -217,13 +218,8 @@ public enum Catalog {
   WARP_SIZE_ASSUMED(SOURCE),
   NVIDIA_ONLY_HEADER(SOURCE);
 
-  private static final Map<String, Catalog> BY_ID = new HashMap<>();
-
-  static {
-    for (Catalog cause : values()) {
-      BY_ID.put(cause.id, cause);
-    }
-  }
+  private static final Map<String, Catalog> BY_ID =
+      Stream.of(values()).collect(Collectors.toMap(Catalog::id, cause -> cause));
 
   private final String id = name().toLowerCase(Locale.ROOT).replace('_', '-');
   private final Area area;

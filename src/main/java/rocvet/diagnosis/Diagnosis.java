@@ -31,7 +31,6 @@ public record Diagnosis(
     List<Finding> findings,
     List<Gap> unknown,
     Map<Catalog, Outcome> outcomes) {
-
   public static Diagnosis of(Facts facts, IgnoredCauses ignored) {
     CauseContext context = CauseContext.of(facts);
     return of(context, judge(context), ignored);
@@ -48,7 +47,7 @@ public record Diagnosis(
             .toList();
     List<Finding> findings =
         SupersededRemedies.reconcile(
-                facts, new RemedySimulation(facts, outcomes, ignored).sift(roots))
+                facts, new RemedySimulation(facts, outcomes, ignored).withWorkingRemedies(roots))
             .stream()
             .map(new FixOffers(context)::mark)
             .map(Installer.of(facts.python())::withPip)
@@ -75,6 +74,22 @@ public record Diagnosis(
         .filter(finding -> areaOf(finding) == area)
         .map(Finding::severity)
         .min(Comparator.naturalOrder());
+  }
+
+  /** The finding as this diagnosis has it, or else the shown findings that explain it. */
+  public List<Finding> shownFor(Finding finding) {
+    List<Finding> same =
+        findings.stream()
+            .filter(shown -> shown.withRemedies(finding.remedies()).equals(finding))
+            .toList();
+    if (!same.isEmpty()) {
+      return same;
+    }
+    return findingsOf(outcomes).stream()
+        .filter(root -> RootCauseTable.hides(root, finding))
+        .flatMap(root -> shownFor(root).stream())
+        .distinct()
+        .toList();
   }
 
   private static Area areaOf(Finding finding) {

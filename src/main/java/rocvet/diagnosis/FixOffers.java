@@ -63,17 +63,15 @@ final class FixOffers {
       return false;
     }
     Path site = environment.site();
-    boolean hookable = environment.writable() && site != null && !facts.variables().hook().off();
+    Hook hook = facts.variables().hook();
+    boolean hookable = environment.writable() && site != null && !hook.off();
     return switch (action) {
       case Action.RedirectLibraries redirect ->
           redirect.paths().stream().allMatch(DeadPath::writable);
       case Action.SetVariable set -> hookable && hookCanSet(set.name());
-      case Action.UnsetVariable unset ->
+      case Action.UnsetVariable(String name) ->
           hookable
-              && facts
-                  .variables()
-                  .hook()
-                  .applied(unset.name())
+              && hook.applied(name)
                   .filter(entry -> Objects.equals(entry.file().getParent(), site))
                   .isPresent();
       // A cause offers a change to a file only if that is the user's to change.

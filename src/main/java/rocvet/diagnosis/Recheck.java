@@ -11,7 +11,6 @@ import rocvet.causes.Outcome;
 import rocvet.facts.Facts;
 import rocvet.facts.Hook;
 import rocvet.facts.PythonEnvironment;
-import rocvet.facts.RocmStack;
 import rocvet.facts.Variables;
 import rocvet.findings.Action;
 import rocvet.findings.Finding;
@@ -46,40 +45,35 @@ public final class Recheck {
   public static List<Hook.Entry> needless(Diagnosis diagnosis) {
     Facts facts = diagnosis.facts();
     return facts.variables().hook().entries().stream()
-        .filter(
-            entry ->
-                entry.state() == Hook.State.APPLIED
-                    && facts.stack().map(RocmStack::kernels).isPresent())
-        .filter(
-            entry -> {
-              Map<Catalog, Outcome> without =
-                  Diagnosis.judge(
-                      CauseContext.of(
-                          facts.with(facts.variables().with(entry.setting().name(), null))));
-              return outcomeOf(entry.setting(), without) instanceof Outcome.Absent
-                  && (entry.setting().scope() != Hook.Scope.FOLDER || facts.build().tools() != null)
-                  && newcomers(diagnosis.outcomes(), without).findAny().isEmpty()
-                  && !servesHiddenGpu(facts, entry.setting());
-            })
+        .filter(entry -> entry.state() == Hook.State.APPLIED && facts.kernels().isPresent())
+        .filter(entry -> isNeedless(diagnosis, entry.setting()))
         .toList();
+  }
+
+  private static boolean isNeedless(Diagnosis diagnosis, Hook.Setting setting) {
+    Facts facts = diagnosis.facts();
+    Map<Catalog, Outcome> without = judgeWithout(facts, facts.variables(), setting);
+    return outcomeOf(setting, without) instanceof Outcome.Absent
+        && (setting.scope() != Hook.Scope.FOLDER || facts.build().tools() != null)
+        && newcomers(diagnosis.outcomes(), without).findAny().isEmpty()
+        && !servesHiddenGpu(facts, setting);
+  }
+
+  private static Map<Catalog, Outcome> judgeWithout(
+      Facts facts, Variables variables, Hook.Setting setting) {
+    return Diagnosis.judge(CauseContext.of(facts.with(variables.with(setting.name(), null))));
   }
 
   /** Whether its cause would be there without it, once the user's masks are lifted. */
   private static boolean servesHiddenGpu(Facts facts, Hook.Setting setting) {
     Variables all = facts.variables();
-    List<String> masks =
-        Hook.VISIBILITY.stream()
-            .filter(all::has)
-            .filter(name -> !facts.variables().hook().owns(name))
-            .toList();
-    for (String name : masks) {
-      all = all.with(name, null);
+    for (String name : Hook.VISIBILITY) {
+      if (all.has(name) && !all.hook().owns(name)) {
+        all = all.with(name, null);
+      }
     }
-    return !masks.isEmpty()
-        && outcomeOf(
-                setting,
-                Diagnosis.judge(CauseContext.of(facts.with(all.with(setting.name(), null)))))
-            instanceof Outcome.Present;
+    return !all.equals(facts.variables())
+        && outcomeOf(setting, judgeWithout(facts, all, setting)) instanceof Outcome.Present;
   }
 
   /** Null where another release wrote the hook, for a cause that this one does not judge. */
@@ -110,14 +104,7 @@ public final class Recheck {
     List<Finding> known = Diagnosis.findingsOf(before);
     return Diagnosis.findingsOf(after).stream()
         .filter(found -> found.severity() != Severity.NOTE)
-        .filter(
-            found ->
-                known.stream()
-                    .noneMatch(
-                        old ->
-                            old.id().equals(found.id())
-                                && old.severity().compareTo(found.severity()) <= 0
-                                && old.gpus().containsAll(found.gpus())));
+        .filter(found -> known.stream().noneMatch(old -> old.includes(found)));
   }
 
   private static boolean wasHidden(Finding repaired, Finding found, Diagnosis before) {
@@ -129,13 +116,11 @@ public final class Recheck {
   /** One package can have several libraries to mend, each with a finding of its own. */
   private static boolean namesOtherFiles(Finding finding, Finding other) {
     List<Action> mine =
-        finding.remedies().stream()
-            .flatMap(remedy -> remedy.actions().stream())
-            .filter(Action.ClearExecutableStack.class::isInstance)
-            .toList();
-    return !mine.isEmpty()
-        && other.remedies().stream()
-            .flatMap(remedy -> remedy.actions().stream())
-            .noneMatch(mine::contains);
+        actions(finding).filter(Action.ClearExecutableStack.class::isInstance).toList();
+    return !mine.isEmpty() && actions(other).noneMatch(mine::contains);
+  }
+
+  private static Stream<Action> actions(Finding finding) {
+    return finding.remedies().stream().flatMap(remedy -> remedy.actions().stream());
   }
 }

@@ -61,22 +61,22 @@ final class RemedySimulation {
     original = Diagnosis.findingsOf(outcomes);
   }
 
-  List<Finding> sift(List<Finding> findings) {
+  List<Finding> withWorkingRemedies(List<Finding> findings) {
     open.addAll(findings);
     // While a path leads to the wrong kernels, no other remedy can be seen to work.
-    Map<Finding, Finding> sifted = new HashMap<>();
+    Map<Finding, Finding> tried = new HashMap<>();
     findings.stream()
         .sorted(Comparator.comparing(finding -> !Catalog.STALE_PATH_VARIABLE.is(finding)))
-        .forEach(finding -> sifted.put(finding, sift(finding)));
-    return findings.stream().map(finding -> Objects.requireNonNull(sifted.get(finding))).toList();
+        .forEach(finding -> tried.put(finding, withWorkingRemedies(finding)));
+    return findings.stream().map(finding -> Objects.requireNonNull(tried.get(finding))).toList();
   }
 
-  private Finding sift(Finding finding) {
+  private Finding withWorkingRemedies(Finding finding) {
     List<Remedy> remedies = finding.remedies();
     List<Finding> others = open.stream().filter(other -> !other.equals(finding)).toList();
     if (!finding.remedy().automatic() && !finding.gpus().isEmpty()) {
       // What looks like the need for another torch may be the work of two variables.
-      Attempt whole = afresh(finding, others);
+      Attempt whole = afterEarlierRemedies(finding, others);
       if (whole != null) {
         take(finding, whole);
         return finding.withRemedies(List.of(leftToTheUser(finding, whole.remedy())));
@@ -139,7 +139,7 @@ final class RemedySimulation {
         tolerable = new Choice(place, attempt);
       }
     }
-    Attempt whole = finding.remedy().automatic() ? afresh(finding, others) : null;
+    Attempt whole = finding.remedy().automatic() ? afterEarlierRemedies(finding, others) : null;
     return Optional.ofNullable(whole == null ? tolerable : new Choice(0, whole));
   }
 
@@ -147,19 +147,15 @@ final class RemedySimulation {
    * A finding's own remedies were worked out before the earlier ones changed the variables. This is
    * the remedy that it needs after them, or the one of them that has cleared it; null if neither.
    */
-  private @Nullable Attempt afresh(Finding finding, List<Finding> others) {
+  private @Nullable Attempt afterEarlierRemedies(Finding finding, List<Finding> others) {
     if (finding.severity() == Severity.NOTE) {
       return null;
     }
     Attempt first = new Attempt(Remedy.of(""), facts(), present());
     if (clears(finding, first)) {
-      first =
-          attempt(
-              taken.stream()
-                  .filter(attempt -> clears(finding, attempt))
-                  .findFirst()
-                  .orElseThrow()
-                  .remedy());
+      Attempt earlier =
+          taken.stream().filter(one -> clears(finding, one)).findFirst().orElseThrow();
+      first = attempt(earlier.remedy());
     }
     Attempt whole = completed(finding, first, others);
     return whole != null && whole.remedy().automatic() ? whole : null;
@@ -190,18 +186,13 @@ final class RemedySimulation {
     if (Catalog.VARIABLE_MISSPELLED.is(next)) {
       return next.remedies().getLast();
     }
-    return NARROWING.stream()
-        .filter(_ -> !next.remedy().automatic() && !next.gpus().isEmpty())
-        .filter(context.variables()::has)
-        .findFirst()
-        .map(
-            name ->
-                Remedy.unsetting(
-                    name
-                        + " rules out the code that torch has, so remove it."
-                        + context.whereSet(name),
-                    name))
-        .orElse(next.remedy());
+    for (String name : NARROWING) {
+      if (!next.remedy().automatic() && !next.gpus().isEmpty() && context.variables().has(name)) {
+        return context.unsetVariable(
+            name + " rules out the code that torch has, so remove it.", name);
+      }
+    }
+    return next.remedy();
   }
 
   /** The worst error or warning that the next check would print, and this one does not. */
@@ -225,11 +216,7 @@ final class RemedySimulation {
   }
 
   private static boolean covers(Finding known, Finding found) {
-    return isSame(found, known)
-        || (known.id().equals(found.id())
-            && !found.gpus().isEmpty()
-            && known.gpus().containsAll(found.gpus())
-            && known.severity().compareTo(found.severity()) <= 0);
+    return isSame(found, known) || (!found.gpus().isEmpty() && known.includes(found));
   }
 
   /** One remedy that does both, with one action for each variable that it changes. */
@@ -279,16 +266,11 @@ final class RemedySimulation {
 
   private static boolean isOnVariables(Remedy remedy) {
     return remedy.automatic()
-        && remedy.actions().stream()
-            .allMatch(
-                action ->
-                    action instanceof Action.SetVariable || action instanceof Action.UnsetVariable);
+        && remedy.actions().stream().allMatch(Action.VariableChange.class::isInstance);
   }
 
   private static String variable(Action action) {
-    return action instanceof Action.SetVariable set
-        ? set.name()
-        : ((Action.UnsetVariable) action).name();
+    return ((Action.VariableChange) action).name();
   }
 
   private static boolean clears(Finding finding, Attempt attempt) {
@@ -304,11 +286,7 @@ final class RemedySimulation {
 
   private boolean wasThere(Finding error) {
     return Stream.concat(original.stream(), present().stream())
-        .anyMatch(
-            old ->
-                old.isError()
-                    && old.id().equals(error.id())
-                    && old.gpus().containsAll(error.gpus()));
+        .anyMatch(old -> old.includes(error));
   }
 
   /**

@@ -19,7 +19,6 @@ public record Facts(
     List<TargetId> assumed,
     List<Gap> gaps,
     BuildSetup build) {
-
   /** With nothing known of the system, the installs or Python. */
   public static Facts ofDevices(
       Hardware hardware, DeviceAccess access, Variables variables, List<Gap> gaps) {
@@ -66,6 +65,18 @@ public record Facts(
   /** The ROCm side of torch; empty for any other build. */
   public Optional<RocmStack> stack() {
     return torch().map(Torch::stack);
+  }
+
+  /** The GPU code in torch's own library; empty if there is none, or it could not be read. */
+  public Optional<DeviceCode> kernels() {
+    return stack().map(RocmStack::kernels);
+  }
+
+  /**
+   * The version of HIP or CUDA that torch was built on, which need not be the one that it loads.
+   */
+  public Optional<Version> toolkit() {
+    return torch().map(Torch::toolkit).flatMap(Version::parse);
   }
 
   /** The release of the ROCm runtime that torch loads. */

@@ -22,7 +22,6 @@ public record Variables(
     List<Assignment> scripts,
     Map<String, Folder> folders,
     Hook hook) {
-
   public static final String OVERRIDE = "HSA_OVERRIDE_GFX_VERSION";
   public static final String ROCR_VISIBLE = "ROCR_VISIBLE_DEVICES";
   public static final String HIP_VISIBLE = "HIP_VISIBLE_DEVICES";
@@ -51,6 +50,11 @@ public record Variables(
   /** The value, which may be empty: to ROCm, empty and unset are different things. */
   public Optional<String> get(String name) {
     return Optional.ofNullable(values.get(name));
+  }
+
+  /** For a program to which empty means unset. */
+  public Optional<String> nonEmpty(String name) {
+    return get(name).filter(value -> !value.isEmpty());
   }
 
   public boolean has(String name) {

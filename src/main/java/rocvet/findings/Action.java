@@ -11,8 +11,18 @@ public sealed interface Action {
   /** The shell line that does the same. */
   String command();
 
+  /** Sets or unsets one variable. */
+  sealed interface VariableChange extends Action {
+    String name();
+
+    /** For a list that has lost entries, and goes with the last of them. */
+    static VariableChange toRest(String name, String rest) {
+      return rest.isEmpty() ? new UnsetVariable(name) : new SetVariable(name, rest);
+    }
+  }
+
   /** Gives a variable a value. */
-  record SetVariable(String name, String value) implements Action {
+  record SetVariable(String name, String value) implements VariableChange {
     @Override
     public String command() {
       return "export " + Shell.assignment(name, value);
@@ -44,7 +54,7 @@ public sealed interface Action {
   }
 
   /** Removes a variable. */
-  record UnsetVariable(String name) implements Action {
+  record UnsetVariable(String name) implements VariableChange {
     @Override
     public String command() {
       return "unset " + Shell.quote(name);

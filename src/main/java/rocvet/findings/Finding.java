@@ -24,7 +24,6 @@ public record Finding(
     List<Evidence> evidence,
     List<Remedy> remedies,
     boolean aboutBuilds) {
-
   public static Builder of(String id, Severity severity, String summary) {
     return new Builder(id, severity, summary);
   }
@@ -35,6 +34,13 @@ public record Finding(
 
   public boolean isError() {
     return severity == Severity.ERROR;
+  }
+
+  /** Whether it is of the other's cause, at least as bad, and about all of the other's GPUs. */
+  public boolean includes(Finding other) {
+    return id.equals(other.id)
+        && severity.compareTo(other.severity) <= 0
+        && gpus.containsAll(other.gpus);
   }
 
   public Finding withRemedies(List<Remedy> others) {
@@ -99,7 +105,12 @@ public record Finding(
     }
 
     public Builder seen(String fact, Object source) {
-      return seen(List.of(new Evidence(fact, source.toString())));
+      return seen(new Evidence(fact, source.toString()));
+    }
+
+    public Builder seen(Evidence more) {
+      evidence.add(more);
+      return this;
     }
 
     public Builder seen(List<Evidence> more) {

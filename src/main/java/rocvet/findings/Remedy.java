@@ -63,10 +63,6 @@ public record Remedy(
     return doing(text, List.of(new Action.SetVariable(name, value)));
   }
 
-  public static Remedy unsetting(String text, String name) {
-    return doing(text, List.of(new Action.UnsetVariable(name)));
-  }
-
   /** In a diagnosis, whether {@code fix} or {@code run} executes it. */
   public boolean automatic() {
     return !actions.isEmpty();

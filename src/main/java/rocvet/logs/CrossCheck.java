@@ -13,7 +13,6 @@ import rocvet.causes.LoadFailure;
 import rocvet.causes.Outcome;
 import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.RootFindings;
 import rocvet.diagnosis.Trait;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
@@ -142,7 +141,7 @@ final class CrossCheck {
     return (named.isEmpty() && !(names && cause.has(Trait.MATCHED_BY_NAME)) ? present : named)
         .stream()
             .filter(finding -> finding.severity() != Severity.NOTE || reading.leads(candidate))
-            .flatMap(finding -> RootFindings.of(diagnosis, finding).stream())
+            .flatMap(finding -> diagnosis.shownFor(finding).stream())
             .map(machineMatch::credited)
             .toList();
   }

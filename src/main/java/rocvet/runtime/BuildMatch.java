@@ -4,7 +4,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.DeviceCode;
 import rocvet.facts.Facts;
-import rocvet.facts.RocmStack;
 import rocvet.facts.TargetId;
 import rocvet.facts.Torch;
 import rocvet.facts.Version;
@@ -34,7 +33,7 @@ public record BuildMatch(
     return new BuildMatch(
         torch.version(),
         torch.release().orElseThrow(),
-        facts.stack().map(RocmStack::kernels).map(DeviceCode::targets).orElse(List.of()),
+        facts.kernels().map(DeviceCode::targets).orElse(List.of()),
         facts.runtime().orElse(null),
         switch (torch.flavour()) {
           case PYTORCH_ORG -> "pytorch.org";

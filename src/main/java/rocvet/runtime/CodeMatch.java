@@ -30,11 +30,7 @@ public final class CodeMatch {
     chip = Chip.of(target).orElse(null);
     hasFallbacks = facts.runtime().map(release -> release.atLeast(6, 4)).orElse(true);
     spirvOnly = hasFallbacks && isOn(variables, "HIP_FORCE_SPIRV_CODEOBJECT");
-    packsDisabled =
-        variables
-            .get("ROCM_KPACK_DISABLE")
-            .filter(value -> !value.isEmpty() && !value.startsWith("0"))
-            .isPresent();
+    packsDisabled = !variables.nonEmpty("ROCM_KPACK_DISABLE").orElse("0").startsWith("0");
     // The kernel leaves xnack off on discrete GPUs. On APUs it depends on how it was booted.
     Optional<Boolean> assumed =
         device.number() == null

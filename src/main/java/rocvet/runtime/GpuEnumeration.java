@@ -14,7 +14,6 @@ import rocvet.facts.DeviceAccess.State;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Gpu;
-import rocvet.facts.RocmStack;
 import rocvet.facts.Variables;
 import rocvet.facts.Version;
 import rocvet.runtime.Device.Fate;
@@ -43,7 +42,11 @@ final class GpuEnumeration {
     // Visibility variables count this machine's GPUs, and say nothing of assumed ones.
     Variables variables = real ? facts.variables() : Variables.of(Map.of());
 
-    List<Integer> nodes = places(Fate.VISIBLE);
+    List<Integer> nodes =
+        IntStream.range(0, devices.size())
+            .filter(i -> devices.get(i).fate() == Fate.VISIBLE)
+            .boxed()
+            .toList();
     nodes.forEach(place -> construct(devices.get(place)));
     MaskSelection rocr = MaskSelection.byRocr(variables, uuids(nodes)).orElse(null);
     List<Integer> agents = new ArrayList<>(rocr == null ? nodes : pick(nodes, rocr));
@@ -130,32 +133,20 @@ final class GpuEnumeration {
     if (target == null) {
       return true;
     }
-    // ROCm 7 no longer knows the two early steppings of the MI300, which only an override names
-    // today.
-    if (device.isOverridden()
-        && target.toString().matches("gfx94[01]")
-        && runtime.filter(release -> release.atLeast(7, 0)).isPresent()) {
-      return false;
-    }
-    Optional<Chip> chip = Chip.of(target);
-    if (chip.isPresent()) {
-      return runtime.map(release -> !release.before(chip.get().firstRuntime())).orElse(true);
+    Chip chip = Chip.of(target).orElse(null);
+    if (chip != null) {
+      // The chips that were dropped are early steppings, which only an override names today.
+      Version droppedIn = device.isOverridden() ? chip.droppedIn() : null;
+      return !Chip.isTooNewFor(target, runtime)
+          && (droppedIn == null || runtime.map(release -> release.before(droppedIn)).orElse(true));
     }
     // A real GPU may be newer than the table. An override's target is real if torch has code for
     // it.
     return !device.isOverridden()
         || facts
-            .stack()
-            .map(RocmStack::kernels)
+            .kernels()
             .filter(code -> code.unitsWith(id -> id.gfx().equals(Optional.of(target))) > 0)
             .isPresent();
-  }
-
-  private List<Integer> places(Fate fate) {
-    return IntStream.range(0, devices.size())
-        .filter(i -> devices.get(i).fate() == fate)
-        .boxed()
-        .toList();
   }
 
   private List<String> uuids(List<Integer> places) {

@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.Facts;
 import rocvet.facts.Variables;
@@ -21,7 +22,6 @@ public record Prediction(
     @Nullable Blocker blocker,
     @Nullable MaskSelection rocr,
     @Nullable MaskSelection hip) {
-
   /** What makes the runtime fail as a whole, in the order in which it meets them. */
   public enum Blocker {
     KFD_CLOSED,
@@ -54,6 +54,11 @@ public record Prediction(
         .filter(device -> device.index() != null)
         .sorted(Comparator.comparing(device -> Objects.requireNonNull(device.index())))
         .toList();
+  }
+
+  /** The selections of the visibility variables that are set, in the order in which they apply. */
+  public List<MaskSelection> masks() {
+    return Stream.of(rocr, hip).flatMap(Stream::ofNullable).toList();
   }
 
   public List<Device> ending(Device.Fate fate) {

@@ -27,7 +27,6 @@ public record Chip(
     boolean onlyNightly,
     @Nullable String imageFamily,
     @Nullable Version droppedIn) {
-
   private static final String TABLE = TsvRow.text("chips");
 
   /** Empty for a chip that is older than ROCm or newer than the table. */
@@ -38,13 +37,20 @@ public record Chip(
                 new Chip(
                     row.optional(1),
                     row.yes(2),
-                    row.optional(3) == null ? null : row.version(3),
+                    row.optional(3, Version::of),
                     row.version(4),
-                    row.optional(5) == null ? null : Long.valueOf(row.cell(5)),
+                    row.optional(5, Long::valueOf),
                     row.yes(6),
                     row.cell(6).equals("nightly"),
                     row.optional(7),
-                    row.optional(8) == null ? null : row.version(8)));
+                    row.optional(8, Version::of)));
+  }
+
+  /** Whether a ROCm release is known to be older than the target. */
+  public static boolean isTooNewFor(GfxTarget target, Optional<Version> runtime) {
+    return of(target)
+        .flatMap(chip -> runtime.filter(own -> own.before(chip.firstRuntime)))
+        .isPresent();
   }
 
   /** The targets that AMD's stable index has packages for. */

@@ -41,12 +41,10 @@ public record KnownVariable(String name, Role role, int slowFrom, List<String> w
 
   /** Upstream's other variables, which rocvet does not judge, have the role of context. */
   public static Optional<KnownVariable> named(String name) {
-    return listed(name)
-        .or(
-            () ->
-                Optional.of(name)
-                    .filter(UpstreamNames::isOwn)
-                    .map(own -> new KnownVariable(own, Role.CONTEXT, 0, List.of())));
+    Optional<KnownVariable> listed = listed(name);
+    return listed.isEmpty() && UpstreamNames.isOwn(name)
+        ? Optional.of(new KnownVariable(name, Role.CONTEXT, 0, List.of()))
+        : listed;
   }
 
   public static boolean isPerNodeOverride(String name) {

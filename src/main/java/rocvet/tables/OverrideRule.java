@@ -41,4 +41,12 @@ public record OverrideRule(Safety safety, String why) {
         .map(row -> GfxTarget.of(row.cell(1)))
         .findFirst();
   }
+
+  public boolean isSound() {
+    return safety == Safety.SOUND;
+  }
+
+  public boolean isUnsafe() {
+    return safety == Safety.UNSAFE;
+  }
 }

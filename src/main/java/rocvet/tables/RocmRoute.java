@@ -11,7 +11,7 @@ import rocvet.facts.Version;
 /**
  * One way to get an add-on that works beside a ROCm torch, and the set-ups that it serves.
  *
- * @param torch the range of torch releases, as FIRST..LAST with either end open; null for any
+ * @param torch the releases of torch; null for any
  * @param rocm likewise, of the ROCm that torch loads
  * @param targets the GPUs that the build has kernels for; empty for any
  * @param prepare a line of shell that comes first; null if none
@@ -19,13 +19,12 @@ import rocvet.facts.Version;
  */
 public record RocmRoute(
     Kind kind,
-    @Nullable String torch,
-    @Nullable String rocm,
+    @Nullable VersionRange torch,
+    @Nullable VersionRange rocm,
     List<String> targets,
     @Nullable String prepare,
     List<String> arguments,
     String text) {
-
   /** What the user does, from the least change to the most. */
   public enum Kind {
     /** Installs a published build. Only the first that serves is offered. */
@@ -49,8 +48,8 @@ public record RocmRoute(
         routes.add(
             new RocmRoute(
                 Kind.valueOf(row.cell(1).toUpperCase(Locale.ROOT)),
-                row.optional(2),
-                row.optional(3),
+                row.optional(2, VersionRange::of),
+                row.optional(3, VersionRange::of),
                 row.list(4),
                 row.optional(5),
                 row.list(6),
@@ -99,15 +98,7 @@ public record RocmRoute(
     return false;
   }
 
-  /** An end counts to as many numbers as it has, so 2.9 takes in 2.9.1. */
-  private static boolean within(@Nullable Version release, @Nullable String range) {
-    if (range == null || release == null) {
-      return range == null;
-    }
-    String[] ends = range.split("\\.\\.", -1);
-    Version last = Version.parse(ends[ends.length - 1]).orElse(release);
-    int length = Math.min(last.parts().size(), release.parts().size());
-    return !release.before(Version.parse(ends[0]).orElse(release))
-        && !last.before(new Version(release.parts().subList(0, length)));
+  private static boolean within(@Nullable Version release, @Nullable VersionRange range) {
+    return range == null || (release != null && range.contains(release));
   }
 }

@@ -2,9 +2,11 @@ package rocvet.tables;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Tells a slip of the fingers from another variable's name. */
 final class Spelling {
+  private static final Pattern NO_DIGIT = Pattern.compile("\\P{Nd}");
   private static final int LONG_NAME = 16;
 
   /** Two edits make a shorter word another one: FILE and SIZE, CUDA and MUSA. */
@@ -65,14 +67,7 @@ final class Spelling {
   }
 
   private static String digits(String name) {
-    StringBuilder digits = new StringBuilder();
-    for (int i = 0; i < name.length(); i++) {
-      char each = name.charAt(i);
-      if (Character.isDigit(each)) {
-        digits.append(each);
-      }
-    }
-    return digits.toString();
+    return NO_DIGIT.matcher(name).replaceAll("");
   }
 
   private static boolean isInflected(String name, String known) {

@@ -21,13 +21,15 @@ public record SystemLibrary(
     @Nullable String suse,
     @Nullable String conda,
     String remark) {
-
   /** For a version that the table lacks, only the project is known. */
   public static Optional<SystemLibrary> of(String soname) {
     int end = soname.indexOf(".so.");
     String any = end < 0 ? soname : soname.substring(0, end) + ".so.*";
     List<TsvRow> rows = TsvRow.all("libraries");
-    return find(rows, soname).or(() -> find(rows, any));
+    return Stream.of(soname, any)
+        .flatMap(name -> rows.stream().filter(row -> row.list(0).contains(name)))
+        .findFirst()
+        .map(SystemLibrary::parse);
   }
 
   /** Whether it is of the same project as another, in versions that fewer systems have. */
@@ -45,19 +47,14 @@ public record SystemLibrary(
     return Stream.of(debian, fedora, arch, suse, conda).filter(Objects::nonNull).count();
   }
 
-  private static Optional<SystemLibrary> find(List<TsvRow> rows, String name) {
-    return rows.stream()
-        .filter(row -> row.list(0).contains(name))
-        .findFirst()
-        .map(
-            row ->
-                new SystemLibrary(
-                    row.cell(1),
-                    row.optional(2),
-                    row.optional(3),
-                    row.optional(4),
-                    row.optional(5),
-                    row.optional(6),
-                    row.optional(7) == null ? "" : row.cell(7)));
+  private static SystemLibrary parse(TsvRow row) {
+    return new SystemLibrary(
+        row.cell(1),
+        row.optional(2),
+        row.optional(3),
+        row.optional(4),
+        row.optional(5),
+        row.optional(6),
+        row.optional(7) == null ? "" : row.cell(7));
   }
 }

@@ -1,8 +1,9 @@
 package rocvet.tables;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Version;
@@ -10,15 +11,12 @@ import rocvet.host.Resources;
 
 /** One line of a tab-separated table, in which a dash stands for nothing. */
 record TsvRow(List<String> cells) {
-
   static List<TsvRow> all(String table) {
-    List<TsvRow> rows = new ArrayList<>();
-    for (String line : text(table).split("\n", -1)) {
-      if (!line.isEmpty() && !line.startsWith("#")) {
-        rows.add(parse(line));
-      }
-    }
-    return List.copyOf(rows);
+    Stream<String> lines = text(table).lines();
+    return lines
+        .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+        .map(TsvRow::parse)
+        .toList();
   }
 
   /** The row that starts with these cells, found without parsing a long table. */
@@ -43,6 +41,10 @@ record TsvRow(List<String> cells) {
 
   @Nullable String optional(int column) {
     return cell(column).equals("-") ? null : cell(column);
+  }
+
+  <T> @Nullable T optional(int column, Function<String, T> parser) {
+    return optional(column) == null ? null : parser.apply(cell(column));
   }
 
   boolean yes(int column) {

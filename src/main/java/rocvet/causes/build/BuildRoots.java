@@ -15,7 +15,6 @@ import rocvet.facts.BuildTools;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.HipSoname;
 import rocvet.facts.HipVersions;
-import rocvet.facts.RocmStack;
 import rocvet.facts.Sourced;
 import rocvet.facts.Torch;
 import rocvet.facts.Variables;
@@ -60,6 +59,8 @@ public record BuildRoots(CauseContext context, BuildTools tools, Choice extensio
         named(variables, "ROCM_PATH")
             .or(() -> found(knowsWheels ? tools.wheelRoot() : null, "rocm-sdk on PATH"))
             .orElse(usual);
+    // cpp_extension only runs the root's hipcc, and compilers find what is in /usr unaided.
+    boolean linked = tools.systemLinks().contains(extension.value());
     return Optional.of(
         new BuildRoots(
             context,
@@ -68,26 +69,14 @@ public record BuildRoots(CauseContext context, BuildTools tools, Choice extensio
                 "cpp_extension",
                 extension.value(),
                 extension.source(),
-                // It only runs the root's hipcc, and compilers find what is in /usr unaided.
-                tools
-                    .sdks()
-                    .get(
-                        tools.systemLinks().contains(extension.value())
-                            ? BuildTools.USR.toString()
-                            : extension.value())),
+                tools.sdks().get(linked ? BuildTools.USR.toString() : extension.value())),
             new Choice("CMake", cmake.value(), cmake.source(), tools.sdks().get(cmake.value()))));
   }
 
   /** Judges with the roots, or says why there are none. */
   static Outcome judge(CauseContext context, Function<BuildRoots, Outcome> cause) {
-    if (context.facts().stack().isEmpty()) {
-      return context.withoutRocmTorch();
-    }
-    return of(context)
-        .map(cause)
-        .orElse(
-            Outcome.unknown(
-                "only `rocvet check --build` and `rocvet report --build` examine the SDK"));
+    String why = "only `rocvet check --build` and `rocvet report --build` examine the SDK";
+    return of(context).map(cause).orElseGet(() -> context.ifRocmTorch(Outcome.unknown(why)));
   }
 
   /** Judges the SDKs with a compiler that builds will take. */
@@ -99,11 +88,7 @@ public record BuildRoots(CauseContext context, BuildTools tools, Choice extensio
         context,
         roots -> {
           List<BuildTools.Sdk> sdks =
-              roots.both().stream()
-                  .flatMap(choice -> Stream.ofNullable(choice.sdk()))
-                  .filter(sdk -> sdk.hipcc() != null)
-                  .distinct()
-                  .toList();
+              roots.taken().stream().filter(sdk -> sdk.hipcc() != null).toList();
           return sdks.isEmpty()
               ? Outcome.unknown("builds find no SDK")
               : Outcome.of(
@@ -133,7 +118,7 @@ public record BuildRoots(CauseContext context, BuildTools tools, Choice extensio
     List<GfxTarget> gpus =
         context.inUse().stream().flatMap(device -> device.target().stream()).toList();
     Stream<GfxTarget> torchs =
-        context.facts().stack().map(RocmStack::kernels).stream()
+        context.facts().kernels().stream()
             .flatMap(code -> code.targets().stream())
             .flatMap(id -> id.gfx().stream());
     return (gpus.isEmpty() ? torchs : gpus.stream())
@@ -147,8 +132,14 @@ public record BuildRoots(CauseContext context, BuildTools tools, Choice extensio
     return List.of(extension, cmake);
   }
 
-  Remedy pointAt(BuildTools.Sdk sdk, String text) {
-    return new SdkVariables(this, sdk).remedy(text);
+  /** Sends builds to the best SDK that passes a test; empty if none does. */
+  Optional<Remedy> switchTo(Predicate<BuildTools.Sdk> wanted, String text) {
+    return best(wanted).map(sdk -> new SdkVariables(this, sdk).remedy(text));
+  }
+
+  /** The SDKs that the builders take. */
+  List<BuildTools.Sdk> taken() {
+    return both().stream().flatMap(choice -> Stream.ofNullable(choice.sdk())).distinct().toList();
   }
 
   /** Whether this is only a folder with a link to the distribution's hipcc. */
@@ -168,10 +159,7 @@ public record BuildRoots(CauseContext context, BuildTools tools, Choice extensio
   }
 
   private static Optional<Sourced<String>> named(Variables variables, String name) {
-    return variables
-        .get(name)
-        .filter(value -> !value.isEmpty())
-        .map(value -> new Sourced<>(value, name));
+    return variables.nonEmpty(name).map(value -> new Sourced<>(value, name));
   }
 
   private static Optional<Sourced<String>> found(@Nullable Path root, String how) {

@@ -42,10 +42,10 @@ public final class CxxHeadersMissing implements BuildCause {
     List<Remedy> remedies = new ArrayList<>();
     if (roots.tools().hasAboveUsr()) {
       remedies.add(
-          Remedy.setting(
-              text + " The folder above /usr is one." + lasting,
-              "ROCM_HOME",
-              BuildTools.ABOVE_USR));
+          roots
+              .context()
+              .setVariable(
+                  text + " The folder above /usr is one.", "ROCM_HOME", BuildTools.ABOVE_USR));
     }
     remedies.add(
         Remedy.of(
@@ -58,7 +58,7 @@ public final class CxxHeadersMissing implements BuildCause {
             .effect(
                 "torch.utils.cpp_extension.load will fail with \"'math.h' file not found\", since"
                     + " it passes -isystem /usr/include. Builds with setup.py or CMake do not.")
-            .seen(List.of(choice.evidence()))
+            .seen(choice.evidence())
             .fix(remedies));
   }
 
@@ -97,33 +97,29 @@ public final class CxxHeadersMissing implements BuildCause {
         "it takes GCC " + taken.version() + ", whose C++ part is not installed", taken.folder());
     List<Remedy> remedies = new ArrayList<>();
     // --gcc-install-dir came with clang 16.
-    gccs.stream()
-        .filter(
-            gcc ->
-                gcc.headers() && sdk.release().filter(release -> !release.atLeast(5, 5)).isEmpty())
-        .findFirst()
-        .ifPresent(
-            gcc -> {
-              finding.seen("GCC " + gcc.version() + " has its headers", gcc.folder());
-              remedies.add(
-                  Remedy.doing(
-                      "Send it to GCC "
-                          + gcc.version()
-                          + ". This needs no root, and does not cover the kernels that MIOpen"
-                          + " compiles at run time.",
-                      BuildTools.FLAGS.stream()
-                          .map(
-                              name ->
-                                  new Action.SetVariable(
-                                      name,
-                                      (variables.get(name).orElse("")
-                                              + " --gcc-install-dir="
-                                              + gcc.folder())
-                                          .strip()))
-                          .toList()));
-            });
+    boolean hasOption = sdk.release().filter(release -> !release.atLeast(5, 5)).isEmpty();
+    BuildTools.GccInstall whole =
+        gccs.stream().filter(BuildTools.GccInstall::headers).findFirst().orElse(null);
+    if (hasOption && whole != null) {
+      finding.seen("GCC " + whole.version() + " has its headers", whole.folder());
+      remedies.add(sendTo(whole, variables));
+    }
     remedies.add(install(platform, taken));
     return Optional.of(finding.fix(remedies));
+  }
+
+  private static Remedy sendTo(BuildTools.GccInstall gcc, Variables variables) {
+    List<Action> actions = new ArrayList<>();
+    for (String name : BuildTools.FLAGS) {
+      String flags = variables.get(name).orElse("") + " --gcc-install-dir=" + gcc.folder();
+      actions.add(new Action.SetVariable(name, flags.strip()));
+    }
+    return Remedy.doing(
+        "Send it to GCC "
+            + gcc.version()
+            + ". This needs no root, and does not cover the kernels that MIOpen compiles at run"
+            + " time.",
+        actions);
   }
 
   private static Remedy install(Platform platform, BuildTools.@Nullable GccInstall gcc) {

@@ -7,7 +7,6 @@ import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
 import rocvet.facts.BuildTools;
 import rocvet.findings.Finding;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 public final class DeviceLibsNotFound implements BuildCause {
@@ -21,13 +20,13 @@ public final class DeviceLibsNotFound implements BuildCause {
   private Optional<Finding> examine(BuildRoots roots, BuildTools.Sdk sdk) {
     CauseContext context = roots.context();
     // Once this variable is set, clang looks nowhere else.
-    Optional<String> named = context.variables().get(PATH).filter(value -> !value.isEmpty());
+    Optional<String> named = context.variables().nonEmpty(PATH);
     Path own = sdk.deviceLibs();
     List<String> good = roots.tools().deviceLibFolders();
     boolean hidden =
         named.isEmpty()
             && sdk.rootHidesDeviceLibs()
-            && context.variables().get("ROCM_PATH").filter(value -> !value.isEmpty()).isPresent();
+            && context.variables().nonEmpty("ROCM_PATH").isPresent();
     boolean found =
         named
             .map(value -> good.contains(Path.of(value).toString()) || Path.of(value).equals(own))
@@ -68,15 +67,14 @@ public final class DeviceLibsNotFound implements BuildCause {
       return Optional.of(
           finding.fix(
               roots
-                  .best(other -> named.isEmpty() && other.deviceLibsFound())
-                  .map(other -> roots.pointAt(other, "Use the SDK that has them."))
+                  .switchTo(
+                      other -> named.isEmpty() && other.deviceLibsFound(),
+                      "Use the SDK that has them.")
                   .orElseGet(() -> SdkInstall.remedy(roots, "rocm-device-libs", List.of()))));
     }
     return Optional.of(
         finding
             .seen("the SDK has them", own)
-            .fix(
-                Remedy.setting(
-                    "Name their folder." + context.whereSet(PATH), PATH, own.toString())));
+            .fix(context.setVariable("Name their folder.", PATH, own.toString())));
   }
 }

@@ -6,6 +6,7 @@ import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
 import rocvet.facts.DeadPath;
 import rocvet.facts.Facts;
+import rocvet.facts.RocmInstall;
 import rocvet.findings.Action;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -38,15 +39,10 @@ public final class HardcodedRocmPath implements BuildCause {
               + (path.foreign() == null ? " does not exist" : " is of ROCm " + path.foreign()),
           path.file() + ":" + path.line());
     }
-    facts
-        .installs()
-        .forEach(
-            install ->
-                finding.seen(
-                    "ROCm"
-                        + install.release().map(release -> " " + release).orElse("")
-                        + " is installed",
-                    install.root()));
+    for (RocmInstall install : facts.installs()) {
+      String release = install.release().map(version -> " " + version).orElse("");
+      finding.seen("ROCm" + release + " is installed", install.root());
+    }
     Remedy upgrade = Remedy.of("Move to torch 2.6 or later, whose CMake files have no such paths.");
     List<String> orphans =
         dead.stream().filter(path -> path.standIn() == null).map(DeadPath::path).toList();

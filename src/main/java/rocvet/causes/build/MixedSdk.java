@@ -1,6 +1,7 @@
 package rocvet.causes.build;
 
 import java.util.Optional;
+import java.util.function.Predicate;
 import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
@@ -59,6 +60,7 @@ public final class MixedSdk implements BuildCause {
       return Optional.empty();
     }
     boolean major = HipSoname.differ(has.value(), wanted);
+    Predicate<Version> fits = release -> major || release.series().equals(wanted);
     return Optional.of(
         finding(
                 major ? Severity.ERROR : Severity.NOTE,
@@ -79,13 +81,9 @@ public final class MixedSdk implements BuildCause {
             .seen("torch loads ROCm " + wanted, loaded.source())
             .fix(
                 roots
-                    .best(
-                        other ->
-                            other
-                                .release()
-                                .filter(release -> major || release.series().equals(wanted))
-                                .isPresent())
-                    .map(other -> roots.pointAt(other, "Build with the SDK that matches torch."))
+                    .switchTo(
+                        other -> other.release().filter(fits).isPresent(),
+                        "Build with the SDK that matches torch.")
                     .orElseGet(
                         () ->
                             Remedy.of(

@@ -38,8 +38,8 @@ public final class RocmHeadersMissing implements BuildCause {
             .seen("there is no " + Words.list(missing), sdk.root().resolve("include"))
             .fix(
                 roots
-                    .best(other -> other.missingHeaders().isEmpty())
-                    .map(other -> roots.pointAt(other, "Use the SDK that has them."))
+                    .switchTo(
+                        other -> other.missingHeaders().isEmpty(), "Use the SDK that has them.")
                     .orElseGet(() -> install(roots, missing))));
   }
 

@@ -43,8 +43,8 @@ public final class RocmToolchainNotFound implements BuildCause {
     return Optional.of(
         error(name + " is set, but empty")
             .effect("torch's CMake files take that for ROCm's folder, and find no ROCm in it.")
-            .seen(List.of(context.setting(name)))
-            .fix(Remedy.unsetting("Remove it." + context.whereSet(name), name)));
+            .seen(context.setting(name))
+            .fix(context.unsetVariable("Remove it.", name)));
   }
 
   private Optional<Finding> compiler(BuildRoots roots) {
@@ -73,25 +73,18 @@ public final class RocmToolchainNotFound implements BuildCause {
     if (roots.context().variables().has("ROCM_ROOT")) {
       finding.seen("torch ignores ROCM_ROOT", roots.context().setting("ROCM_ROOT").source());
     }
-    List<BuildTools.Sdk> others =
-        roots.tools().sdks().values().stream()
-            .filter(sdk -> roots.compiles(sdk) && !roots.isLink(sdk))
-            .toList();
-    others.forEach(
-        sdk ->
-            finding.seen(
-                "there is a compiler of ROCm"
-                    + sdk.release().map(release -> " " + release).orElse(""),
-                sdk.root()));
+    for (BuildTools.Sdk sdk : roots.tools().sdks().values()) {
+      if (roots.compiles(sdk) && !roots.isLink(sdk)) {
+        String release = sdk.release().map(version -> " " + version).orElse("");
+        finding.seen("there is a compiler of ROCm" + release, sdk.root());
+      }
+    }
     // An SDK that one builder already takes is the user's choice.
-    Optional<BuildTools.Sdk> best =
-        roots
-            .best(sdk -> roots.both().stream().anyMatch(choice -> sdk.equals(choice.sdk())))
-            .or(() -> roots.best(_ -> true));
+    String text = "Name the SDK that is installed.";
+    Optional<Remedy> best =
+        roots.switchTo(roots.taken()::contains, text).or(() -> roots.switchTo(_ -> true, text));
     return Optional.of(
-        finding.fix(
-            best.map(sdk -> roots.pointAt(sdk, "Name the SDK that is installed."))
-                .orElseGet(() -> SdkInstall.remedy(roots, "rocm-hip-sdk", List.of()))));
+        finding.fix(best.orElseGet(() -> SdkInstall.remedy(roots, "rocm-hip-sdk", List.of()))));
   }
 
   /** From 2.13, torch's CMake files run clang themselves, and look for it in one place. */
@@ -114,10 +107,7 @@ public final class RocmToolchainNotFound implements BuildCause {
                     + folder
                     + "/clang++\".")
             .seen(
-                List.of(
-                    named.isPresent()
-                        ? context.setting(SdkVariables.CLANG)
-                        : roots.cmake().evidence()))
+                named.isPresent() ? context.setting(SdkVariables.CLANG) : roots.cmake().evidence())
             .seen(
                 "torch looks for clang++ only in " + folder,
                 Objects.requireNonNullElse(roots.tools().packagesFile(), sdk.root()));
@@ -148,14 +138,14 @@ public final class RocmToolchainNotFound implements BuildCause {
             .effect(
                 "find_package(Torch) will fail, even for an extension that uses none of them."
                     + " Builds with torch.utils.cpp_extension do not read them.")
-            .seen(List.of(roots.cmake().evidence()))
+            .seen(roots.cmake().evidence())
             .seen(
                 "it lacks " + Words.and(sdk.missingPackages()),
                 Objects.requireNonNullElse(roots.tools().packagesFile(), sdk.root()))
             .fix(
                 roots
-                    .best(other -> other.missingPackages().isEmpty())
-                    .map(other -> roots.pointAt(other, "Use the SDK that has them."))
+                    .switchTo(
+                        other -> other.missingPackages().isEmpty(), "Use the SDK that has them.")
                     .orElseGet(
                         () ->
                             SdkInstall.remedy(
@@ -174,7 +164,7 @@ public final class RocmToolchainNotFound implements BuildCause {
             .effect(
                 "find_package(Torch) will go on without HIP, as this torch looks only in"
                     + " lib/cmake/hip.")
-            .seen(List.of(roots.cmake().evidence()))
+            .seen(roots.cmake().evidence())
             .seen("the SDK has it elsewhere", folder)
             .fix(
                 Remedy.of(
@@ -194,18 +184,14 @@ public final class RocmToolchainNotFound implements BuildCause {
               .effect(
                   "torch splits it on semicolons and blanks, so the compiler is given one target"
                       + " that does not exist.")
-              .seen(List.of(context.setting(ARCH)))
-              .fix(
-                  Remedy.setting(
-                      "Use semicolons." + context.whereSet(ARCH),
-                      ARCH,
-                      value.replaceAll("[,\\s]+", ";"))));
+              .seen(context.setting(ARCH))
+              .fix(context.setVariable("Use semicolons.", ARCH, value.replaceAll("[,\\s]+", ";"))));
     }
     if (!value.matches("[;\\s]*(?:(?:gfx[^;\\s]+|native|amdgcnspirv)(?:[;\\s]+|$))*+")) {
       return Optional.of(
           error(ARCH + " has a word that is no GPU target")
               .effect("The compiler will stop with \"unsupported HIP gpu architecture\".")
-              .seen(List.of(context.setting(ARCH)))
+              .seen(context.setting(ARCH))
               .fix(
                   naming(
                       roots,

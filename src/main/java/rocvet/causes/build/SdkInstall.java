@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import rocvet.causes.CauseContext;
 import rocvet.causes.remedies.Installer;
 import rocvet.facts.BuildTools;
 import rocvet.facts.Facts;
@@ -26,17 +27,17 @@ final class SdkInstall {
   /**
    * The first that applies of TheRock's wheel, the distribution's packages and AMD's.
    *
-   * @param amds the names of AMD's packages, in words
+   * @param amdPackages the names of AMD's packages, in words
    * @param parts the CMake packages or header folders that are lacking, if that is all
    */
-  static Remedy remedy(BuildRoots roots, String amds, List<String> parts) {
+  static Remedy remedy(BuildRoots roots, String amdPackages, List<String> parts) {
     Facts facts = roots.context().facts();
     return facts
         .stack()
         .map(RocmStack::sdk)
         .map(wheels -> wheel(facts, wheels))
-        .or(() -> distributions(roots, parts))
-        .orElseGet(() -> amds(facts, amds));
+        .or(() -> fromDistribution(roots, parts))
+        .orElseGet(() -> fromAmd(roots.context(), amdPackages));
   }
 
   private static Remedy wheel(Facts facts, RocmStack.Sdk wheels) {
@@ -79,10 +80,9 @@ final class SdkInstall {
   }
 
   /** AMD's packages go to /opt, and so cannot complete a ROCm in /usr. */
-  private static Optional<Remedy> distributions(BuildRoots roots, List<String> parts) {
+  private static Optional<Remedy> fromDistribution(BuildRoots roots, List<String> parts) {
     if (parts.isEmpty()
-        || roots.both().stream()
-            .flatMap(choice -> Stream.ofNullable(choice.sdk()))
+        || roots.taken().stream()
             .noneMatch(sdk -> sdk.root().equals(BuildTools.USR) && roots.compiles(sdk))) {
       return Optional.empty();
     }
@@ -96,14 +96,14 @@ final class SdkInstall {
     }
     List<String> names =
         parts.stream()
-            .map(SdkInstall::debians)
+            .map(SdkInstall::debianPackage)
             .filter(name -> name.matches("[a-z0-9 +.-]+"))
             .distinct()
             .toList();
     return Optional.of(Remedy.of(text, "sudo apt install " + String.join(" ", names)));
   }
 
-  private static String debians(String part) {
+  private static String debianPackage(String part) {
     return switch (part) {
       case "hip", "hiprtc" -> "libamdhip64-dev";
       case "hsa-runtime64" -> "libhsa-runtime-dev";
@@ -112,14 +112,14 @@ final class SdkInstall {
     };
   }
 
-  private static Remedy amds(Facts facts, String packages) {
+  private static Remedy fromAmd(CauseContext context, String packages) {
     String text =
-        "Set ROCM_PATH to a complete SDK of ROCm"
-            + facts.runtime().map(release -> " " + release.series()).orElse("")
+        "Set ROCM_PATH to a complete SDK of "
+            + context.rocmName()
             + ", or have an administrator install "
             + packages
             + " from AMD's repository for that release.";
-    return facts.platform().modules() == null
+    return context.facts().platform().modules() == null
         ? Remedy.of(text)
         : Remedy.of(text + " Your site may have a module for it:", "module avail rocm");
   }

@@ -1,7 +1,6 @@
 package rocvet.causes.build;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -10,6 +9,7 @@ import java.util.stream.Stream;
 import rocvet.facts.BuildTools;
 import rocvet.facts.Variables;
 import rocvet.findings.Action;
+import rocvet.findings.Action.VariableChange;
 import rocvet.findings.Remedy;
 
 /** The variables that send every kind of build to one SDK, and leave nothing of another. */
@@ -34,25 +34,22 @@ final class SdkVariables {
   }
 
   Remedy remedy(String text) {
-    List<Action> actions = new ArrayList<>();
-    Stream.of(
-            set("ROCM_PATH", root),
-            home(),
-            set("HIP_PATH", root).filter(_ -> variables.has("HIP_PATH")),
-            clang(),
-            deviceLibs())
-        .forEach(action -> action.ifPresent(actions::add));
-    return Remedy.doing(
-        text
-            + NEW_FOLDER
-            + actions.stream()
-                .map(action -> roots.context().whereSet(nameIn(action)))
-                .collect(Collectors.joining()),
-        actions);
+    List<VariableChange> changes =
+        Stream.of(
+                set("ROCM_PATH", root),
+                home(),
+                set("HIP_PATH", root).filter(_ -> variables.has("HIP_PATH")),
+                clang(),
+                deviceLibs())
+            .flatMap(Optional::stream)
+            .toList();
+    Stream<String> lasting =
+        changes.stream().map(change -> roots.context().whereSet(change.name()));
+    return Remedy.doing(text + NEW_FOLDER + lasting.collect(Collectors.joining()), changes);
   }
 
   /** What HIP_CLANG_PATH needs, with this SDK as CMake's root. */
-  Optional<Action> clang() {
+  Optional<VariableChange> clang() {
     Optional<String> named = variables.get(CLANG);
     boolean sound =
         tools.cmakeClang() == null || named.map(Path::of).filter(this::hasClang).isPresent();
@@ -65,7 +62,7 @@ final class SdkVariables {
     return clangFolder(sdk).filter(this::hasClang).flatMap(own -> set(CLANG, own.toString()));
   }
 
-  private Optional<Action> home() {
+  private Optional<VariableChange> home() {
     if (!tools.systemIncludes().contains(root)) {
       return set("ROCM_HOME", root).filter(_ -> variables.has("ROCM_HOME"));
     }
@@ -76,8 +73,8 @@ final class SdkVariables {
     return set("ROCM_HOME", tools.hasAboveUsr() ? BuildTools.ABOVE_USR : root);
   }
 
-  private Optional<Action> deviceLibs() {
-    Optional<String> named = variables.get(DEVICE_LIBS).filter(value -> !value.isEmpty());
+  private Optional<VariableChange> deviceLibs() {
+    Optional<String> named = variables.nonEmpty(DEVICE_LIBS);
     if (named.isPresent()
         && !isAnothers(named.get(), other -> Optional.ofNullable(other.deviceLibs()))) {
       return Optional.empty();
@@ -102,19 +99,13 @@ final class SdkVariables {
     return Optional.ofNullable(sdk.clang()).map(Path::getParent);
   }
 
-  private Optional<Action> set(String name, String value) {
+  private Optional<VariableChange> set(String name, String value) {
     return variables.is(name, value)
         ? Optional.empty()
         : Optional.of(new Action.SetVariable(name, value));
   }
 
-  private Optional<Action> unset(String name) {
+  private Optional<VariableChange> unset(String name) {
     return variables.has(name) ? Optional.of(new Action.UnsetVariable(name)) : Optional.empty();
-  }
-
-  private static String nameIn(Action action) {
-    return action instanceof Action.SetVariable set
-        ? set.name()
-        : ((Action.UnsetVariable) action).name();
   }
 }

@@ -24,7 +24,7 @@ public final class ContainerNoDevice implements Cause {
       return Outcome.present(
           error("Docker Desktop cannot give a container an AMD GPU")
               .effect("It runs containers in a virtual machine that has none.")
-              .seen("this is Linux " + facts.platform().kernel(), "/proc/sys/kernel/osrelease")
+              .seen(context.linuxVersion())
               .fix(
                   Remedy.of(
                       "On the host, use the native Docker engine:",

@@ -24,15 +24,10 @@ final class DriverLoading {
 
   /** The Linux that the GPUs need, if the running kernel's own amdgpu is older than that. */
   static Optional<Version> newerKernelNeeded(Facts facts) {
+    Version running = facts.platform().kernelVersion().orElse(null);
     return facts.hardware().gpus().stream()
         .flatMap(gpu -> gpu.target().flatMap(Chip::of).map(Chip::firstKernel).stream())
         .max(Comparator.naturalOrder())
-        .filter(
-            needed ->
-                facts
-                    .platform()
-                    .kernelVersion()
-                    .filter(running -> running.before(needed))
-                    .isPresent());
+        .filter(needed -> running != null && running.before(needed));
   }
 }

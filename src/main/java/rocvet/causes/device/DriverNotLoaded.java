@@ -128,10 +128,11 @@ public final class DriverNotLoaded implements Cause {
     Gpu gpu = group.first().gpu();
     Driver driver = context.facts().driver();
     Finding.Builder finding =
-        finding(context.weightOfLosing(group), "amdgpu did not bring up " + group + " for compute")
+        finding(
+                group,
+                context.weightOfLosing(group),
+                "amdgpu did not bring up " + group + " for compute")
             .effect("torch will not see it.")
-            .gpus(group.numbers())
-            .seen(List.of(group.identity()))
             .seen(
                 gpu.driver() == null
                     ? "no driver is bound to it"

@@ -9,6 +9,7 @@ import rocvet.causes.Outcome;
 import rocvet.facts.Gpu;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
 import rocvet.tables.BadFirmware;
 
 public final class FirmwareKnownBad implements Cause {
@@ -18,16 +19,14 @@ public final class FirmwareKnownBad implements Cause {
     for (GpuGroup group : GpuGroup.alike(context.inUse())) {
       Gpu gpu = group.first().gpu();
       Long mes = gpu.firmware().mes();
-      BadFirmware bad =
-          mes == null
-              ? null
-              : gpu.target().flatMap(target -> BadFirmware.of(target, mes)).orElse(null);
-      if (mes != null && bad != null) {
+      if (mes == null) {
+        continue;
+      }
+      BadFirmware bad = gpu.target().flatMap(target -> BadFirmware.of(target, mes)).orElse(null);
+      if (bad != null) {
         findings.add(
-            warning(group + " runs firmware that is known to hang")
+            finding(group, Severity.WARNING, group + " runs firmware that is known to hang")
                 .effect("Jobs end with \"Memory access fault by GPU\" or \"GPU Hang\".")
-                .gpus(group.numbers())
-                .seen(List.of(group.identity()))
                 .seen(
                     "its MES firmware is 0x" + Long.toHexString(mes & 0xfff),
                     gpu.source() + "/fw_version/mes_fw_version")

@@ -40,7 +40,7 @@ final class GivenDeviceFiles {
         evidence.add(
             new Evidence(
                 "a device cgroup withholds " + Words.count(withheld.size(), "GPU node"),
-                Hardware.NODES.toString()));
+                Hardware.NODES));
       }
     }
     return evidence;

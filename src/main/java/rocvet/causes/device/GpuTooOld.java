@@ -9,9 +9,9 @@ import rocvet.causes.GpuGroup;
 import rocvet.causes.Outcome;
 import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.Facts;
+import rocvet.facts.Gpu;
 import rocvet.facts.Sourced;
 import rocvet.facts.Version;
-import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
@@ -34,31 +34,11 @@ public final class GpuTooOld implements Cause {
     List<Finding> findings = new ArrayList<>();
     for (GpuGroup group : GpuGroup.alike(old)) {
       Device device = group.first();
-      boolean breaksRuntime =
-          device.nodeNumber() != null && Prediction.failsOnOldGpus(facts.runtime());
-      if (breaksRuntime) {
+      if (device.nodeNumber() != null && Prediction.failsOnOldGpus(facts.runtime())) {
         findings.add(breaksRuntime(context, group, others));
       } else if (device.fate() == Device.Fate.NO_NODE || facts.stack().isEmpty()) {
         // With an older ROCm torch the GPU is listed, and its kernels decide.
-        findings.add(
-            finding(
-                    others ? Severity.NOTE : Severity.ERROR,
-                    group + " (" + device.gpu().name() + ") is too old for ROCm")
-                .effect(
-                    others
-                        ? "torch will not use it."
-                        : "torch.cuda.is_available() will be False, or the first kernel will fail.")
-                .gpus(group.numbers())
-                .seen(List.of(group.identity()))
-                .seen(
-                    device.gpu().node() != null
-                        ? List.of()
-                        : List.of(
-                            new Evidence(
-                                "it has no node of the compute driver; its driver is "
-                                    + Objects.requireNonNullElse(device.gpu().driver(), "none"),
-                                device.gpu().source())))
-                .fix(NONE));
+        findings.add(unusable(group, others));
       }
     }
     return Outcome.of(findings, "no GPU is too old for this runtime");
@@ -70,20 +50,34 @@ public final class GpuTooOld implements Cause {
             && MissingNodeReason.of(facts, device.gpu()) == MissingNodeReason.TOO_OLD);
   }
 
+  private Finding unusable(GpuGroup group, boolean others) {
+    Gpu gpu = group.first().gpu();
+    Finding.Builder finding =
+        finding(
+                group,
+                others ? Severity.NOTE : Severity.ERROR,
+                group + " (" + gpu.name() + ") is too old for ROCm")
+            .effect(
+                others
+                    ? "torch will not use it."
+                    : "torch.cuda.is_available() will be False, or the first kernel will fail.");
+    if (gpu.node() == null) {
+      String driver = Objects.requireNonNullElse(gpu.driver(), "none");
+      finding.seen("it has no node of the compute driver; its driver is " + driver, gpu.source());
+    }
+    return finding.fix(NONE);
+  }
+
   private Finding breaksRuntime(CauseContext context, GpuGroup group, boolean others) {
     Sourced<Version> runtime =
         Objects.requireNonNull(context.facts().stack().orElseThrow().runtime());
-    return error(
-            group
-                + " ("
-                + group.first().gpu().name()
-                + ") is too old for ROCm "
-                + runtime.value().series())
+    return finding(
+            group,
+            Severity.ERROR,
+            group + " (" + group.first().gpu().name() + ") is too old for " + context.rocmName())
         .effect(
             "This runtime fails to start when it meets a GPU from before Vega, even a hidden one,"
                 + " so torch will see no GPU at all.")
-        .gpus(group.numbers())
-        .seen(List.of(group.identity()))
         .seen("torch loads ROCm " + runtime.value(), runtime.source())
         .fix(
             others

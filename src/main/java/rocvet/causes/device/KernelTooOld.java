@@ -16,6 +16,7 @@ import rocvet.facts.Version;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
 import rocvet.runtime.MissingNodeReason;
 import rocvet.runtime.StrixHalo;
 import rocvet.tables.Chip;
@@ -24,24 +25,21 @@ public final class KernelTooOld implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();
-    String kernel = facts.platform().kernel();
-    if (kernel == null) {
+    if (facts.platform().kernel() == null) {
       return Outcome.unknown("the kernel's version could not be read");
     }
-    Evidence running = new Evidence("this is Linux " + kernel, "/proc/sys/kernel/osrelease");
     List<Finding> findings = new ArrayList<>();
     context
         .lost(MissingNodeReason.KERNEL_TOO_OLD)
-        .forEach(group -> findings.add(unknownChip(context, group, running)));
+        .forEach(group -> findings.add(unknownChip(context, group)));
     for (GpuGroup group : context.groups()) {
       if (StrixHalo.kernelIsFixed(facts, group.first()).equals(Optional.of(false))) {
         findings.add(
-            warning("this kernel is known to be unstable with gfx1151")
+            finding(group, Severity.WARNING, "this kernel is known to be unstable with gfx1151")
                 .effect(
                     "It gives the runtime a wrong size for the area where waves are saved, so long"
                         + " jobs hang or fault.")
-                .gpus(group.numbers())
-                .seen(List.of(group.identity(), running))
+                .seen(context.linuxVersion())
                 .fix(
                     newerKernel(
                         facts,
@@ -52,7 +50,7 @@ public final class KernelTooOld implements Cause {
     return Outcome.of(findings, "the kernel knows every GPU");
   }
 
-  private Finding unknownChip(CauseContext context, GpuGroup group, Evidence kernel) {
+  private Finding unknownChip(CauseContext context, GpuGroup group) {
     Facts facts = context.facts();
     Version needed =
         group.first().realTarget().flatMap(Chip::of).map(Chip::firstKernel).orElseThrow();
@@ -61,13 +59,13 @@ public final class KernelTooOld implements Cause {
         own
             ? new Evidence(
                 "AMD's driver is " + facts.driver().version(), "/sys/module/amdgpu/version")
-            : kernel;
+            : context.linuxVersion();
     return finding(
+            group,
             context.weightOfLosing(group),
             "this " + (own ? "driver" : "kernel") + " is too old for " + group)
         .effect("Its compute driver does not know the chip, so torch will not see it.")
-        .gpus(group.numbers())
-        .seen(List.of(group.identity(), running))
+        .seen(running)
         .seen("it has no node of the compute driver", Hardware.NODES)
         .fix(
             own

@@ -9,7 +9,7 @@ import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
 import rocvet.causes.remedies.Overrides;
-import rocvet.facts.RocmStack;
+import rocvet.facts.GfxTarget;
 import rocvet.facts.Variables;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -22,19 +22,13 @@ public final class MalformedGfxOverride implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Set<GfxOverride> overrides = new LinkedHashSet<>();
-    context
-        .prediction()
-        .devices()
-        .forEach(device -> Optional.ofNullable(device.override()).ifPresent(overrides::add));
+    List<Device> devices = context.prediction().devices();
+    devices.forEach(device -> Optional.ofNullable(device.override()).ifPresent(overrides::add));
     // With no GPU here, as on a login node, the value still travels with the job.
-    if (context.prediction().devices().stream()
-        .allMatch(
-            device ->
-                device.fate() == Device.Fate.NO_NODE || device.fate() == Device.Fate.WITHHELD)) {
-      context
-          .variables()
-          .get(Variables.OVERRIDE)
-          .ifPresent(value -> overrides.add(GfxOverride.parse(Variables.OVERRIDE, value)));
+    String value = context.variables().get(Variables.OVERRIDE).orElse(null);
+    Set<Device.Fate> absent = Set.of(Device.Fate.NO_NODE, Device.Fate.WITHHELD);
+    if (value != null && devices.stream().map(Device::fate).allMatch(absent::contains)) {
+      overrides.add(GfxOverride.parse(Variables.OVERRIDE, value));
     }
     return Outcome.of(
         overrides.stream()
@@ -50,23 +44,15 @@ public final class MalformedGfxOverride implements Cause {
     List<Remedy> remedies = new ArrayList<>();
     Overrides.remedy(context).ifPresent(remedies::add);
     // Without torch's kernels to go by, the value that was meant is kept only where it is sound.
-    boolean kernelsKnown = context.facts().stack().map(RocmStack::kernels).isPresent();
-    override
-        .meant()
-        .filter(
-            meant ->
-                !kernelsKnown
-                    && context.wantedTargets().stream()
-                        .allMatch(real -> OverrideRule.sound(real).equals(Optional.of(meant))))
-        .ifPresent(
-            meant ->
-                remedies.add(
-                    Remedy.setting(
-                        "Write it as three decimal numbers." + context.whereSet(name),
-                        name,
-                        meant.dotted())));
+    GfxTarget meant = override.meant().orElse(null);
+    if (meant != null
+        && context.facts().kernels().isEmpty()
+        && context.wantedTargets().stream()
+            .allMatch(real -> OverrideRule.sound(real).equals(Optional.of(meant)))) {
+      remedies.add(context.setVariable("Write it as three decimal numbers.", name, meant.dotted()));
+    }
     if (remedies.isEmpty()) {
-      remedies.add(Remedy.unsetting("Remove it." + context.whereSet(name), name));
+      remedies.add(context.unsetVariable("Remove it.", name));
     }
     return finding(
             mayBeIgnored ? Severity.WARNING : Severity.ERROR,
@@ -78,7 +64,7 @@ public final class MalformedGfxOverride implements Cause {
             (mayBeIgnored ? "Unless this runtime is new enough to ignore that, it" : "The runtime")
                 + " will find no GPU at all, and rocminfo will report"
                 + " HSA_STATUS_ERROR_OUT_OF_RESOURCES.")
-        .seen(List.of(context.setting(name)))
+        .seen(context.setting(name))
         .fix(remedies);
   }
 }

@@ -28,13 +28,12 @@ public final class NoPcieAtomics implements Cause {
     for (GpuGroup group : context.lost(MissingNodeReason.NO_ATOMICS)) {
       findings.add(
           finding(
+                  group,
                   context.weightOfLosing(group),
                   "the compute driver skipped " + group + ", which needs PCIe atomics")
               .effect(
                   "torch will not see it. The kernel's log says \"PCI rejects atomics\" if that was"
                       + " the reason.")
-              .gpus(group.numbers())
-              .seen(List.of(group.identity()))
               .seen("amdgpu drives it, but it has no compute node", Hardware.NODES)
               .fix(remedy));
     }

@@ -13,6 +13,7 @@ import rocvet.facts.NoGpuMask;
 import rocvet.facts.Torch;
 import rocvet.facts.Variables;
 import rocvet.findings.Action;
+import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.runtime.MaskSelection;
@@ -24,59 +25,48 @@ import rocvet.text.Words;
 public final class VisibleDevicesConflict implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
+    Facts facts = context.facts();
     Prediction prediction = context.prediction();
     Variables variables = context.variables();
-    List<MaskSelection> selections =
-        Stream.of(prediction.rocr(), prediction.hip()).flatMap(Stream::ofNullable).toList();
+    List<MaskSelection> selections = prediction.masks();
     if (selections.isEmpty() || selections.getFirst().offered() == 0) {
       return Outcome.absent("no visibility variable has a GPU to hide");
     }
-    if (!context.facts().hardware().nodesKnown()) {
+    if (!facts.hardware().nodesKnown()) {
       return Outcome.unknown("the order of the GPUs is not known");
     }
     for (MaskSelection selection : selections) {
       if (selection.fatal() || (selection.picked().isEmpty() && selection.offered() > 0)) {
+        String effect =
+            selection.fatal()
+                ? " The runtime will fail to start, or abort."
+                : " torch.cuda.is_available() will be False.";
+        Finding.Builder finding = error(selection.variable() + " hides every GPU");
         return report(
-            context,
-            Severity.ERROR,
-            selection.variable() + " hides every GPU",
-            explain(context, selection)
-                + (selection.fatal()
-                    ? " The runtime will fail to start, or abort."
-                    : " torch.cuda.is_available() will be False."),
-            selection.variable());
+            context, selection.variable(), finding.effect(explain(context, selection) + effect));
       }
     }
     Optional<TorchMaskParser.Objection> objection =
-        context
-            .facts()
+        facts
             .torch()
             .filter(torch -> torch.stack() != null)
             .flatMap(Torch::release)
             .flatMap(release -> TorchMaskParser.objection(release, variables));
     if (objection.isPresent() && !prediction.visible().isEmpty()) {
       TorchMaskParser.Objection found = objection.get();
-      return report(
-          context,
-          Severity.ERROR,
-          found.variable() + " " + found.problem(),
-          found.effect(),
-          found.variable());
+      Finding.Builder finding = error(found.variable() + " " + found.problem());
+      return report(context, found.variable(), finding.effect(found.effect()));
     }
     for (MaskSelection selection : selections) {
       if (selection.stoppedAt() != null && selection.offered() > 0) {
         // A list that names more GPUs than there are, and gets them all, loses nothing.
         Severity severity =
             selection.picked().size() == selection.offered() ? Severity.NOTE : Severity.WARNING;
+        String effect = " torch will get " + Words.count(prediction.visible().size(), "GPU") + ".";
+        Finding.Builder finding =
+            finding(severity, "the runtime reads only a part of " + selection.variable());
         return report(
-            context,
-            severity,
-            "the runtime reads only a part of " + selection.variable(),
-            explain(context, selection)
-                + " torch will get "
-                + Words.count(prediction.visible().size(), "GPU")
-                + ".",
-            selection.variable());
+            context, selection.variable(), finding.effect(explain(context, selection) + effect));
       }
     }
     if (variables.has(Variables.HIP_VISIBLE)
@@ -84,11 +74,11 @@ public final class VisibleDevicesConflict implements Cause {
         && !variables.get(Variables.HIP_VISIBLE).equals(variables.get(Variables.CUDA_VISIBLE))) {
       return report(
           context,
-          Severity.NOTE,
-          "HIP_VISIBLE_DEVICES overrules CUDA_VISIBLE_DEVICES",
-          "A launcher that gives each process its GPU through CUDA_VISIBLE_DEVICES will have no"
-              + " effect.",
-          Variables.CUDA_VISIBLE);
+          Variables.CUDA_VISIBLE,
+          note("HIP_VISIBLE_DEVICES overrules CUDA_VISIBLE_DEVICES")
+              .effect(
+                  "A launcher that gives each process its GPU through CUDA_VISIBLE_DEVICES will"
+                      + " have no effect."));
     }
     return Outcome.absent("the visibility variables agree, and leave a GPU");
   }
@@ -118,14 +108,10 @@ public final class VisibleDevicesConflict implements Cause {
         + ".";
   }
 
-  private Outcome report(
-      CauseContext context, Severity severity, String summary, String effect, String culprit) {
+  private static Outcome report(CauseContext context, String culprit, Finding.Builder finding) {
     List<String> set = NoGpuMask.NAMES.stream().filter(context.variables()::has).toList();
-    return Outcome.present(
-        finding(severity, summary)
-            .effect(effect)
-            .seen(set.stream().map(context::setting).toList())
-            .fix(remedies(context, culprit, set)));
+    set.forEach(name -> finding.seen(context.setting(name)));
+    return Outcome.present(finding.fix(remedies(context, culprit, set)));
   }
 
   private static List<Remedy> remedies(CauseContext context, String culprit, List<String> set) {
@@ -147,10 +133,8 @@ public final class VisibleDevicesConflict implements Cause {
             : renumbered(context.variables(), value).orElseGet(() -> validEntries(value, offered));
     if (!valid.isEmpty() && !context.variables().is(culprit, valid)) {
       remedies.add(
-          Remedy.setting(
-              "Name only GPUs that exist, each once and with no blanks." + lasting,
-              culprit,
-              valid));
+          context.setVariable(
+              "Name only GPUs that exist, each once and with no blanks.", culprit, valid));
     }
     List<String> removed =
         rocr
@@ -163,7 +147,7 @@ public final class VisibleDevicesConflict implements Cause {
               : NoGpuMask.is(context.variables(), culprit)
                   ? "If you want a GPU, remove it."
                   : "Remove it.";
-      remedies.add(Remedy.unsetting(text + lasting, culprit));
+      remedies.add(context.unsetVariable(text, culprit));
       if (limited && removed.size() > 1) {
         remedies.add(
             Remedy.doing(text + lasting, removed.stream().map(Action.UnsetVariable::new).toList()));

@@ -25,7 +25,7 @@ public final class WslMisconfigured implements Cause {
       return Outcome.absent("no GPU is reached through WSL");
     }
     if (!wsl.dxg()) {
-      return Outcome.present(noPath(facts, "/dev/dxg"));
+      return Outcome.present(noPath(context, "/dev/dxg"));
     }
     RocmStack stack = facts.stack().orElse(null);
     if (stack == null) {
@@ -43,7 +43,7 @@ public final class WslMisconfigured implements Cause {
         canBridge && (wsl.rocdxg() != null || stack.libraries().containsKey("librocdxg"));
     if (Boolean.TRUE.equals(stack.hsaForWsl()) || (bridge && detects)) {
       return wsl.dxcore() == null
-          ? Outcome.present(noPath(facts, "/usr/lib/wsl/lib/libdxcore.so"))
+          ? Outcome.present(noPath(context, "/usr/lib/wsl/lib/libdxcore.so"))
           : Outcome.absent("torch's runtime can reach the GPU through WSL");
     }
     RocmStack.Library hsa = stack.libraries().get("libhsa-runtime64");
@@ -55,9 +55,7 @@ public final class WslMisconfigured implements Cause {
                   "librocdxg is installed",
                   Objects.requireNonNullElse(wsl.rocdxg(), "TheRock's wheels"))
               .seen(DETECTION + " is not 1", "the environment")
-              .fix(
-                  Remedy.setting(
-                      "Turn the detection on." + context.whereSet(DETECTION), DETECTION, "1")));
+              .fix(context.setVariable("Turn the detection on.", DETECTION, "1")));
     }
     if (hsa == null || (stack.hsaForWsl() == null && !stack.bundled())) {
       return Outcome.unknown("torch's HSA runtime could not be read");
@@ -89,13 +87,13 @@ public final class WslMisconfigured implements Cause {
             install);
   }
 
-  private Finding noPath(Facts facts, String missing) {
+  private Finding noPath(CauseContext context, String missing) {
     return error("WSL does not pass the GPU through")
         .effect(EFFECT)
-        .seen("this is Linux " + facts.platform().kernel(), "/proc/sys/kernel/osrelease")
+        .seen(context.linuxVersion())
         .seen(missing + " does not exist", missing)
         .fix(
-            facts.platform().container() == null
+            context.facts().platform().container() == null
                 ? Remedy.of(
                     "On Windows, install AMD's current Adrenalin driver, make sure that this is WSL"
                         + " 2, and update it:",

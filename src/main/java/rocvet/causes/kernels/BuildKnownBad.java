@@ -76,15 +76,12 @@ public final class BuildKnownBad implements Cause {
       case KnownBad.Installed installed ->
           facts.python().installed(installed.names()).stream()
               .map(
-                  found ->
+                  own ->
                       new Evidence(
-                          found.name() + " " + found.version() + " is installed",
-                          found.metadata().toString()))
+                          own.name() + " " + own.version() + " is installed", own.metadata()))
               .toList();
       case KnownBad.LinuxIn _, KnownBad.KernelIs _, KnownBad.OnWsl _ ->
-          List.of(
-              new Evidence(
-                  "this is Linux " + facts.platform().kernel(), "/proc/sys/kernel/osrelease"));
+          List.of(context.linuxVersion());
       default -> List.of();
     };
   }

@@ -1,5 +1,6 @@
 package rocvet.causes.kernels;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import rocvet.causes.CauseContext;
 import rocvet.causes.remedies.Reinstall;
@@ -16,45 +17,39 @@ final class DamagedKernels {
 
   /** The flaw if there is one, and otherwise the targets that the library has. */
   static Evidence evidence(String library, KernelFiles.Folder folder, Device device) {
-    return flaw(folder, device)
-        .map(
-            flaw ->
-                new Evidence(
-                    switch (flaw.kind()) {
-                      case EMPTY_SUBFOLDER ->
-                          library + " looks only in this folder, which lacks the files";
-                      case EMPTY_FILE -> "this file of " + library + "'s is empty or cut short";
-                      case NO_CODE -> library + " has this index, and no code to go with it";
-                    },
-                    flaw.path().toString()))
-        .orElseGet(
-            () ->
-                new Evidence(
-                    library + " " + KernelRemedies.has(folder.targets()),
-                    folder.path().toString()));
+    KernelFiles.Flaw flaw = flaw(folder, device).orElse(null);
+    if (flaw == null) {
+      return new Evidence(library + " " + KernelRemedies.has(folder.targets()), folder.path());
+    }
+    return new Evidence(
+        switch (flaw.kind()) {
+          case EMPTY_SUBFOLDER -> library + " looks only in this folder, which lacks the files";
+          case EMPTY_FILE -> "this file of " + library + "'s is empty or cut short";
+          case NO_CODE -> library + " has this index, and no code to go with it";
+        },
+        flaw.path());
   }
 
   /** Empty if the files are not damaged. */
   static Optional<Remedy> remedy(CauseContext context, KernelFiles.Folder folder, Device device) {
-    return flaw(folder, device)
-        .map(
-            flaw -> {
-              if (flaw.kind() == KernelFiles.Flaw.Kind.EMPTY_SUBFOLDER) {
-                return Remedy.of(
-                    "The files lie beside that folder, so move it out of the way.",
-                    "mv "
-                        + Shell.quote(flaw.path())
-                        + " "
-                        + Shell.quote(flaw.path().resolveSibling("unused-" + flaw.target())));
-              }
-              RocmStack stack = context.facts().stack().orElseThrow();
-              return stack.bundled() || stack.sdk() != null
-                  ? Reinstall.forGpus(context)
-                  : Remedy.of(
-                      "Install the package that has "
-                          + folder.path()
-                          + " again. A full disk is the usual reason.");
-            });
+    return flaw(folder, device).map(flaw -> remedy(context, folder, flaw));
+  }
+
+  private static Remedy remedy(
+      CauseContext context, KernelFiles.Folder folder, KernelFiles.Flaw flaw) {
+    if (flaw.kind() == KernelFiles.Flaw.Kind.EMPTY_SUBFOLDER) {
+      Path aside = flaw.path().resolveSibling("unused-" + flaw.target());
+      return Remedy.of(
+          "The files lie beside that folder, so move it out of the way.",
+          "mv " + Shell.quote(flaw.path()) + " " + Shell.quote(aside));
+    }
+    RocmStack stack = context.facts().stack().orElseThrow();
+    return stack.bundled() || stack.sdk() != null
+        ? Reinstall.forGpus(context)
+        : Remedy.of(
+            "Install the package that has "
+                + folder.path()
+                + " again. A full disk is the usual reason.");
   }
 
   private static Optional<KernelFiles.Flaw> flaw(KernelFiles.Folder folder, Device device) {

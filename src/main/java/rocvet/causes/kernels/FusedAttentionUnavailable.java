@@ -37,13 +37,13 @@ public final class FusedAttentionUnavailable implements Cause {
       if (target == null) {
         continue;
       }
-      Optional<FusedAttention> listed =
-          torch.release().flatMap(release -> FusedAttention.of(release, target));
+      FusedAttention listed =
+          torch.release().flatMap(release -> FusedAttention.of(release, target)).orElse(null);
       boolean noImages =
           images != null && images.own().targets().stream().noneMatch(id -> covers(id, target));
       boolean on =
-          listed.equals(Optional.of(FusedAttention.ON))
-              || (listed.equals(Optional.of(FusedAttention.EXPERIMENTAL))
+          listed == FusedAttention.ON
+              || (listed == FusedAttention.EXPERIMENTAL
                   && context.variables().is(EXPERIMENTAL, "1"));
       Optional<String> lacking = lackingPackage(context, torch, target, noImages);
       // An Instinct's images are in its own device package, whose absence is another cause's.
@@ -56,29 +56,24 @@ public final class FusedAttentionUnavailable implements Cause {
       }
       // AMD's own builds pin other AOTriton releases than the table's, so their files decide.
       boolean unlisted =
-          listed.equals(Optional.of(FusedAttention.OFF))
+          listed == FusedAttention.OFF
               && (images == null || torch.flavour() == Torch.Flavour.PYTORCH_ORG);
       Finding.Builder finding =
-          note("attention will take the slow path on " + group)
-              .effect("scaled_dot_product_attention will work, with more time and memory.")
-              .gpus(group.numbers())
-              .seen(List.of(group.identity()));
+          finding(group, Severity.NOTE, "attention will take the slow path on " + group)
+              .effect("scaled_dot_product_attention will work, with more time and memory.");
       if (images != null && noImages) {
         finding.seen("AOTriton " + KernelRemedies.has(images.own().targets()), images.own().path());
       }
       if (noImages || unlisted) {
-        findings.add(
-            finding
-                .seen(
-                    "torch " + torch.version() + " has no fused attention for " + target,
-                    torch.versionFile())
-                .fix(
-                    Remedy.of(
-                        target.major() == 10
-                            ? "AOTriton does not support this generation; nothing needs doing."
-                            : "A newer torch may have it; nothing needs doing.")));
-      } else if (listed.equals(Optional.of(FusedAttention.EXPERIMENTAL))
-          && !context.variables().is(EXPERIMENTAL, "1")) {
+        finding.seen(
+            "torch " + torch.version() + " has no fused attention for " + target,
+            torch.versionFile());
+        String why =
+            target.major() == 10
+                ? "AOTriton does not support this generation"
+                : "A newer torch may have it";
+        findings.add(finding.fix(Remedy.of(why + "; nothing needs doing.")));
+      } else if (listed == FusedAttention.EXPERIMENTAL && !on) {
         findings.add(
             finding
                 .seen(
@@ -118,14 +113,13 @@ public final class FusedAttentionUnavailable implements Cause {
       CauseContext context, GpuGroup group, Torch torch, Optional<String> lacking, boolean on) {
     KernelFiles images = Objects.requireNonNull(torch.stack()).aotriton();
     return finding(
+            group,
             on && lacking.isPresent() ? Severity.ERROR : Severity.WARNING,
             "the kernels for attention on " + group + " are not installed")
         .effect(
             "scaled_dot_product_attention, which most models use, "
                 + (on ? "will" : "can")
                 + " fail with hipErrorInvalidValue.")
-        .gpus(group.numbers())
-        .seen(List.of(group.identity()))
         .seen(
             lacking.map(name -> name + " is not installed").orElse("AOTriton has no images for it"),
             images == null ? torch.path().resolve("lib/aotriton.images") : images.own().path())

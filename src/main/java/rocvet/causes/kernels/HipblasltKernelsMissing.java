@@ -35,26 +35,17 @@ public final class HipblasltKernelsMissing implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();
-    KernelFiles.Folder folder =
-        facts
-            .stack()
-            .map(RocmStack::hipblaslt)
-            .flatMap(files -> files.under(facts.variables()))
-            .orElse(null);
+    KernelFiles.Folder folder = KernelCoverage.folder(facts, RocmStack::hipblaslt).orElse(null);
     Version rocm = facts.runtime().orElse(null);
     if (folder == null || rocm == null || context.groups().isEmpty()) {
-      return facts.stack().isEmpty()
-          ? context.withoutRocmTorch()
-          : Outcome.unknown("hipBLASLt's files or the GPU are not known");
+      return context.ifRocmTorch(Outcome.unknown("hipBLASLt's files or the GPU are not known"));
     }
     List<Finding> findings = new ArrayList<>();
     for (GpuGroup group : context.groups()) {
-      group
-          .first()
-          .target()
-          .filter(target -> !new KernelCoverage(facts, group.first(), target).isIn(folder))
-          .flatMap(target -> examine(context, group, target, rocm, folder))
-          .ifPresent(findings::add);
+      GfxTarget target = group.first().target().orElse(null);
+      if (target != null && !new KernelCoverage(facts, group.first(), target).isIn(folder)) {
+        examine(context, group, target, rocm, folder).ifPresent(findings::add);
+      }
     }
     return Outcome.of(findings, "torch calls hipBLASLt on no GPU that it lacks files for");
   }
@@ -80,10 +71,10 @@ public final class HipblasltKernelsMissing implements Cause {
         (REGRESSION.matcher(torch.version()).matches()
                 || use.servesLinearLayers(torch.release().orElseThrow()))
             && !variables.is(NO_ADDMM, "1");
-    if (!byDefault && !forced && !linear && forcedBy.isEmpty()) {
+    boolean fatal = byDefault || forced || linear;
+    if (!fatal && forcedBy.isEmpty()) {
       return Optional.empty();
     }
-    boolean fatal = byDefault || forced || linear;
     List<Action> actions = new ArrayList<>();
     forcedBy
         .filter(name -> !name.equals(PREFER))
@@ -95,16 +86,17 @@ public final class HipblasltKernelsMissing implements Cause {
       actions.add(new Action.SetVariable(NO_ADDMM, "1"));
     }
     Finding.Builder finding =
-        finding(fatal ? Severity.ERROR : Severity.NOTE, "hipBLASLt has no kernels for " + group)
+        finding(
+                group,
+                fatal ? Severity.ERROR : Severity.NOTE,
+                "hipBLASLt has no kernels for " + group)
             .effect(
                 fatal
                     ? "torch calls it on this GPU, so matrix products will fail with a hipBLASLt"
                         + " error."
                     : "torch will warn, and use rocBLAS.")
-            .gpus(group.numbers())
-            .seen(List.of(group.identity()))
             .seen(forcedBy.map(context::setting).stream().toList())
-            .seen(List.of(DamagedKernels.evidence("hipBLASLt", folder, group.first())));
+            .seen(DamagedKernels.evidence("hipBLASLt", folder, group.first()));
     Optional<Remedy> restore = DamagedKernels.remedy(context, folder, group.first());
     if (restore.isPresent()) {
       return Optional.of(finding.fix(restore.get()));

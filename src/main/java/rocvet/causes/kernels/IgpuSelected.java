@@ -3,8 +3,6 @@ package rocvet.causes.kernels;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
@@ -44,11 +42,8 @@ public final class IgpuSelected implements Cause {
    */
   private static boolean isUsableCard(CauseContext context, Device device) {
     return !device.gpu().isIntegrated()
-        && device
-            .realTarget()
-            .filter(TorchBuild::noneServes)
-            .map(target -> new KernelCoverage(context.facts(), device, target).isWhole())
-            .orElse(true);
+        && (device.realTarget().filter(TorchBuild::noneServes).isEmpty()
+            || context.hasKernels(device, device.realTarget()));
   }
 
   private Finding describe(
@@ -67,12 +62,9 @@ public final class IgpuSelected implements Cause {
                         Objects.requireNonNull(card.index())
                             > Objects.requireNonNull(igpu.index()));
     boolean foreign =
-        igpu.isOverridden()
-            && OverrideRule.of(
-                        igpu.realTarget().orElse(igpu.target().orElseThrow()),
-                        igpu.target().orElseThrow())
-                    .safety()
-                == OverrideRule.Safety.UNSAFE;
+        igpu.realTarget()
+            .filter(real -> OverrideRule.of(real, igpu.target().orElseThrow()).isUnsafe())
+            .isPresent();
     Severity severity =
         stopsCard || (first && (noCode || foreign))
             ? Severity.ERROR
@@ -115,32 +107,23 @@ public final class IgpuSelected implements Cause {
     Device card = (cards.isEmpty() ? hiddenCards : cards).getFirst();
     finding.seen(
         "GPU " + card.number() + " is the discrete " + card.gpu().name(), card.gpu().source());
-    Stream.of(context.prediction().rocr(), context.prediction().hip())
-        .flatMap(Stream::ofNullable)
-        .forEach(selection -> finding.seen(List.of(context.setting(selection.variable()))));
+    context.prediction().masks().forEach(mask -> finding.seen(context.setting(mask.variable())));
     return finding.fix(remedy(context, cards.isEmpty() ? hiddenCards : cards));
   }
 
   private static Remedy remedy(CauseContext context, List<Device> cards) {
     String text = "Show torch only the discrete GPU.";
-    return HideGpusRemedy.allBut(context, cards, text)
-        .orElseGet(
-            () -> {
-              if (context.facts().platform().slurmJob() != null) {
-                return Remedy.of(
-                    "Slurm gave this job the integrated GPU. Ask the site to take it out of"
-                        + " gres.conf.");
-              }
-              List<Device> nodes =
-                  context.prediction().devices().stream()
-                      .filter(device -> device.nodeNumber() != null)
-                      .toList();
-              String places =
-                  cards.stream()
-                      .map(card -> Integer.toString(nodes.indexOf(card)))
-                      .collect(Collectors.joining(","));
-              return Remedy.setting(
-                  text + context.whereSet(Variables.ROCR_VISIBLE), Variables.ROCR_VISIBLE, places);
-            });
+    Optional<Remedy> byHip = HideGpusRemedy.allBut(context, cards, text);
+    if (byHip.isPresent()) {
+      return byHip.get();
+    }
+    if (context.facts().platform().slurmJob() != null) {
+      return Remedy.of(
+          "Slurm gave this job the integrated GPU. Ask the site to take it out of gres.conf.");
+    }
+    List<Device> nodes =
+        context.prediction().devices().stream().filter(gpu -> gpu.nodeNumber() != null).toList();
+    List<String> places = cards.stream().map(nodes::indexOf).map(String::valueOf).toList();
+    return context.setVariable(text, Variables.ROCR_VISIBLE, String.join(",", places));
   }
 }

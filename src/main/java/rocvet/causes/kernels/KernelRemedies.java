@@ -35,9 +35,8 @@ final class KernelRemedies {
       Facts without = context.facts().with(context.variables().with(name, null));
       if (context.variables().has(name) && isServed(without, group.first())) {
         remedies.add(
-            Remedy.unsetting(
-                name + " rules out the code that torch has, so remove it." + context.whereSet(name),
-                name));
+            context.unsetVariable(
+                name + " rules out the code that torch has, so remove it.", name));
       }
     }
     Overrides.remedy(context).ifPresent(remedies::add);
@@ -85,7 +84,7 @@ final class KernelRemedies {
   }
 
   /** That an override is in play, if one is. */
-  static List<Evidence> rule(CauseContext context, Device device) {
+  static List<Evidence> overrideEvidence(CauseContext context, Device device) {
     GfxOverride override = device.override();
     return override != null && device.isOverridden()
         ? List.of(context.setting(override.variable()))

@@ -7,12 +7,9 @@ import java.util.TreeMap;
 import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
-import rocvet.causes.KernelCoverage;
 import rocvet.causes.Outcome;
 import rocvet.facts.Facts;
-import rocvet.facts.RocmStack;
 import rocvet.findings.Finding;
-import rocvet.findings.Remedy;
 import rocvet.runtime.Device;
 import rocvet.runtime.GfxOverride;
 
@@ -20,10 +17,8 @@ public final class NeedlessGfxOverride implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();
-    if (facts.stack().map(RocmStack::kernels).isEmpty()) {
-      return facts.stack().isEmpty()
-          ? context.withoutRocmTorch()
-          : Outcome.unknown("torch's kernels could not be read");
+    if (facts.kernels().isEmpty()) {
+      return context.ifRocmTorch(Outcome.unknown("torch's kernels could not be read"));
     }
     Map<String, List<Device>> byVariable = new TreeMap<>();
     for (Device device : context.prediction().visible()) {
@@ -36,22 +31,16 @@ public final class NeedlessGfxOverride implements Cause {
     byVariable.forEach(
         (name, devices) -> {
           if (devices.stream()
-              .allMatch(
-                  device ->
-                      device
-                          .realTarget()
-                          .filter(real -> new KernelCoverage(facts, device, real).isWhole())
-                          .isPresent())) {
+              .allMatch(device -> context.hasKernels(device, device.realTarget()))) {
             findings.add(
                 note(name + " is not needed")
                     .effect(
                         "torch has kernels for the real target, and an override that is left on"
                             + " harms the next GPU that you use.")
                     .gpus(new GpuGroup(devices).numbers())
-                    .seen(
-                        List.of(
-                            context.setting(name), GpuGroup.alike(devices).getFirst().identity()))
-                    .fix(Remedy.unsetting("Remove it." + context.whereSet(name), name)));
+                    .seen(context.setting(name))
+                    .seen(GpuGroup.alike(devices).getFirst().identity())
+                    .fix(context.unsetVariable("Remove it.", name)));
           }
         });
     return Outcome.of(findings, "there is no override, or it is needed");

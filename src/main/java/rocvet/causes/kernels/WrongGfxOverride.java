@@ -11,7 +11,6 @@ import rocvet.causes.Outcome;
 import rocvet.causes.remedies.Overrides;
 import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.GfxTarget;
-import rocvet.facts.RocmStack;
 import rocvet.findings.Action;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -49,7 +48,7 @@ public final class WrongGfxOverride implements Cause {
       effect = "The runtime knows no " + overrideTarget + ", and will drop the GPU without a word.";
     } else if (ranOnRdna1(context, real, overrideTarget)) {
       return Optional.empty();
-    } else if (rule.safety() == Safety.UNSAFE) {
+    } else if (rule.isUnsafe()) {
       effect =
           "It cannot run that code, since "
               + rule.why()
@@ -63,7 +62,7 @@ public final class WrongGfxOverride implements Cause {
       effect = "That is unsound: " + rule.why() + ".";
       better = better.or(() -> keptForWantOfBetter(context, real));
     } else if (rule.safety() == Safety.WORKABLE
-        && !new KernelCoverage(context.facts(), device, real).isWhole()) {
+        && !context.hasKernels(device, device.realTarget())) {
       severity = Severity.NOTE;
       effect =
           "No failure is known to come of that, since " + rule.why() + ". But nobody tests it.";
@@ -88,28 +87,20 @@ public final class WrongGfxOverride implements Cause {
   }
 
   private static Optional<Remedy> keptForWantOfBetter(CauseContext context, GfxTarget real) {
+    String text = "Without it no kernel runs, so if you keep it, check the numbers. ";
     return KernelRemedies.noBuild(context, real)
-        .map(Remedy::text)
-        .map(
-            text ->
-                Remedy.of(
-                    "Without it no kernel runs, so if you keep it, check the numbers. " + text,
-                    context.command("test")));
+        .map(none -> Remedy.of(text + none.text(), context.command("test")));
   }
 
   private static Remedy withoutIt(CauseContext context, String variable) {
     List<GfxTarget> unserved =
         context.inUse().stream()
-            .flatMap(
-                device ->
-                    device
-                        .realTarget()
-                        .filter(own -> !new KernelCoverage(context.facts(), device, own).isWhole())
-                        .stream())
+            .filter(device -> !context.hasKernels(device, device.realTarget()))
+            .flatMap(device -> device.realTarget().stream())
             .distinct()
             .toList();
-    if (unserved.isEmpty() || context.facts().stack().map(RocmStack::kernels).isEmpty()) {
-      return Remedy.unsetting("Remove it." + context.whereSet(variable), variable);
+    if (unserved.isEmpty() || context.facts().kernels().isEmpty()) {
+      return context.unsetVariable("Remove it.", variable);
     }
     Remedy install = Reinstall.replacing(context);
     String text =

@@ -6,10 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import rocvet.causes.CauseContext;
 import rocvet.facts.Facts;
-import rocvet.facts.GfxTarget;
 import rocvet.facts.NativePackage;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.Torch;
@@ -125,10 +123,7 @@ final class AddOnRoutes {
   }
 
   private String cmakeTargets() {
-    String targets =
-        PackageRemedies.runningTargets(context).stream()
-            .map(GfxTarget::toString)
-            .collect(Collectors.joining(";"));
+    String targets = PackageRemedies.targetList(context);
     return targets.isEmpty() ? "" : Shell.quote("-DBNB_ROCM_ARCH=" + targets) + " ";
   }
 

@@ -170,7 +170,7 @@ public final class AmdsmiMismatch implements Cause {
         || !PackageRemedies.canChange(context.facts())) {
       return Remedy.of(
           text + (supply.importFirst() ? " Your program must import it before torch." : ""),
-          "export PYTHONPATH=" + Shell.quote(folder) + "\"${PYTHONPATH:+:$PYTHONPATH}\"");
+          PackageRemedies.prepend("PYTHONPATH", folder));
     }
     String link =
         "printf '%s\\n' "
@@ -186,15 +186,14 @@ public final class AmdsmiMismatch implements Cause {
   }
 
   private static Remedy obtain(CauseContext context) {
-    String release = context.facts().runtime().map(own -> " " + own.series()).orElse("");
     return Remedy.of(
         (context.facts().stack().map(RocmStack::sdk).isPresent()
-                ? "Install the amdsmi package of ROCm"
-                    + release
+                ? "Install the amdsmi package of "
+                    + context.rocmName()
                     + ". rocm-sdk-core should have it in _rocm_sdk_core/share/amd_smi, so install"
                     + " that again from torch's index, and check again."
-                : "Install AMD's system package amd-smi-lib of ROCm"
-                    + release
+                : "Install AMD's system package amd-smi-lib of "
+                    + context.rocmName()
                     + ", or load that ROCm's module, and check again. It has the amdsmi package in"
                     + " share/amd_smi.")
             + " The amdsmi on PyPI may be of another release.");

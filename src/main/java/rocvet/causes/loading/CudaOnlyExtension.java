@@ -1,15 +1,12 @@
 package rocvet.causes.loading;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import rocvet.causes.CauseContext;
 import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
-import rocvet.causes.remedies.CompanionInstall;
 import rocvet.facts.NativeCode;
 import rocvet.facts.NativeModule;
 import rocvet.facts.NativePackage;
-import rocvet.facts.PythonSetup;
 import rocvet.facts.Torch;
 import rocvet.facts.TracedSymbol;
 import rocvet.findings.Finding;
@@ -25,14 +22,12 @@ public final class CudaOnlyExtension extends LoadingCause {
   @Override
   Finding describe(CauseContext context, FailingPackage failing) {
     List<NativeModule.Absent> missing = failing.missing(LibraryNames::isCuda);
-    List<TracedSymbol> symbols =
-        failing.undefined(symbol -> symbol.reason() == TracedSymbol.Reason.CUDA);
+    List<TracedSymbol> symbols = failing.undefinedBy(TracedSymbol.Reason.CUDA);
     Torch torch = context.facts().python().torch();
     String effect =
-        failing.effect(
-            missing.isEmpty()
-                ? "undefined symbol: " + symbols.getFirst().symbol().symbol()
-                : message(missing.getFirst()));
+        missing.isEmpty()
+            ? failing.effect(symbols.getFirst())
+            : failing.effect(message(missing.getFirst()));
     if (failing.pkg().name().equals("torchvision")) {
       effect += " torchvision hides that, and says \"operator torchvision::nms does not exist\".";
     }
@@ -46,18 +41,14 @@ public final class CudaOnlyExtension extends LoadingCause {
           "torch " + torch.version() + " is the " + torch.backend() + " build",
           torch.versionFile());
     }
-    return finding.fix(remedies(context, failing.pkg(), torch));
+    return finding.fix(remedies(context, failing.pkg()));
   }
 
-  private static List<Remedy> remedies(
-      CauseContext context, NativePackage found, @Nullable Torch torch) {
-    if (torch != null && PythonSetup.COMPANIONS.contains(found.name())) {
-      return List.of(CompanionInstall.remedy(context, torch, found.name()));
-    }
-    if (PythonSetup.TRITONS.contains(found.name()) && context.facts().stack().isPresent()) {
-      return List.of(TritonMismatch.remedy(context));
-    }
-    List<Remedy> known = AddOnRoutes.insteadOfCuda(context, found);
+  private static List<Remedy> remedies(CauseContext context, NativePackage found) {
+    List<Remedy> known =
+        PackageRemedies.fromTorchsIndex(context, found)
+            .map(List::of)
+            .orElseGet(() -> AddOnRoutes.insteadOfCuda(context, found));
     return !known.isEmpty()
         ? known
         : List.of(

@@ -16,15 +16,14 @@ public final class Cxx11AbiMismatch extends LoadingCause {
 
   @Override
   Finding describe(CauseContext context, FailingPackage failing) {
-    TracedSymbol first =
-        failing.undefined(symbol -> symbol.reason() == TracedSymbol.Reason.OTHER_ABI).getFirst();
+    TracedSymbol first = failing.undefinedBy(TracedSymbol.Reason.OTHER_ABI).getFirst();
     String library = first.related() == null ? "" : LibraryNames.of(first.related());
     String flag = "-D_GLIBCXX_USE_CXX11_ABI=" + (first.usesNewAbi() ? 0 : 1);
     return about(
             failing,
             "was compiled with another C++ string ABI than "
                 + (LibraryNames.isTorch(library) ? "torch" : library))
-        .effect(failing.effect("undefined symbol: " + first.symbol().symbol()))
+        .effect(failing.effect(first))
         .seen(FailingPackage.ofSymbols(List.of(first)))
         .fix(
             PackageRemedies.otherBuilds(

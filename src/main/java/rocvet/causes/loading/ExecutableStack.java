@@ -47,13 +47,7 @@ public final class ExecutableStack implements Cause {
             .distinct()
             .toList();
     Finding.Builder finding =
-        finding(
-                failing.severity(),
-                failing.pkg().label()
-                    + " asks for an executable stack, which glibc "
-                    + glibc
-                    + " refuses")
-            .pkg(failing.pkg().name())
+        about(failing, "asks for an executable stack, which glibc " + glibc + " refuses")
             .effect(
                 failing.effect(
                     LibraryNames.of(libraries.getFirst())

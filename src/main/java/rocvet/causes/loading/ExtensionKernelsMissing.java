@@ -3,7 +3,6 @@ package rocvet.causes.loading;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.GpuGroup;
@@ -14,6 +13,7 @@ import rocvet.facts.NativeCode;
 import rocvet.facts.NativePackage;
 import rocvet.facts.Variables;
 import rocvet.findings.Finding;
+import rocvet.findings.Severity;
 import rocvet.runtime.CodeMatch;
 import rocvet.tables.RocmRoute;
 import rocvet.text.Shell;
@@ -26,23 +26,24 @@ public final class ExtensionKernelsMissing implements Cause {
     if (context.facts().stack().isEmpty()) {
       return context.withoutRocmTorch();
     }
+    List<GpuGroup> groups = context.groups();
+    if (groups.isEmpty()) {
+      return Outcome.unknown("torch sees no GPU");
+    }
     List<Finding> findings = new ArrayList<>();
     for (NativePackage found : code == null ? List.<NativePackage>of() : code.packages()) {
-      for (GpuGroup group : found.kernels().isEmpty() ? List.<GpuGroup>of() : context.groups()) {
-        group
-            .first()
-            .target()
-            .flatMap(target -> examine(context, found, group, target))
-            .ifPresent(findings::add);
+      for (GpuGroup group : groups) {
+        examine(context, found, group).ifPresent(findings::add);
       }
     }
-    return context.groups().isEmpty()
-        ? Outcome.unknown("torch sees no GPU")
-        : LoadingCause.outcome(context, findings, "every add-on has kernels for the GPUs in use");
+    return LoadingCause.outcome(context, findings, "every add-on has kernels for the GPUs in use");
   }
 
-  private Optional<Finding> examine(
-      CauseContext context, NativePackage found, GpuGroup group, GfxTarget target) {
+  private Optional<Finding> examine(CauseContext context, NativePackage found, GpuGroup group) {
+    GfxTarget target = group.first().target().orElse(null);
+    if (target == null || found.kernels().isEmpty()) {
+      return Optional.empty();
+    }
     CodeMatch match = new CodeMatch(context.facts(), group.first(), target);
     List<DeviceCode> lacking =
         found.kernels().stream().filter(code -> match.usableUnits(code) == 0).toList();
@@ -56,18 +57,15 @@ public final class ExtensionKernelsMissing implements Cause {
         && lacking.stream().allMatch(ExtensionKernelsMissing::isForInstinct)) {
       return Optional.empty();
     }
+    String summary = (all ? "" : "a part of ") + found.label() + " has no kernels for " + group;
     Finding.Builder finding =
-        (all
-                ? error(found.label() + " has no kernels for " + group)
-                : note("a part of " + found.label() + " has no kernels for " + group))
+        finding(group, all ? Severity.ERROR : Severity.NOTE, summary)
             .effect(
                 "It will import, and "
                     + (all ? "its" : "that part's")
                     + " first GPU operation will fail with \"invalid device function\".")
-            .pkg(found.name())
-            .gpus(group.numbers())
-            .seen(List.of(group.identity()));
-    if (!group.first().realTarget().equals(Optional.of(target))) {
+            .pkg(found.name());
+    if (group.first().isOverridden()) {
       finding.seen("it runs as " + target, Variables.OVERRIDE);
     }
     for (DeviceCode code : lacking.subList(0, Math.min(lacking.size(), 3))) {
@@ -77,10 +75,7 @@ public final class ExtensionKernelsMissing implements Cause {
               : "it has " + Words.list(code.targets()),
           code.source());
     }
-    String targets =
-        PackageRemedies.runningTargets(context).stream()
-            .map(GfxTarget::toString)
-            .collect(Collectors.joining(";"));
+    String targets = PackageRemedies.targetList(context);
     return Optional.of(
         finding.fix(
             PackageRemedies.otherBuilds(

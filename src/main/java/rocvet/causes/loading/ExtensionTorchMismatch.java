@@ -20,11 +20,10 @@ public final class ExtensionTorchMismatch extends LoadingCause {
 
   @Override
   Finding describe(CauseContext context, FailingPackage failing) {
-    List<TracedSymbol> symbols =
-        failing.undefined(symbol -> symbol.reason() == TracedSymbol.Reason.OTHER_TORCH);
+    List<TracedSymbol> symbols = failing.undefinedBy(TracedSymbol.Reason.OTHER_TORCH);
     Finding.Builder finding =
         about(failing, "was built against another torch")
-            .effect(failing.effect("undefined symbol: " + symbols.getFirst().symbol().symbol()))
+            .effect(failing.effect(symbols.getFirst()))
             .seen(FailingPackage.ofSymbols(symbols));
     context
         .facts()

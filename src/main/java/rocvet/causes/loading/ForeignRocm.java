@@ -2,6 +2,7 @@ package rocvet.causes.loading;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,6 @@ import rocvet.causes.CauseContext;
 import rocvet.facts.HipVersions;
 import rocvet.facts.Lookup;
 import rocvet.facts.NativeCode.RocmLibrary;
-import rocvet.facts.Torch;
 import rocvet.facts.Variables;
 import rocvet.facts.Version;
 import rocvet.findings.Action;
@@ -54,12 +54,11 @@ final class ForeignRocm {
                         library.via().equals(Lookup.LIBRARY_PATH)
                             && folder(library).endsWith(entry)));
     if (!changes.isEmpty()) {
-      KnownVariable.ALL.stream()
-          .filter(
-              known ->
-                  known.role() == KnownVariable.Role.KERNEL_PATH
-                      || known.role() == KnownVariable.Role.DATA_PATH)
-          .forEach(known -> filter(known.name(), ":", this::holdsItsFiles));
+      for (KnownVariable known : KnownVariable.ALL) {
+        if (known.role().isPath() && known.role() != KnownVariable.Role.SDK_PATH) {
+          filter(known.name(), ":", this::holdsItsFiles);
+        }
+      }
     }
   }
 
@@ -89,13 +88,7 @@ final class ForeignRocm {
   /** The strangers among the two, the others from their ROCm, and other releases' preloads. */
   private List<RocmLibrary> foreign(
       List<RocmLibrary> loaded, List<RocmLibrary> clash, boolean copies) {
-    Optional<Version> own =
-        context
-            .facts()
-            .torch()
-            .map(Torch::toolkit)
-            .flatMap(Version::parse)
-            .map(HipVersions::release);
+    Optional<Version> own = context.facts().toolkit().map(HipVersions::release);
     List<RocmLibrary> seeds = new ArrayList<>();
     for (RocmLibrary library : loaded) {
       boolean stranger = clash.contains(library) && (copies || !release(library).equals(own));
@@ -111,8 +104,7 @@ final class ForeignRocm {
       clash.stream()
           .filter(library -> library.via().equals(Lookup.LIBRARY_PATH))
           .filter(library -> copies || !release(library).equals(own))
-          .min(
-              (one, other) -> Boolean.compare(release(one).equals(own), release(other).equals(own)))
+          .min(Comparator.comparing(library -> release(library).equals(own)))
           .ifPresent(seeds::add);
     }
     return loaded.stream()
@@ -164,11 +156,7 @@ final class ForeignRocm {
     List<String> rest =
         entries.stream().filter(entry -> !isForeign.test(Path.of(entry).normalize())).toList();
     if (rest.size() < entries.size()) {
-      changes.put(
-          name,
-          rest.isEmpty()
-              ? new Action.UnsetVariable(name)
-              : new Action.SetVariable(name, String.join(":", rest)));
+      changes.put(name, Action.VariableChange.toRest(name, String.join(":", rest)));
     }
   }
 

@@ -14,10 +14,8 @@ public final class GlibcTooOld extends LoadingCause {
 
   @Override
   Finding describe(CauseContext context, FailingPackage failing) {
-    MissingVersion need = MissingVersions.highest(failing, LoadFailure::isGlibc).need();
-    return about(failing, "needs a newer glibc than this system has")
-        .effect(failing.effect(MissingVersions.message(need)))
-        .seen(MissingVersions.evidence(need))
+    MissingVersion need = highestMissing(failing, LoadFailure::isGlibc).need();
+    return about(failing, "needs a newer glibc than this system has", need)
         .fix(
             failing.pkg().isTorch()
                 ? Remedy.of(

@@ -1,6 +1,5 @@
 package rocvet.causes.loading;
 
-import java.nio.file.Path;
 import java.util.List;
 import rocvet.causes.CauseContext;
 import rocvet.causes.FailingPackage;
@@ -50,10 +49,7 @@ public final class LibraryMissing extends LoadingCause {
       return finding.fix(PackageRemedies.restore(context, found));
     }
     if (!first.copies().isEmpty()) {
-      Path copy = first.copies().getFirst();
-      return finding
-          .seen("a copy is off the loader's path", copy)
-          .fix(PackageRemedies.addFolder(copy));
+      return PackageRemedies.addFolder(finding, first.copies().getFirst());
     }
     return finding.fix(
         SystemPackages.remedies(

@@ -1,15 +1,19 @@
 package rocvet.causes.loading;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
 import rocvet.causes.Outcome;
 import rocvet.facts.Lookup;
+import rocvet.facts.MissingVersion;
 import rocvet.facts.NativeCode;
 import rocvet.facts.NativeModule;
+import rocvet.facts.Version;
 import rocvet.findings.Finding;
 
 /** A cause that is one of the classifier's kinds of failure, with one finding for each package. */
@@ -42,10 +46,28 @@ abstract class LoadingCause implements Cause {
     return outcome(context, findings, otherwise);
   }
 
-  /** Starts a finding whose summary is the package and then these words. */
-  final Finding.Builder about(FailingPackage failing, String predicate) {
-    return finding(failing.severity(), failing.pkg().label() + " " + predicate)
-        .pkg(failing.pkg().name());
+  /** Starts a finding for a version of a library's symbols that is asked for in vain. */
+  final Finding.Builder about(FailingPackage failing, String predicate, MissingVersion need) {
+    String has = need.newest() == null ? "lacks it" : "ends at " + need.newest();
+    return about(failing, predicate)
+        .effect(failing.effect(need.library() + ": version `" + need.version() + "' not found"))
+        .seen("it needs " + need.version(), need.neededBy())
+        .seen("the copy that is loaded " + has, need.path());
+  }
+
+  /** The highest such version, of those that pass a test. */
+  static NativeModule.Outdated highestMissing(
+      FailingPackage failing, Predicate<NativeModule.Outdated> wanted) {
+    return failing.modules().stream()
+        .flatMap(module -> module.outdated().stream())
+        .filter(wanted)
+        .max(Comparator.comparing(outdated -> number(outdated.need().version())))
+        .orElseThrow();
+  }
+
+  /** 3.4.30 for GLIBCXX_3.4.30. */
+  static Version number(String name) {
+    return Version.parse(name.substring(name.lastIndexOf('_') + 1)).orElse(Version.of("0"));
   }
 
   static Outcome outcome(CauseContext context, List<Finding> findings, String otherwise) {

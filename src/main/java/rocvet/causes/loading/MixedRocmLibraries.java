@@ -9,6 +9,8 @@ import rocvet.causes.FailingPackage;
 import rocvet.causes.Outcome;
 import rocvet.causes.remedies.Reinstall;
 import rocvet.facts.NativeCode;
+import rocvet.facts.NativeCode.RocmLibrary;
+import rocvet.facts.Version;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -27,33 +29,29 @@ public final class MixedRocmLibraries implements Cause {
     List<Finding> findings = new ArrayList<>();
     if (code != null) {
       inTorch(context, code).ifPresent(findings::add);
-      for (FailingPackage failing :
-          FailingPackage.where(
-              context.facts(), (_, module) -> !module.secondRuntimes().isEmpty())) {
-        findings.add(inAddOn(context, code, failing));
-      }
+      FailingPackage.where(context.facts(), (_, module) -> !module.secondRuntimes().isEmpty())
+          .forEach(failing -> findings.add(inAddOn(context, code, failing)));
     }
     return LoadingCause.outcome(context, findings, "torch and its add-ons load one ROCm");
   }
 
   private Optional<Finding> inTorch(CauseContext context, NativeCode code) {
     // On WSL, AMD's own instructions put the system's HSA runtime under the wheel's HIP.
-    List<NativeCode.RocmLibrary> loaded =
+    List<RocmLibrary> loaded =
         code.rocm().stream()
             .filter(
                 library ->
                     context.facts().platform().wsl() == null || !stem(library).startsWith("libhsa"))
             .toList();
-    for (NativeCode.RocmLibrary one : loaded) {
-      for (NativeCode.RocmLibrary other : loaded) {
+    for (RocmLibrary one : loaded) {
+      for (RocmLibrary other : loaded) {
         boolean twice =
             !one.equals(other)
                 && stem(one).equals(stem(other))
                 && LibraryNames.isRocmRuntime(stem(one));
-        boolean apart =
-            ForeignRocm.release(one).isPresent()
-                && ForeignRocm.release(other).isPresent()
-                && !ForeignRocm.release(one).equals(ForeignRocm.release(other));
+        Optional<Version> mine = ForeignRocm.release(one);
+        Optional<Version> theirs = ForeignRocm.release(other);
+        boolean apart = mine.isPresent() && theirs.isPresent() && !mine.equals(theirs);
         // Sites swap in a newer RCCL on purpose, so only a runtime's release counts.
         if (twice || (apart && stem(one).equals("libamdhip64") && !stem(other).equals("librccl"))) {
           return Optional.of(describe(context, loaded, one, other, twice));
@@ -65,9 +63,9 @@ public final class MixedRocmLibraries implements Cause {
 
   private Finding describe(
       CauseContext context,
-      List<NativeCode.RocmLibrary> loaded,
-      NativeCode.RocmLibrary one,
-      NativeCode.RocmLibrary other,
+      List<RocmLibrary> loaded,
+      RocmLibrary one,
+      RocmLibrary other,
       boolean twice) {
     Finding.Builder finding =
         warning(
@@ -94,7 +92,7 @@ public final class MixedRocmLibraries implements Cause {
   }
 
   private Finding inAddOn(CauseContext context, NativeCode code, FailingPackage failing) {
-    NativeCode.RocmLibrary second = failing.first().secondRuntimes().getFirst();
+    RocmLibrary second = failing.first().secondRuntimes().getFirst();
     boolean withTorch =
         failing.modules().stream()
             .flatMap(module -> module.needs().stream())
@@ -106,29 +104,31 @@ public final class MixedRocmLibraries implements Cause {
             .pkg(failing.pkg().name())
             .effect(EFFECT + (withTorch ? "" : " That happens in any program that imports both."))
             .seen("it needs " + LibraryNames.of(second.path()), failing.first().path())
-            .seen(List.of(evidence(second)));
+            .seen(evidence(second));
     code.rocm().stream()
         .filter(library -> stem(library).equals(stem(second)))
-        .forEach(library -> finding.seen("torch has loaded its own" + of(library), library.path()));
+        .forEach(
+            library ->
+                finding.seen("torch has loaded its own" + ofRelease(library), library.path()));
     return finding.fix(
         PackageRemedies.rebuild(
             context,
             failing.pkg(),
-            "Install its build for torch's ROCm"
-                + context.facts().runtime().map(release -> " " + release.series()).orElse("")
+            "Install its build for torch's "
+                + context.rocmName()
                 + ", or compile it with that SDK."));
   }
 
-  private static Evidence evidence(NativeCode.RocmLibrary library) {
+  private static Evidence evidence(RocmLibrary library) {
     return new Evidence(
-        stem(library) + of(library) + ", by " + library.via(), library.path().toString());
+        stem(library) + ofRelease(library) + ", by " + library.via(), library.path());
   }
 
-  private static String of(NativeCode.RocmLibrary library) {
+  private static String ofRelease(RocmLibrary library) {
     return ForeignRocm.release(library).map(release -> " of ROCm " + release).orElse("");
   }
 
-  private static String stem(NativeCode.RocmLibrary library) {
+  private static String stem(RocmLibrary library) {
     return LibraryNames.stem(LibraryNames.of(library.path()));
   }
 }

@@ -45,15 +45,12 @@ public final class NoexecMount implements Cause {
             ? "Make the environment again"
             : "Put "
                 + (file.startsWith(worst.pkg().folder()) ? worst.pkg().name() : "that library");
-    return finding(
-            worst.severity(),
-            worst.pkg().label() + " cannot load, since " + mount + " is mounted noexec")
+    return about(worst, "cannot load, since " + mount + " is mounted noexec")
         .effect(
             worst.effect(LibraryNames.of(file) + ": failed to map segment from shared object")
                 + (packages.size() == 1
                     ? ""
                     : " So will " + Words.count(packages.size() - 1, "other package") + "."))
-        .pkg(worst.pkg().name())
         .seen("it loads a file from there", file)
         .seen(mount + " has the option noexec", "/proc/self/mountinfo")
         .fix(
@@ -62,15 +59,14 @@ public final class NoexecMount implements Cause {
                     + " on a file system that allows programs. A link to the old place will not"
                     + " do. This lists such file systems:",
                 "findmnt --real --list --options noro,nonoexec"),
-            Remedy.of(
-                context.facts().platform().container() == null
-                    ? "An administrator can allow programs there. To make that last, take noexec"
-                        + " out of its line in /etc/fstab, or put exec last on it."
-                    : "Start the container with the option exec on that mount. If it is a folder of"
-                        + " the host, an administrator must allow programs there.",
-                context.facts().platform().container() == null
-                    ? List.of("sudo mount -o remount,exec " + Shell.quote(mount))
-                    : List.of()));
+            context.facts().platform().container() == null
+                ? Remedy.of(
+                    "An administrator can allow programs there. To make that last, take noexec"
+                        + " out of its line in /etc/fstab, or put exec last on it.",
+                    "sudo mount -o remount,exec " + Shell.quote(mount))
+                : Remedy.of(
+                    "Start the container with the option exec on that mount. If it is a folder of"
+                        + " the host, an administrator must allow programs there."));
   }
 
   private static NativeModule.Noexec noexec(FailingPackage failing) {

@@ -20,12 +20,10 @@ public final class OldLibstdcxx extends LoadingCause {
 
   @Override
   Finding describe(CauseContext context, FailingPackage failing) {
-    NativeModule.Outdated outdated = MissingVersions.highest(failing, LoadFailure::isLibstdcxx);
+    NativeModule.Outdated outdated = highestMissing(failing, LoadFailure::isLibstdcxx);
     MissingVersion need = outdated.need();
     Finding.Builder finding =
-        about(failing, "needs a newer libstdc++ than the one that is loaded")
-            .effect(failing.effect(MissingVersions.message(need)))
-            .seen(MissingVersions.evidence(need));
+        about(failing, "needs a newer libstdc++ than the one that is loaded", need);
     List<Remedy> remedies = new ArrayList<>();
     PythonEnvironment environment = context.facts().python().environment();
     if (environment != null
@@ -47,7 +45,7 @@ public final class OldLibstdcxx extends LoadingCause {
       remedies.add(
           Remedy.of(
               "Make the newer copy load first. Set this before Python starts:",
-              "export LD_PRELOAD=" + Shell.quote(better) + "\"${LD_PRELOAD:+:$LD_PRELOAD}\""));
+              PackageRemedies.prepend("LD_PRELOAD", better)));
     }
     if (remedies.isEmpty()) {
       remedies.add(
@@ -62,7 +60,7 @@ public final class OldLibstdcxx extends LoadingCause {
 
   /** The first GCC whose library has a version, from the ABI chapter of libstdc++'s manual. */
   private static int gcc(String version) {
-    int step = MissingVersions.number(version).part(2);
+    int step = number(version).part(2);
     if (version.startsWith("CXXABI")) {
       return step >= 14 ? step - 1 : step == 13 ? 11 : 9;
     }

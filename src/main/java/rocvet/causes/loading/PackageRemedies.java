@@ -3,6 +3,7 @@ package rocvet.causes.loading;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import rocvet.causes.CauseContext;
 import rocvet.causes.remedies.CompanionInstall;
 import rocvet.causes.remedies.Installer;
@@ -14,7 +15,7 @@ import rocvet.facts.PythonEnvironment;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Secrets;
-import rocvet.facts.Torch;
+import rocvet.findings.Finding;
 import rocvet.findings.Install;
 import rocvet.findings.Install.Kind;
 import rocvet.findings.Remedy;
@@ -39,22 +40,33 @@ final class PackageRemedies {
    */
   static List<Remedy> otherBuilds(
       CauseContext context, NativePackage found, String text, String variables) {
-    Facts facts = context.facts();
-    Torch torch = facts.python().torch();
     if (found.isTorch()) {
       return List.of(anotherTorch(context, found));
     }
-    if (torch != null && PythonSetup.COMPANIONS.contains(found.name())) {
-      return List.of(CompanionInstall.remedy(context, torch, found.name()));
-    }
-    if (PythonSetup.TRITONS.contains(found.name()) && facts.stack().isPresent()) {
-      return List.of(TritonMismatch.remedy(context));
+    Optional<Remedy> released = fromTorchsIndex(context, found);
+    if (released.isPresent()) {
+      return List.of(released.get());
     }
     List<Remedy> compile = List.of(compile(context, found, text, variables));
     // An index has no source of most of these, or none that builds with pip alone.
-    return RocmRoute.isKnown(found.name()) && !isOwnBuild(found) && facts.stack().isPresent()
+    return RocmRoute.isKnown(found.name())
+            && !isOwnBuild(found)
+            && context.facts().stack().isPresent()
         ? AddOnRoutes.insteadOfRocm(context, found, compile)
         : compile;
+  }
+
+  /** Empty unless the package is released together with torch. */
+  static Optional<Remedy> fromTorchsIndex(CauseContext context, NativePackage found) {
+    if (PythonSetup.COMPANIONS.contains(found.name())) {
+      return context
+          .facts()
+          .torch()
+          .map(own -> CompanionInstall.remedy(context, own, found.name()));
+    }
+    return PythonSetup.TRITONS.contains(found.name()) && context.facts().stack().isPresent()
+        ? Optional.of(TritonMismatch.remedy(context))
+        : Optional.empty();
   }
 
   private static Remedy compile(
@@ -81,11 +93,8 @@ final class PackageRemedies {
         new ArrayList<>(
             List.of("--force-reinstall", "--no-deps", "--no-cache-dir", "--no-build-isolation"));
     if (origin == null) {
-      arguments.addAll(
-          List.of(
-              "--no-binary",
-              found.name(),
-              found.name() + "==" + PythonPackage.publicPart(found.version())));
+      String pin = found.name() + "==" + PythonPackage.publicPart(found.version());
+      arguments.addAll(List.of("--no-binary", found.name(), pin));
     } else {
       arguments.add(found.name() + " @ " + origin);
     }
@@ -130,6 +139,11 @@ final class PackageRemedies {
     return running.isEmpty() ? context.wantedTargets() : running;
   }
 
+  /** Those targets as CMake and PYTORCH_ROCM_ARCH take them. */
+  static String targetList(CauseContext context) {
+    return String.join(";", runningTargets(context).stream().map(GfxTarget::toString).toList());
+  }
+
   /** Whether the user compiled it, from a folder or a repository. */
   private static boolean isOwnBuild(NativePackage found) {
     return found.isCheckout() || (found.origin() != null && !found.origin().endsWith(".whl"));
@@ -140,7 +154,7 @@ final class PackageRemedies {
     return environment == null || (environment.writable() && !environment.managed());
   }
 
-  static Remedy anotherTorch(CauseContext context, NativePackage torch) {
+  private static Remedy anotherTorch(CauseContext context, NativePackage torch) {
     return torch.isCheckout()
         ? Remedy.of("Mend that in torch's build, and build it again.")
         : Reinstall.forGpus(context);
@@ -170,14 +184,17 @@ final class PackageRemedies {
   }
 
   /** The loader reads the variable once, at start, so no hook in Python can set it. */
-  static Remedy addFolder(Path copy) {
-    return Remedy.of(
-        "It is in "
-            + copy.getParent()
-            + ". Load the module that provides it, or add that folder before Python starts:",
-        "export LD_LIBRARY_PATH="
-            + Shell.quote(String.valueOf(copy.getParent()))
-            + "\"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\"");
+  static Finding addFolder(Finding.Builder finding, Path copy) {
+    String folder = String.valueOf(copy.getParent());
+    String text = ". Load the module that provides it, or add that folder before Python starts:";
+    return finding
+        .seen("a copy is off the loader's path", copy)
+        .fix(Remedy.of("It is in " + folder + text, prepend("LD_LIBRARY_PATH", folder)));
+  }
+
+  /** The shell line that puts an entry first in a list with colons. */
+  static String prepend(String name, Object entry) {
+    return "export " + name + "=" + Shell.quote(entry) + "\"${" + name + ":+:$" + name + "}\"";
   }
 
   /** The same release again, for a package that has lost or damaged a file. */

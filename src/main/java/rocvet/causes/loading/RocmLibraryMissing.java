@@ -13,8 +13,6 @@ import rocvet.facts.NativeCode;
 import rocvet.facts.NativeModule;
 import rocvet.facts.NativePackage;
 import rocvet.facts.RocmStack;
-import rocvet.facts.Torch;
-import rocvet.facts.Version;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.tables.LibraryNames;
@@ -28,14 +26,10 @@ public final class RocmLibraryMissing extends LoadingCause {
   Finding describe(CauseContext context, FailingPackage failing) {
     List<NativeModule.Absent> missing = failing.missing(LibraryNames::isRocm);
     NativeModule.Absent first = missing.getFirst();
+    String more =
+        missing.size() == 1 ? "" : " and " + (missing.size() - 1) + " more of ROCm's libraries";
     Finding.Builder finding =
-        about(
-                failing,
-                "cannot load "
-                    + first.lookup().name()
-                    + (missing.size() == 1
-                        ? ""
-                        : " and " + (missing.size() - 1) + " more of ROCm's libraries"))
+        about(failing, "cannot load " + first.lookup().name() + more)
             .effect(failing.effect(message(first)))
             .seen(FailingPackage.ofLibraries(missing));
     NativePackage found = failing.pkg();
@@ -69,18 +63,15 @@ public final class RocmLibraryMissing extends LoadingCause {
     boolean bundled =
         found.isTorch() && context.facts().stack().filter(RocmStack::bundled).isPresent();
     if (!first.copies().isEmpty() && !bundled) {
-      Path copy = first.copies().getFirst();
-      return finding
-          .seen("a copy is off the loader's path", copy)
-          .fix(PackageRemedies.addFolder(copy));
+      return PackageRemedies.addFolder(finding, first.copies().getFirst());
     }
     if (found.isTorch() || context.facts().stack().isEmpty()) {
       return finding.fix(Reinstall.forGpus(context));
     }
     return finding.fix(
         Remedy.of(
-            "Neither torch nor any ROCm install here has it. Install that library from ROCm"
-                + context.facts().runtime().map(release -> " " + release.series()).orElse("")
+            "Neither torch nor any ROCm install here has it. Install that library from "
+                + context.rocmName()
                 + ", which is torch's, or load the module that has it."),
         PackageRemedies.remove(context, found, "If you can do without the package, remove it."));
   }
@@ -110,13 +101,7 @@ public final class RocmLibraryMissing extends LoadingCause {
       CauseContext context, List<NativeModule.Absent> missing) {
     NativeCode code = context.facts().python().nativeCode();
     Optional<String> own =
-        context
-            .facts()
-            .torch()
-            .map(Torch::toolkit)
-            .flatMap(Version::parse)
-            .flatMap(HipSoname::of)
-            .map(HipSoname::toString);
+        context.facts().toolkit().flatMap(HipSoname::of).map(HipSoname::toString);
     if (code == null
         || missing.stream().noneMatch(absent -> own.equals(Optional.of(absent.lookup().name())))) {
       return Optional.empty();

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.Facts;
@@ -121,14 +122,10 @@ final class SystemPackages {
 
   private static String advice(List<SystemLibrary> known) {
     List<String> projects = known.stream().map(SystemLibrary::project).distinct().toList();
-    StringBuilder text =
-        new StringBuilder("Install " + Words.and(projects) + ", or load the module that has it.");
-    known.stream()
-        .map(SystemLibrary::remark)
-        .filter(remark -> !remark.isEmpty())
-        .distinct()
-        .forEach(remark -> text.append(' ').append(remark));
-    return text.toString();
+    Stream<String> remarks =
+        known.stream().map(SystemLibrary::remark).filter(remark -> !remark.isEmpty()).distinct();
+    String install = "Install " + Words.and(projects) + ", or load the module that has it.";
+    return Stream.concat(Stream.of(install), remarks).collect(Collectors.joining(" "));
   }
 
   private static List<String> packages(

@@ -27,7 +27,7 @@ final class TritonMismatch {
 
   static Optional<Finding> find(Cause cause, CauseContext context, NativeCode code) {
     NativeCode.Triton triton = code.triton();
-    Pin own = torchs(context.facts()).orElse(null);
+    Pin own = torchsOwn(context.facts()).orElse(null);
     if (triton == null || own == null) {
       return Optional.empty();
     }
@@ -56,7 +56,7 @@ final class TritonMismatch {
 
   static Remedy remedy(CauseContext context) {
     Facts facts = context.facts();
-    Pin own = torchs(facts).orElse(null);
+    Pin own = torchsOwn(facts).orElse(null);
     String index = facts.torch().flatMap(WheelChoice::indexOf).orElse(null);
     if (own == null || index == null) {
       return Remedy.of(
@@ -75,7 +75,7 @@ final class TritonMismatch {
   }
 
   /** The one that torch requires, or else the ROCm build that is on record. */
-  private static Optional<Pin> torchs(Facts facts) {
+  private static Optional<Pin> torchsOwn(Facts facts) {
     return facts.python().find("torch").stream()
         .flatMap(torch -> torch.requires().stream())
         .map(PIN::matcher)

@@ -1,12 +1,11 @@
 package rocvet.causes.loading;
 
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import rocvet.causes.CauseContext;
 import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
 import rocvet.facts.MissingVersion;
+import rocvet.facts.PythonEnvironment;
 import rocvet.facts.TracedSymbol;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -27,7 +26,7 @@ public final class UndefinedSymbol extends LoadingCause {
     TracedSymbol first = symbols.getFirst();
     Finding.Builder finding =
         about(failing, "uses a symbol that nothing it loads defines")
-            .effect(failing.effect("undefined symbol: " + first.symbol().symbol()))
+            .effect(failing.effect(first))
             .seen(FailingPackage.ofSymbols(symbols));
     String links =
         Words.and(
@@ -48,6 +47,7 @@ public final class UndefinedSymbol extends LoadingCause {
           PackageRemedies.rebuild(
               context, failing.pkg(), "It was " + first.advice() + ". Compile it again here."));
     }
+    PythonEnvironment environment = context.facts().python().environment();
     // Compiling the same source again would give the same fault.
     return finding.fix(
         Remedy.of(
@@ -55,18 +55,14 @@ public final class UndefinedSymbol extends LoadingCause {
                 + " If you did not build it, try another release, and report it. This lists every"
                 + " symbol:",
             "rocvet libs"
-                + Stream.ofNullable(context.facts().python().environment())
-                    .map(environment -> " --python " + Shell.quote(environment.interpreter()))
-                    .collect(Collectors.joining())
+                + (environment == null ? "" : " --python " + Shell.quote(environment.interpreter()))
                 + " "
                 + Shell.quote(failing.first().path())));
   }
 
   private Finding outdated(CauseContext context, FailingPackage failing) {
-    MissingVersion need = MissingVersions.highest(failing, _ -> true).need();
-    return about(failing, "needs a newer " + need.library() + " than the one that is loaded")
-        .effect(failing.effect(MissingVersions.message(need)))
-        .seen(MissingVersions.evidence(need))
+    MissingVersion need = highestMissing(failing, _ -> true).need();
+    return about(failing, "needs a newer " + need.library() + " than the one that is loaded", need)
         .fix(
             Remedy.of(
                 "Update that library, or take its folder off LD_LIBRARY_PATH if it is there."),

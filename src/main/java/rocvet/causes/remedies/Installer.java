@@ -69,7 +69,7 @@ public record Installer(String python, boolean uv, @Nullable Version pip) {
   }
 
   /** The same torch again. One that has its ROCm bundled needs no other package. */
-  String again(InstallPlan plan, List<String> options, boolean bundled) {
+  String reinstall(InstallPlan plan, List<String> options, boolean bundled) {
     List<String> words = new ArrayList<>(options);
     words.add("--force-reinstall");
     if (bundled) {
@@ -80,7 +80,7 @@ public record Installer(String python, boolean uv, @Nullable Version pip) {
   }
 
   /** conda deletes the files that it has on record, so its torch must go before pip's comes. */
-  String replaceCondas(InstallPlan plan, PythonEnvironment environment, List<String> condas) {
+  String replaceCondaTorch(InstallPlan plan, PythonEnvironment environment, List<String> condas) {
     List<String> all = plan.arguments(List.of());
     String wheels = environment.prefix().resolve("rocvet-wheels").toString();
     String fetch = python + " -m pip wheel" + words(List.of("-w", wheels)) + words(forIndex(all));

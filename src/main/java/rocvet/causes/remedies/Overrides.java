@@ -39,8 +39,7 @@ public final class Overrides {
     List<Device> overridden =
         overrideTargets.keySet().stream()
             .filter(
-                device ->
-                    !device.realTarget().equals(Optional.ofNullable(overrideTargets.get(device))))
+                device -> !device.realTarget().orElseThrow().equals(overrideTargets.get(device)))
             .toList();
     Optional<List<Action>> actions =
         values(context, overrideTargets, overridden)
@@ -83,9 +82,7 @@ public final class Overrides {
                 device ->
                     device
                         .realTarget()
-                        .filter(
-                            real ->
-                                OverrideRule.of(real, common).safety() == OverrideRule.Safety.SOUND)
+                        .filter(real -> OverrideRule.of(real, common).isSound())
                         .isPresent());
     boolean perNode = !context.isAssumed() && GfxOverride.hasPerNodeForm(context.facts().runtime());
     // A card that is hidden now is another job's, and the hook would reach that job too.
@@ -93,7 +90,7 @@ public final class Overrides {
         context.prediction().devices().stream()
             .filter(device -> device.nodeNumber() != null && !device.gpu().isIntegrated())
             .flatMap(device -> best(context.facts(), device).stream())
-            .anyMatch(own -> OverrideRule.of(own, common).safety() == OverrideRule.Safety.UNSAFE);
+            .anyMatch(own -> OverrideRule.of(own, common).isUnsafe());
     if (suitsAll && !(perNode && harmsHiddenCard)) {
       return Optional.of(Map.of(Variables.OVERRIDE, common.dotted()));
     }
@@ -101,11 +98,10 @@ public final class Overrides {
       return Optional.empty();
     }
     Map<String, String> values = new TreeMap<>();
-    overridden.forEach(
-        device ->
-            values.put(
-                Variables.OVERRIDE + "_" + device.nodeNumber(),
-                Objects.requireNonNull(overrideTargets.get(device)).dotted()));
+    for (Device device : overridden) {
+      GfxTarget target = Objects.requireNonNull(overrideTargets.get(device));
+      values.put(Variables.OVERRIDE + "_" + device.nodeNumber(), target.dotted());
+    }
     return Optional.of(values);
   }
 

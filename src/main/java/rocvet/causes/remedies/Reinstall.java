@@ -102,12 +102,13 @@ public final class Reinstall {
   static Remedy completing(CauseContext context, String text, InstallPlan plan, boolean damaged) {
     Reinstall reinstall = new Reinstall(context);
     if (!reinstall.canInstallHere() || !isOwn(context.facts().torch().orElseThrow())) {
-      return adding(context, text, new Install(Kind.SAME_TORCH, reinstall.anew(plan)), "");
+      return adding(
+          context, text, new Install(Kind.SAME_TORCH, reinstall.argumentsForOtherFolder(plan)), "");
     }
     Installer installer = reinstall.installer;
     List<String> options = reinstall.options();
     String line =
-        damaged ? installer.again(plan, options, false) : installer.replace(plan, options);
+        damaged ? installer.reinstall(plan, options, false) : installer.replace(plan, options);
     return installer.remedy(text, new Install(Kind.SAME_TORCH, plan.arguments(options)), line);
   }
 
@@ -115,7 +116,7 @@ public final class Reinstall {
    * The arguments for another folder than the present torch's. pip would take that torch for the
    * one asked for, and AMD's packages work only in their torch's own folder.
    */
-  private List<String> anew(InstallPlan plan) {
+  private List<String> argumentsForOtherFolder(InstallPlan plan) {
     boolean mistaken =
         torch != null
             && (torch.isAmds() || torch.version().equals(plan.pins().getFirst().version()));
@@ -167,7 +168,7 @@ public final class Reinstall {
                   + ". Take it off, or unload the module that adds it, and check again.",
               withoutTorchOnPath(torch)));
     }
-    if (torch.stack() != null || !isOwn(torch) || !canInstallHere() || isCondas(torch)) {
+    if (torch.stack() != null || !isOwn(torch) || !canInstallHere() || isFromConda(torch)) {
       return Optional.empty();
     }
     List<String> names = new ArrayList<>(List.of("torch"));
@@ -190,10 +191,7 @@ public final class Reinstall {
     Optional<Version> rocm =
         Version.parse(PythonPackage.localPart(hidden.version()).replaceFirst("^.*rocm", ""));
     return hidden.version().contains("rocm")
-        && context.wantedTargets().stream()
-            .flatMap(target -> Chip.of(target).stream())
-            .noneMatch(
-                chip -> rocm.filter(release -> release.before(chip.firstRuntime())).isPresent());
+        && context.wantedTargets().stream().noneMatch(target -> Chip.isTooNewFor(target, rocm));
   }
 
   private Remedy replace(WheelFit.Build fit) {
@@ -210,17 +208,18 @@ public final class Reinstall {
       first = List.of(withoutTorchOnPath(torch));
     }
     if (!canInstallHere()) {
-      return onTop(text, new Install(kind, anew(plan), settings), "").after(first);
+      return onTop(text, new Install(kind, argumentsForOtherFolder(plan), settings), "")
+          .after(first);
     }
     Installer used = installer;
     String line;
-    if (torch != null && environment != null && isCondas(torch)) {
+    if (torch != null && environment != null && isFromConda(torch)) {
       used = new Installer(installer.python(), false, installer.pip());
-      line = used.replaceCondas(plan, environment, torch.condaPackages());
+      line = used.replaceCondaTorch(plan, environment, torch.condaPackages());
     } else if (isInstalled(fit)
         && Objects.requireNonNull(torch).placement() != Torch.Placement.PYTHONPATH) {
       boolean bundled = fit.build().layout() == TorchBuild.Layout.BUNDLED;
-      line = installer.again(plan, options(), bundled);
+      line = installer.reinstall(plan, options(), bundled);
     } else {
       line = installer.replace(plan, options());
       if (!plan.sharing().isEmpty()) {
@@ -291,7 +290,7 @@ public final class Reinstall {
     return torch != null && torch.version().equals(fit.build().torch());
   }
 
-  private boolean isCondas(Torch old) {
+  private boolean isFromConda(Torch old) {
     return environment != null && environment.conda() != null && !old.condaPackages().isEmpty();
   }
 
@@ -364,9 +363,6 @@ public final class Reinstall {
                     entry.startsWith("/")
                         && !Path.of(entry).normalize().equals(old.path().getParent()))
             .collect(Collectors.joining(":"));
-    return (rest.isEmpty()
-            ? new Action.UnsetVariable("PYTHONPATH")
-            : new Action.SetVariable("PYTHONPATH", rest))
-        .command();
+    return Action.VariableChange.toRest("PYTHONPATH", rest).command();
   }
 }

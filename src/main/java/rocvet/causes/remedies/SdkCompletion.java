@@ -31,11 +31,8 @@ public final class SdkCompletion {
     boolean nightly = TorchBuild.night(torch.version()).isPresent();
     boolean published =
         targets.stream()
-            .allMatch(
-                target ->
-                    Chip.of(target)
-                        .map(chip -> chip.inTheRock() || (nightly && chip.onlyNightly()))
-                        .orElse(true));
+            .flatMap(target -> Chip.of(target).stream())
+            .allMatch(chip -> chip.inTheRock() || (nightly && chip.onlyNightly()));
     boolean condemned =
         new MachineMatch(facts, targets)
             .rows(BuildMatch.of(facts, torch)).stream()

@@ -1,6 +1,5 @@
 package rocvet.causes.wheel;
 
-import java.util.List;
 import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
@@ -25,8 +24,7 @@ public final class NoMatchingWheel implements Cause {
     if (environment == null || python == null) {
       return Outcome.unknown("Python's version is not known");
     }
-    Evidence running =
-        new Evidence("this is Python " + python, environment.interpreter().toString());
+    Evidence running = new Evidence("this is Python " + python, environment.interpreter());
     Torch torch = facts.python().torch();
     if (torch != null
         && !torch.builtFor().isEmpty()
@@ -35,36 +33,31 @@ public final class NoMatchingWheel implements Cause {
           error("this torch was built for another Python")
               .effect("import torch will fail to load its C extension.")
               .pkg("torch")
-              .seen(List.of(running))
+              .seen(running)
               .seen("torch is for Python " + Words.and(torch.builtFor()), torch.path())
               .fix(Reinstall.forGpus(context)));
     }
     if (!facts.python().torchAbsent() && (torch == null || torch.stack() != null)) {
-      return context.facts().stack().isPresent()
-          ? Outcome.absent("a ROCm torch is installed")
-          : context.withoutRocmTorch();
+      return context.ifRocmTorch(Outcome.absent("a ROCm torch is installed"));
     }
     WheelFit fit = WheelChoice.forTargets(facts, context.wantedTargets());
     // Beside a wrong torch, or for a Python that may have wheels by now, this only adds the reason.
     boolean sure =
         torch == null && !(fit instanceof WheelFit.OtherPython other && other.newerThanTable());
+    Severity severity = sure ? Severity.ERROR : Severity.WARNING;
     Finding.Builder finding;
-    switch (fit) {
-      case WheelFit.OtherPython _ ->
-          finding =
-              finding(
-                      sure ? Severity.ERROR : Severity.WARNING,
-                      "no ROCm wheel is known for Python " + python.series() + " on this machine")
-                  .seen(List.of(running));
-      case WheelFit.OtherPlatform other ->
-          finding =
-              finding(
-                      sure ? Severity.ERROR : Severity.WARNING,
-                      "no ROCm wheel exists for " + other.has())
-                  .seen("this system has " + other.has(), "the operating system");
-      default -> {
-        return Outcome.absent("neither Python nor the platform stands in the way of a wheel");
-      }
+    if (fit instanceof WheelFit.OtherPython) {
+      finding =
+          finding(
+                  severity,
+                  "no ROCm wheel is known for Python " + python.series() + " on this machine")
+              .seen(running);
+    } else if (fit instanceof WheelFit.OtherPlatform other) {
+      finding =
+          finding(severity, "no ROCm wheel exists for " + other.has())
+              .seen("this system has " + other.has(), "the operating system");
+    } else {
+      return Outcome.absent("neither Python nor the platform stands in the way of a wheel");
     }
     return Outcome.present(
         finding

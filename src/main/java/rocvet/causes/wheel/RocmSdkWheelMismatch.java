@@ -32,9 +32,7 @@ public final class RocmSdkWheelMismatch implements Cause {
     RocmStack stack = context.facts().stack().orElse(null);
     RocmStack.Sdk sdk = stack == null ? null : stack.sdk();
     if (stack == null || sdk == null) {
-      return stack == null
-          ? context.withoutRocmTorch()
-          : Outcome.absent("torch does not use TheRock's wheels");
+      return context.ifRocmTorch(Outcome.absent("torch does not use TheRock's wheels"));
     }
     Torch torch = context.facts().torch().orElseThrow();
     List<Finding> findings = new ArrayList<>();
@@ -58,9 +56,9 @@ public final class RocmSdkWheelMismatch implements Cause {
               .fix(SdkCompletion.remedy(context, missing)));
     } else {
       outOfStep(context, sdk, torch).ifPresent(findings::add);
-      context
-          .groups()
-          .forEach(group -> noDevicePackage(context, stack, sdk, group).ifPresent(findings::add));
+      for (GpuGroup group : context.groups()) {
+        noDevicePackage(context, torch, stack, sdk, group).ifPresent(findings::add);
+      }
     }
     return Outcome.of(findings, "TheRock's wheels are complete and in step");
   }
@@ -93,7 +91,7 @@ public final class RocmSdkWheelMismatch implements Cause {
           && isBesideCore(context.facts().python(), other)
           && Version.parse(expected).isPresent()
           && !same(other.version(), expected)) {
-        odd.add(new Evidence(other.name() + " is " + other.version(), other.metadata().toString()));
+        odd.add(new Evidence(other.name() + " is " + other.version(), other.metadata()));
         // Kernels are found in an archive by their number, which holds for one build only.
         far |=
             other.name().contains("-device-")
@@ -125,7 +123,7 @@ public final class RocmSdkWheelMismatch implements Cause {
   }
 
   private Optional<Finding> noDevicePackage(
-      CauseContext context, RocmStack stack, RocmStack.Sdk sdk, GpuGroup group) {
+      CauseContext context, Torch torch, RocmStack stack, RocmStack.Sdk sdk, GpuGroup group) {
     Device device = group.first();
     GfxTarget target = device.target().orElse(null);
     // Where a variable takes the kernels away, no package brings them back.
@@ -136,8 +134,7 @@ public final class RocmSdkWheelMismatch implements Cause {
     if (target == null
         || redirected
         // PyTorch's split wheels have no package for a GPU that they were not built for.
-        || (!context.facts().torch().orElseThrow().isAmds()
-            && !new KernelCoverage(context.facts(), device, target).inTorch())
+        || (!torch.isAmds() && !new KernelCoverage(context.facts(), device, target).inTorch())
         || Chip.of(target).filter(chip -> !chip.inTheRock() && !chip.onlyNightly()).isPresent()) {
       return Optional.empty();
     }
@@ -148,10 +145,7 @@ public final class RocmSdkWheelMismatch implements Cause {
     DeviceCode kernels = stack.kernels();
     if (sdk.multiArch() && kernels != null && kernels.packed() && !coverage.inTorch()) {
       packages.add("amd-torch-device-" + target);
-      lacks.add(
-          new Evidence(
-              state(context, packages.getLast()),
-              context.facts().torch().orElseThrow().path().resolve(".kpack").toString()));
+      lacks.add(new Evidence(state(context, packages.getLast()), torch.path().resolve(".kpack")));
     }
     boolean noLibraries =
         sdk.multiArch()
@@ -179,13 +173,14 @@ public final class RocmSdkWheelMismatch implements Cause {
     return lacks.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            error("the packages with the kernels for " + target + " are not installed")
+            finding(
+                    group,
+                    Severity.ERROR,
+                    "the packages with the kernels for " + target + " are not installed")
                 .effect(
                     "torch.cuda.is_available() will be True, and the first kernel or matrix product"
                         + " will fail.")
-                .gpus(group.numbers())
                 .pkg("torch")
-                .seen(List.of(group.identity()))
                 .seen(lacks)
                 .fix(SdkCompletion.remedy(context, packages)));
   }

@@ -13,7 +13,6 @@ import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.RocmStack;
 import rocvet.facts.Sourced;
-import rocvet.facts.Torch;
 import rocvet.facts.Version;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -27,12 +26,9 @@ public final class RuntimeTooOld implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();
-    RocmStack stack = facts.stack().orElse(null);
-    Sourced<Version> runtime = stack == null ? null : stack.runtime();
-    if (stack == null || runtime == null) {
-      return stack == null
-          ? context.withoutRocmTorch()
-          : Outcome.unknown("the runtime's version is not known");
+    Sourced<Version> runtime = facts.stack().map(RocmStack::runtime).orElse(null);
+    if (runtime == null) {
+      return context.ifRocmTorch(Outcome.unknown("the runtime's version is not known"));
     }
     List<Finding> findings = new ArrayList<>();
     List<Device> dropped =
@@ -58,46 +54,38 @@ public final class RuntimeTooOld implements Cause {
     List<GfxTarget> targets =
         Stream.concat(context.wantedTargets().stream(), Stream.of(target)).toList();
     List<Remedy> remedies = new ArrayList<>(Overrides.remedy(context).stream().toList());
-    remedies.add(
-        facts
-            .torch()
-            .map(Torch::toolkit)
-            .flatMap(Version::parse)
-            .filter(built -> !built.before(needed) && !facts.stack().orElseThrow().bundled())
-            .map(
-                built ->
-                    Remedy.of(
-                        "torch was built on a newer ROCm than it finds. Install or load ROCm "
-                            + built.series()
-                            + ", and put its lib folder first on LD_LIBRARY_PATH."))
-            .orElseGet(() -> Reinstall.of(context, WheelChoice.replacing(facts, targets))));
+    Version built = facts.toolkit().orElse(null);
+    if (built != null && !built.before(needed) && !facts.stack().orElseThrow().bundled()) {
+      remedies.add(
+          Remedy.of(
+              "torch was built on a newer ROCm than it finds. Install or load ROCm "
+                  + built.series()
+                  + ", and put its lib folder first on LD_LIBRARY_PATH."));
+    } else {
+      remedies.add(Reinstall.of(context, WheelChoice.replacing(facts, targets)));
+    }
     return finding(
-            severity,
-            "ROCm " + runtime.value().series() + ", which torch loads, does not know " + target)
+            group, severity, context.rocmName() + ", which torch loads, does not know " + target)
         .effect(
             "It drops "
                 + group
                 + " without a word, even if rocminfo lists it. That target needs ROCm "
                 + needed
                 + " or later.")
-        .gpus(group.numbers())
-        .seen(List.of(group.identity()))
         .seen("torch loads ROCm " + runtime.value(), runtime.source())
         .fix(remedies);
   }
 
   private Finding unsupported(CauseContext context, GpuGroup group, Sourced<Version> runtime) {
-    return warning(
-            "AMD does not support ROCm "
-                + runtime.value().series()
-                + " on gfx1151 with this kernel")
+    return finding(
+            group,
+            Severity.WARNING,
+            "AMD does not support " + context.rocmName() + " on gfx1151 with this kernel")
         .effect(
             "The two disagree on the size of the area where waves are saved, and crashes are"
                 + " reported. This kernel goes with ROCm 7.2, or 7.11 and later.")
-        .gpus(group.numbers())
-        .seen(List.of(group.identity()))
         .seen("torch loads ROCm " + runtime.value(), runtime.source())
-        .seen("this is Linux " + context.facts().platform().kernel(), "/proc/sys/kernel/osrelease")
+        .seen(context.linuxVersion())
         .fix(Reinstall.forGpus(context));
   }
 }

@@ -58,16 +58,14 @@ public final class TorchCompanionMismatch implements Cause {
   /** The loader's verdict beats any version number. */
   private Finding bySymbols(CauseContext context, Torch torch, FailingPackage failing) {
     String name = failing.pkg().name();
-    List<TracedSymbol> symbols =
-        failing.undefined(symbol -> symbol.reason() == TracedSymbol.Reason.OTHER_TORCH);
-    return finding(failing.severity(), failing.pkg().label() + " was built against another torch")
+    List<TracedSymbol> symbols = failing.undefinedBy(TracedSymbol.Reason.OTHER_TORCH);
+    return about(failing, "was built against another torch")
         .effect(
-            failing.effect("undefined symbol: " + symbols.getFirst().symbol().symbol())
+            failing.effect(symbols.getFirst())
                 + (name.equals("torchvision")
                     ? " torchvision hides that, and says \"operator torchvision::nms does not"
                         + " exist\"."
                     : ""))
-        .pkg(name)
         .seen(FailingPackage.ofSymbols(symbols))
         .seen("torch is " + torch.version(), torch.versionFile())
         .fix(CompanionInstall.remedy(context, torch, name));
@@ -125,19 +123,12 @@ public final class TorchCompanionMismatch implements Cause {
     if (rebuilt || !isRelease(torch.version()) || !isRelease(companion.version())) {
       return Optional.empty();
     }
+    String how =
+        "does not go with torch " + installed.series() + ", which takes " + companion.name();
     return TorchRelease.of(installed)
         .map(release -> release.companion(companion.name()))
         .filter(series -> !series.equals(Version.of(companion.version()).series()))
-        .map(
-            series ->
-                new Mismatch(
-                    Severity.ERROR,
-                    "does not go with torch "
-                        + installed.series()
-                        + ", which takes "
-                        + companion.name()
-                        + " "
-                        + series));
+        .map(series -> new Mismatch(Severity.ERROR, how + " " + series));
   }
 
   private static Optional<Mismatch> byBuild(Torch torch, PythonPackage companion) {

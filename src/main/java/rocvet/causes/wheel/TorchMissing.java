@@ -35,20 +35,15 @@ public final class TorchMissing implements Cause {
             .seen(
                 "no torch is on its search path",
                 Objects.requireNonNullElse(environment.site(), environment.prefix()));
-    python
-        .nearby()
-        .forEach(
-            other ->
-                finding.seen("another environment has torch " + other.version(), other.prefix()));
+    for (PythonSetup.Nearby other : python.nearby()) {
+      finding.seen("another environment has torch " + other.version(), other.prefix());
+    }
     List<Remedy> remedies = new ArrayList<>(List.of(Reinstall.forGpus(context)));
     python.nearby().stream()
         .min(Comparator.comparing(other -> !other.version().contains("rocm")))
-        .ifPresent(
-            other ->
-                remedies.add(
-                    Remedy.of(
-                        "If you meant another environment, check that one:",
-                        "rocvet check --python " + Shell.quote(other.prefix()))));
+        .map(other -> "rocvet check --python " + Shell.quote(other.prefix()))
+        .map(check -> Remedy.of("If you meant another environment, check that one:", check))
+        .ifPresent(remedies::add);
     return Outcome.present(finding.fix(remedies));
   }
 }

@@ -51,10 +51,7 @@ final class WrongBackend {
                 torch.versionFile())
             .seen(
                 facts.python().nearby().stream()
-                    .map(
-                        hidden ->
-                            new Evidence(
-                                "it hides torch " + hidden.version(), hidden.prefix().toString()))
+                    .map(own -> new Evidence("it hides torch " + own.version(), own.prefix()))
                     .toList())
             .fix(Reinstall.forGpus(context)));
   }

@@ -8,7 +8,6 @@ import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
 import rocvet.findings.Finding;
-import rocvet.findings.Remedy;
 import rocvet.tables.KnownVariable;
 
 public final class DebugVariableSet implements Cause {
@@ -25,11 +24,8 @@ public final class DebugVariableSet implements Cause {
             warning(name + " is on, and slows every kernel")
                 .effect(
                     "It is for finding a fault. Left on, it can make a job several times slower.")
-                .seen(List.of(context.setting(name)))
-                .fix(
-                    Remedy.unsetting(
-                        "Remove it when you have finished debugging." + context.whereSet(name),
-                        name)));
+                .seen(context.setting(name))
+                .fix(context.unsetVariable("Remove it when you have finished debugging.", name)));
       }
     }
     return Outcome.of(findings, "no debugging variable is on");

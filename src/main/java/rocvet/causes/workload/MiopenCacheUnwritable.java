@@ -30,8 +30,7 @@ public final class MiopenCacheUnwritable implements Cause {
                 folder ->
                     facts
                         .variables()
-                        .get(folder.variable())
-                        .filter(value -> !value.isEmpty())
+                        .nonEmpty(folder.variable())
                         .equals(Optional.ofNullable(folder.setTo())))
             .toList();
     if (closed.isEmpty()) {

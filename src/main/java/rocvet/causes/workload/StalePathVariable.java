@@ -17,12 +17,10 @@ import rocvet.facts.HipVersions;
 import rocvet.facts.KernelFiles;
 import rocvet.facts.NativeCode;
 import rocvet.facts.RocmInstall;
-import rocvet.facts.RocmStack;
 import rocvet.facts.Torch;
 import rocvet.facts.Variables;
 import rocvet.facts.Version;
 import rocvet.findings.Finding;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.runtime.Device;
 import rocvet.tables.HipblasltUse;
@@ -56,20 +54,12 @@ public final class StalePathVariable implements Cause {
       return Optional.empty();
     }
     if (folders.stream().allMatch(Variables.Folder::missing)) {
-      return Optional.of(
-          describe(
-              context,
-              known,
-              isRead(context, known),
-              value.isEmpty() ? "is set but empty" : "names a path that does not exist"));
+      String problem = value.isEmpty() ? "is set but empty" : "names a path that does not exist";
+      return Optional.of(describe(context, known, isRead(context, known), problem));
     }
     if (tensile && takesKernelsAway(context, name)) {
-      return Optional.of(
-          describe(
-              context,
-              known,
-              isRead(context, known),
-              "names a folder with no kernels for this GPU"));
+      String problem = "names a folder with no kernels for this GPU";
+      return Optional.of(describe(context, known, isRead(context, known), problem));
     }
     // A bundled torch runs well beside an SDK of any version, but not with another one's kernels.
     Optional<Version> other =
@@ -105,13 +95,11 @@ public final class StalePathVariable implements Cause {
 
   /** Whether this torch is sure to read the variable when it runs. */
   private static boolean isRead(CauseContext context, KnownVariable known) {
-    Optional<RocmStack> stack = context.facts().stack();
     return switch (known.name()) {
-      case "ROCBLAS_TENSILE_LIBPATH" -> stack.isPresent();
+      case "ROCBLAS_TENSILE_LIBPATH" -> context.facts().stack().isPresent();
       case "HIPBLASLT_TENSILE_LIBPATH" ->
           takesKernelsAway(context, known.name()) && callsHipblaslt(context);
-      case "ROCM_KPACK_PATH" ->
-          stack.map(RocmStack::kernels).filter(DeviceCode::packed).isPresent();
+      case "ROCM_KPACK_PATH" -> context.facts().kernels().filter(DeviceCode::packed).isPresent();
       default -> false;
     };
   }
@@ -156,14 +144,11 @@ public final class StalePathVariable implements Cause {
     for (Device device : used.isEmpty() ? context.prediction().devices() : used) {
       List<GfxTarget> now = used.isEmpty() ? List.of() : device.target().stream().toList();
       List<GfxTarget> possible = new ArrayList<>(now);
-      device
-          .realTarget()
-          .filter(context.wantedTargets()::contains)
-          .ifPresent(
-              real -> {
-                possible.add(real);
-                OverrideRule.sound(real).ifPresent(possible::add);
-              });
+      GfxTarget real = device.realTarget().orElse(null);
+      if (real != null && context.wantedTargets().contains(real)) {
+        possible.add(real);
+        OverrideRule.sound(real).ifPresent(possible::add);
+      }
       for (List<GfxTarget> targets : List.of(now, possible)) {
         List<KernelCoverage> ways =
             targets.stream().map(target -> new KernelCoverage(facts, device, target)).toList();
@@ -189,23 +174,20 @@ public final class StalePathVariable implements Cause {
                     && found.layout() != RocmInstall.Layout.DISTRIBUTION
                     && found.release().filter(facts::isOtherMajor).isEmpty())
         .max(
-            Comparator.comparingInt(
-                    (RocmInstall found) ->
-                        -found
-                            .release()
-                            .flatMap(
-                                release ->
-                                    facts
-                                        .runtime()
-                                        .flatMap(own -> HipVersions.distance(own, release)))
-                            .orElse(Integer.MAX_VALUE))
+            Comparator.comparingInt((RocmInstall found) -> -distance(facts, found))
                 .thenComparing(found -> found.release().orElse(Version.of("0"))));
+  }
+
+  private static int distance(Facts facts, RocmInstall install) {
+    return install
+        .release()
+        .flatMap(release -> facts.runtime().flatMap(own -> HipVersions.distance(own, release)))
+        .orElse(Integer.MAX_VALUE);
   }
 
   private Finding describe(
       CauseContext context, KnownVariable known, boolean fatal, String problem) {
     String name = known.name();
-    String lasting = context.whereSet(name);
     Optional<RocmInstall> install =
         name.matches("ROCM_PATH|ROCM_HOME|HIP_PATH") ? sdk(context.facts()) : Optional.empty();
     String effect =
@@ -222,15 +204,13 @@ public final class StalePathVariable implements Cause {
         };
     return finding(fatal ? Severity.ERROR : Severity.WARNING, name + " " + problem)
         .effect(effect)
-        .seen(List.of(context.setting(name)))
+        .seen(context.setting(name))
         .fix(
-            install
-                .map(
-                    found ->
-                        Remedy.setting(
-                            "Point it at the ROCm that is installed." + lasting,
-                            name,
-                            found.root().toString()))
-                .orElse(Remedy.unsetting("Remove it." + lasting, name)));
+            install.isPresent()
+                ? context.setVariable(
+                    "Point it at the ROCm that is installed.",
+                    name,
+                    install.get().root().toString())
+                : context.unsetVariable("Remove it.", name));
   }
 }

@@ -2,6 +2,7 @@ package rocvet.causes.workload;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
@@ -22,38 +23,35 @@ public final class VariableMisspelled implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     List<Finding> findings = new ArrayList<>();
-    context
-        .variables()
-        .values()
-        .forEach(
-            (name, value) ->
-                KnownVariable.meantBy(name)
-                    .filter(_ -> KnownVariable.isKept(name, value))
-                    .ifPresent(meant -> findings.add(describe(context, name, value, meant))));
+    Map<String, String> values = context.variables().values();
+    values.forEach(
+        (name, value) ->
+            KnownVariable.meantBy(name)
+                .filter(_ -> KnownVariable.isKept(name, value))
+                .ifPresent(meant -> findings.add(describe(context, name, value, meant))));
     return Outcome.of(findings, "no variable is a near miss of ROCm's");
   }
 
   /** Renaming is tried on the facts, and gives way to the last remedy if it makes any finding. */
   private Finding describe(CauseContext context, String name, String value, String meant) {
     boolean alsoRight = context.variables().has(meant);
-    String lasting = context.whereSet(name);
     List<Remedy> remedies = new ArrayList<>();
     if (!alsoRight && isHarmless(context, meant, value)) {
       remedies.add(
           Remedy.doing(
-              "Use the right name." + lasting,
+              "Use the right name." + context.whereSet(name),
               List.of(new Action.UnsetVariable(name), new Action.SetVariable(meant, value))));
     }
     String text =
         alsoRight
             ? "Remove it: " + meant + " is set too."
             : "Remove it. Under the right name, " + meant + ", this value would not help.";
-    remedies.add(Remedy.unsetting(text + lasting, name));
+    remedies.add(context.unsetVariable(text, name));
     return finding(
             alsoRight ? Severity.NOTE : Severity.WARNING,
             name + " has no effect; the variable is " + meant)
         .effect("Nothing in ROCm or torch reads that name.")
-        .seen(List.of(context.setting(name)))
+        .seen(context.setting(name))
         .fix(remedies);
   }
 
@@ -63,9 +61,7 @@ public final class VariableMisspelled implements Cause {
       GfxTarget overrideTarget = GfxOverride.parse(meant, value).target();
       return overrideTarget != null
           && context.wantedTargets().stream()
-              .allMatch(
-                  real ->
-                      OverrideRule.of(real, overrideTarget).safety() == OverrideRule.Safety.SOUND);
+              .allMatch(real -> OverrideRule.of(real, overrideTarget).isSound());
     }
     if (KnownVariable.named(meant).orElseThrow().role() == KnownVariable.Role.KERNEL_PATH) {
       return context.inUse().stream()
