@@ -1,27 +1,36 @@
 package rocvet.cli;
 
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParseResult;
-
 /** One of rocvet's commands. */
-public interface Command {
-  int OK = 0;
-  int FAULT = 1;
-  int CANNOT = 2;
+public abstract class Command {
+  public static final int OK = 0;
+  public static final int FAULT = 1;
+  public static final int CANNOT = 2;
 
-  String name();
+  private final String name;
+  private final String summary;
 
-  /** One line, for the list of commands. */
-  String summary();
+  /** The summary is one line, for the list of commands. */
+  protected Command(String name, String summary) {
+    this.name = name;
+    this.summary = summary;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public String summary() {
+    return summary;
+  }
 
   /** Adds its options and parameters. */
-  void declare(CommandSpec spec);
+  public abstract void declare(Options options);
 
   /** Does the job, and returns the exit status. */
-  int run(ParseResult arguments, Terminal terminal);
+  public abstract int run(Invocation call);
 
   /** The exit status for a command line that cannot be used, or a failure of rocvet's own. */
-  default int failureStatus() {
+  public int failureStatus() {
     return CANNOT;
   }
 }

@@ -1,8 +1,6 @@
 package rocvet.cli;
 
 import java.io.IOException;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParseResult;
 import rocvet.output.Screen;
 import rocvet.text.BadInputException;
 
@@ -10,35 +8,32 @@ import rocvet.text.BadInputException;
 public final class Consent {
   private Consent() {}
 
-  public static void declare(CommandSpec spec) {
-    spec.addOption(Options.flag("Do not ask.", "-y", "--yes"));
-    spec.addOption(Options.flag("Show the plan, and change nothing.", "--dry-run"));
+  public static void declare(Options options) {
+    options.flag("Do not ask.", "-y", "--yes");
+    options.flag("Show the plan, and change nothing.", "--dry-run");
   }
 
-  public static boolean willAsk(ParseResult arguments, Terminal terminal) {
-    return !arguments.hasMatchedOption("--yes")
-        && !arguments.hasMatchedOption("--dry-run")
-        && Terminal.isTerminal(terminal.host(), 0);
+  public static boolean willAsk(Invocation call) {
+    return !call.has("--yes") && !call.has("--dry-run") && call.terminal().isTerminal(0);
   }
 
   /** The screen has shown the plan. Fails where there is nobody to ask. */
-  public static boolean isGiven(
-      ParseResult arguments, Terminal terminal, Screen screen, String question) {
+  public static boolean isGiven(Invocation call, Screen screen, String question) {
+    Terminal terminal = call.terminal();
     screen.end();
     terminal.out().flush();
-    if (arguments.hasMatchedOption("--yes")) {
+    if (call.has("--yes")) {
       return true;
     }
     if (terminal.out().checkError()) {
       // Nobody can agree to a plan that they were not shown.
       return false;
     }
-    if (!Terminal.isTerminal(terminal.host(), 0)) {
+    if (!terminal.isTerminal(0)) {
       throw new BadInputException(
           "nothing was changed, as there is no terminal to ask on; pass --yes to go ahead");
     }
-    terminal.err().print(question + " [y/N] ");
-    terminal.err().flush();
+    terminal.printError(question + " [y/N] ");
     StringBuilder answer = new StringBuilder();
     try {
       for (int next = terminal.in().read();

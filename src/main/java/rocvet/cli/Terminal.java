@@ -4,6 +4,7 @@ import java.io.FileDescriptor;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -46,7 +47,11 @@ public record Terminal(Host host, InputStream in, PrintWriter out, PrintWriter e
   }
 
   /** Whether a file descriptor of this process is a terminal. */
-  public static boolean isTerminal(Host host, int descriptor) {
+  public boolean isTerminal(int descriptor) {
+    return isTerminal(host, descriptor);
+  }
+
+  private static boolean isTerminal(Host host, int descriptor) {
     return host.linkTarget(Path.of("/proc/self/fd/" + descriptor))
         .map(Path::toString)
         .filter(
@@ -61,10 +66,29 @@ public record Terminal(Host host, InputStream in, PrintWriter out, PrintWriter e
     return new Screen(out, style);
   }
 
+  /** Shows something once, or at intervals until nobody reads it any more. */
+  public void repeat(Optional<Duration> interval, Runnable show) {
+    show.run();
+    try {
+      // The JVM ignores SIGPIPE, so a closed pipe shows only as an error on the stream.
+      while (!out.checkError() && interval.isPresent()) {
+        Thread.sleep(interval.get());
+        show.run();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Text on stderr, at once. */
+  public void printError(String text) {
+    err.print(text);
+    err.flush();
+  }
+
   /** One line on stderr. */
   public void complain(String message) {
-    err.print("rocvet: " + Screen.printable(message) + "\n");
-    err.flush();
+    printError("rocvet: " + Screen.printable(message) + "\n");
   }
 
   /** For a failure of rocvet's own. */

@@ -10,6 +10,7 @@ import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import rocvet.cli.Command;
+import rocvet.cli.Invocation;
 import rocvet.cli.Options;
 import rocvet.cli.Release;
 import rocvet.cli.Terminal;
@@ -77,8 +78,9 @@ public final class Dispatcher {
         .width(100);
     // An argument that starts with @ is the user's text, not a file of more arguments.
     spec.parser().expandAtFiles(false).overwrittenOptionsAllowed(true).trimQuotes(false);
-    command.declare(spec);
-    spec.addOption(Options.flag("Show a stack trace if rocvet itself fails.", "--debug"));
+    Options options = new Options(spec);
+    command.declare(options);
+    options.flag("Show a stack trace if rocvet itself fails.", "--debug");
     spec.addOption(
         OptionSpec.builder("-V", "--version")
             .versionHelp(true)
@@ -125,13 +127,12 @@ public final class Dispatcher {
       terminal.out().print(parser.getUsageMessage(CommandLine.Help.Ansi.OFF));
     } else {
       countParameters(parser);
+      Invocation call = new Invocation(parsed, terminal);
       // The words of run's command are not rocvet's to open.
       requireUtf8(
           terminal.host(),
-          command instanceof RunCommand
-              ? Options.value(parsed, "--python").stream().toList()
-              : arguments);
-      return command.run(parsed, terminal);
+          command instanceof RunCommand ? call.value("--python").stream().toList() : arguments);
+      return command.run(call);
     }
     return Command.OK;
   }

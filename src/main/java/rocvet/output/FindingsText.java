@@ -1,9 +1,10 @@
 package rocvet.output;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.findings.Action;
 import rocvet.findings.Evidence;
@@ -20,10 +21,15 @@ public final class FindingsText {
   private final Screen screen;
   private final @Nullable Path packages;
 
-  /** Sources inside the folder of packages, if one is given, are shown from there. */
-  public FindingsText(Screen screen, @Nullable Path packages) {
+  public FindingsText(Screen screen) {
     this.screen = screen;
-    this.packages = packages;
+    packages = null;
+  }
+
+  /** Sources inside the folder that torch is installed in are shown from there. */
+  public FindingsText(Screen screen, Facts facts) {
+    this.screen = screen;
+    packages = facts.torch().map(torch -> torch.path().getParent()).orElse(null);
   }
 
   /** Each after a blank line; notes only if they are wanted. */
@@ -79,20 +85,26 @@ public final class FindingsText {
 
   /** The counts, or the given sentence if there is no error and no warning. */
   public void tally(List<Finding> findings, boolean notesShown, String ifClean) {
-    List<String> counts = new ArrayList<>();
-    for (Severity severity : List.of(Severity.ERROR, Severity.WARNING)) {
-      long count = findings.stream().filter(finding -> finding.severity() == severity).count();
-      if (count > 0) {
-        counts.add(Words.count(count, severity.toString()));
-      }
-    }
-    long notes = findings.stream().filter(finding -> finding.severity() == Severity.NOTE).count();
+    List<String> counts = counts(findings);
+    long notes = count(findings, Severity.NOTE);
     screen.end();
     screen.line(
         (counts.isEmpty()
                 ? ifClean
                 : Words.list(counts) + ". More: rocvet causes " + findings.getFirst().id())
             + (notes == 0 || notesShown ? "" : "  (-v shows " + Words.count(notes, "note") + ")"));
+  }
+
+  /** "2 errors" and "1 warning", each if there is any. */
+  public static List<String> counts(List<Finding> findings) {
+    return Stream.of(Severity.ERROR, Severity.WARNING)
+        .filter(severity -> count(findings, severity) > 0)
+        .map(severity -> Words.count(count(findings, severity), severity.toString()))
+        .toList();
+  }
+
+  private static long count(List<Finding> findings, Severity severity) {
+    return findings.stream().filter(finding -> finding.severity() == severity).count();
   }
 
   private static String offer(Remedy remedy) {

@@ -1,6 +1,8 @@
 package rocvet.output;
 
 import java.io.PrintWriter;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -8,7 +10,8 @@ import java.util.stream.Collectors;
 
 /**
  * Writes one page that fetches nothing and runs no script. Tags and attribute names are the
- * program's own; every text and attribute value is escaped here.
+ * program's own; every text and attribute value is escaped here. Attributes are given as names and
+ * values in turn.
  *
  * <p>The styles give the colours {@code --good}, {@code --bad}, {@code --doubtful} and {@code
  * --faint}, each with a {@code -wash} for backgrounds. An element with the class {@link #tone} of a
@@ -52,9 +55,8 @@ public final class Html {
         border-left: 4px solid var(--tone, var(--line)); border-radius: 6px; }
       """;
 
-  private static final Style SIGNS = new Style(false, true, 0, null);
-
   private final PrintWriter out;
+  private final Deque<String> opened = new ArrayDeque<>();
 
   private Html(PrintWriter out) {
     this.out = out;
@@ -83,15 +85,25 @@ public final class Html {
     return mark.name().toLowerCase(Locale.ROOT);
   }
 
-  /** An element around what the body writes. Attributes are names and values in turn. */
-  public Html within(String tag, Runnable body, String... attributes) {
+  /** Starts an element that holds what is written until it is closed. */
+  public Html open(String tag, String... attributes) {
     start(tag, attributes);
-    body.run();
-    out.print("</" + tag + ">\n");
+    opened.push(tag);
     return this;
   }
 
-  /** An element that holds text. Attributes are names and values in turn. */
+  /** Ends open elements, innermost first. */
+  public Html close(String... tags) {
+    for (String tag : tags) {
+      if (!tag.equals(opened.poll())) {
+        throw new IllegalStateException(tag + " is not the innermost open element");
+      }
+      out.print("</" + tag + ">\n");
+    }
+    return this;
+  }
+
+  /** An element that holds text. */
   public Html element(String tag, String text, String... attributes) {
     start(tag, attributes);
     text(text);
@@ -106,23 +118,21 @@ public final class Html {
 
   /** Preformatted lines. */
   public Html lines(List<String> lines) {
-    return within(
-        "pre",
-        () -> out.print(lines.stream().map(Html::escaped).collect(Collectors.joining("\n"))));
+    open("pre");
+    out.print(lines.stream().map(Html::escaped).collect(Collectors.joining("\n")));
+    return close("pre");
   }
 
   /** A mark's sign, which says without colour what the colour says. */
   public Html sign(Mark mark) {
-    return element("span", mark.sign(SIGNS), "class", "sign " + tone(mark));
+    return element("span", mark.sign(Style.document(null)), "class", "sign " + tone(mark));
   }
 
   /** JSON for programs to find, which a browser neither shows nor runs. */
   public Html data(String json) {
-    return within(
-        "script",
-        () -> out.print("\n" + json.replace("<", "\\u003C") + "\n"),
-        "type",
-        "application/json");
+    open("script", "type", "application/json");
+    out.print("\n" + json.replace("<", "\\u003C") + "\n");
+    return close("script");
   }
 
   private void start(String tag, String... attributes) {

@@ -1,8 +1,11 @@
 package rocvet.output;
 
 import java.nio.file.Path;
+import rocvet.facts.Facts;
+import rocvet.facts.PythonEnvironment;
 import rocvet.repair.FileState;
 import rocvet.repair.Repairer;
+import rocvet.text.BadInputException;
 
 /** The lines that {@code rocvet fix} and {@code rocvet undo} share. */
 public final class RepairText {
@@ -31,5 +34,23 @@ public final class RepairText {
               case FileState.Regular _ ->
                   (from instanceof FileState.Missing ? "create" : usual) + " " + shown;
             });
+  }
+
+  /** Says which environment is about to be changed, or fails if there is none. */
+  public static PythonEnvironment announceEnvironment(Facts facts, Screen screen) {
+    PythonEnvironment environment = facts.python().environment();
+    if (environment == null) {
+      throw new BadInputException("no Python environment could be read; name one with --python");
+    }
+    screen.status(
+        "Python",
+        Mark.NEUTRAL,
+        environment.prefix()
+            + " ("
+            + environment.kind()
+            + "; from "
+            + environment.chosenBy()
+            + ")");
+    return environment;
   }
 }

@@ -1,6 +1,7 @@
 package rocvet.output;
 
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.util.HexFormat;
 import rocvet.text.Shell;
 
@@ -16,6 +17,11 @@ public final class Screen {
   public Screen(PrintWriter out, Style style) {
     this.out = out;
     this.style = style;
+  }
+
+  /** For a command whose JSON takes the place of its text. */
+  public static Screen silent() {
+    return new Screen(new PrintWriter(Writer.nullWriter()), Style.PLAIN);
   }
 
   public Style style() {

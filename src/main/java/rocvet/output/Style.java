@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 public record Style(boolean colour, boolean unicode, int width, @Nullable Path home) {
   public static final Style PLAIN = new Style(false, false, 0, null);
 
+  /** For a page or a report, which has no colour and no width but can show any sign. */
+  public static Style document(@Nullable Path home) {
+    return new Style(false, true, 0, home);
+  }
+
   /** Shortens the paths in a text that is for reading, not for pasting. */
   public String abbreviate(String text) {
     if (home == null || home.getNameCount() == 0) {

@@ -1,42 +1,34 @@
 package rocvet.commands.causes;
 
 import java.util.List;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParseResult;
 import rocvet.cli.Command;
+import rocvet.cli.Invocation;
 import rocvet.cli.Options;
 import rocvet.cli.Terminal;
 import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.CausePage;
-import rocvet.output.Json;
 import rocvet.output.Table;
 
-public final class CausesCommand implements Command {
-  @Override
-  public String name() {
-    return "causes";
+public final class CausesCommand extends Command {
+  public CausesCommand() {
+    super("causes", "List the causes that rocvet knows, or print one's page.");
   }
 
   @Override
-  public String summary() {
-    return "List the causes that rocvet knows, or print one's page.";
+  public void declare(Options options) {
+    options.parameters("ID", "0..1", "The cause whose page to print.");
+    options.json();
+    options.footer("Example: rocvet causes " + Catalog.TORCH_KERNELS_MISSING);
   }
 
   @Override
-  public void declare(CommandSpec spec) {
-    spec.addPositional(Options.parameters("ID", "0..1", "The cause whose page to print."));
-    Options.addJson(spec);
-    spec.usageMessage().footer("", "Example: rocvet causes " + Catalog.TORCH_KERNELS_MISSING);
-  }
-
-  @Override
-  public int run(ParseResult arguments, Terminal terminal) {
-    List<String> ids = Options.parameters(arguments);
+  public int run(Invocation call) {
+    Terminal terminal = call.terminal();
+    List<String> ids = call.parameters();
     List<Catalog> causes =
         ids.isEmpty() ? List.of(Catalog.values()) : ids.stream().map(Catalog::require).toList();
-    if (arguments.hasMatchedOption("--json")) {
-      Json.print(
-          terminal.out(),
+    if (call.has("--json")) {
+      call.printJson(
           json ->
               json.objects(
                   "causes",

@@ -1,51 +1,41 @@
 package rocvet.commands.check;
 
 import java.util.Optional;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParseResult;
 import rocvet.cli.Command;
+import rocvet.cli.Invocation;
 import rocvet.cli.Options;
 import rocvet.cli.SnapshotOptions;
-import rocvet.cli.Terminal;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
-import rocvet.output.Json;
 import rocvet.snapshot.Snapshot;
 
-public final class CheckCommand implements Command {
-  @Override
-  public String name() {
-    return "check";
+public final class CheckCommand extends Command {
+  public CheckCommand() {
+    super("check", "Say whether PyTorch will work on this machine's AMD GPU, and if not, why.");
   }
 
   @Override
-  public String summary() {
-    return "Say whether PyTorch will work on this machine's AMD GPU, and if not, why.";
+  public void declare(Options options) {
+    options.subject();
+    options.flag("Also say whether extensions can be compiled here.", "--build");
+    SnapshotOptions.declare(options);
+    options.reporting();
+    options.footer("Example: rocvet check --build --gfx gfx90a");
   }
 
   @Override
-  public void declare(CommandSpec spec) {
-    Options.addSubject(spec);
-    Options.addBuild(spec, "Also say whether extensions can be compiled here.");
-    SnapshotOptions.addFrom(spec);
-    Options.addReporting(spec);
-    spec.usageMessage().footer("%nExample: rocvet check --build --gfx gfx90a");
-  }
-
-  @Override
-  public int run(ParseResult arguments, Terminal terminal) {
-    IgnoredCauses ignored = Options.ignored(arguments);
-    Optional<Snapshot> snapshot = SnapshotOptions.from(arguments, terminal);
+  public int run(Invocation call) {
+    IgnoredCauses ignored = call.ignored();
+    Optional<Snapshot> snapshot = SnapshotOptions.from(call);
     Diagnosis diagnosis =
         snapshot.isPresent()
             ? snapshot.get().diagnose(ignored)
-            : Diagnosis.of(Options.survey(arguments, terminal), ignored);
-    if (arguments.hasMatchedOption("--json")) {
-      Json.print(terminal.out(), json -> CheckJson.write(json, diagnosis));
+            : Diagnosis.of(call.survey(), ignored);
+    if (call.has("--json")) {
+      call.printJson(json -> CheckJson.write(json, diagnosis));
     } else {
-      CheckText.write(
-          SnapshotOptions.screen(terminal, snapshot), diagnosis, arguments.hasMatchedOption("-v"));
+      CheckText.write(SnapshotOptions.screen(call, snapshot), diagnosis, call.has("-v"));
     }
-    return Options.status(arguments, diagnosis.verdict(), diagnosis.findings());
+    return call.status(diagnosis.verdict(), diagnosis.findings());
   }
 }

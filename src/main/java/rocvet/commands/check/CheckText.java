@@ -17,8 +17,7 @@ public final class CheckText {
     if (verbose) {
       new FactsText(screen, facts).write();
     }
-    FindingsText text =
-        new FindingsText(screen, facts.torch().map(torch -> torch.path().getParent()).orElse(null));
+    FindingsText text = new FindingsText(screen, facts);
     text.findings(diagnosis.findings(), verbose);
     text.unknown(diagnosis.unknown());
     text.tally(

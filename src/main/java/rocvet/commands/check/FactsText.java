@@ -1,5 +1,6 @@
 package rocvet.commands.check;
 
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +18,7 @@ import rocvet.facts.Facts;
 import rocvet.facts.KernelFiles;
 import rocvet.facts.Platform;
 import rocvet.facts.PythonEnvironment;
+import rocvet.facts.RocmInstall;
 import rocvet.facts.RocmStack;
 import rocvet.facts.Variables;
 import rocvet.facts.Version;
@@ -49,13 +51,10 @@ public final class FactsText {
     if (facts.installs().isEmpty()) {
       screen.line("  none");
     }
-    facts
-        .installs()
-        .forEach(
-            install ->
-                row(
-                    install.release().map(Version::toString).orElse("version unknown"),
-                    install.root() + " (" + install.layout() + ")"));
+    for (RocmInstall install : facts.installs()) {
+      String release = install.release().map(Version::toString).orElse("version unknown");
+      row(release, install.root() + " (" + install.layout() + ")");
+    }
     variables(facts.variables());
     Optional.ofNullable(facts.python().environment()).ifPresent(this::python);
     details(Topic.PACKAGES, Topic.PATHS);
@@ -70,24 +69,16 @@ public final class FactsText {
         row("hipcc", Objects.toString(sdk.hipcc(), "none"));
         row("clang", Objects.toString(sdk.clang(), "none"));
         row("device libraries", Objects.toString(sdk.deviceLibs(), "none"));
-        row(
-            "missing headers",
-            sdk.missingHeaders().isEmpty() ? "none" : Words.list(sdk.missingHeaders()));
-        row(
-            "missing packages",
-            sdk.missingPackages().isEmpty() ? "none" : Words.list(sdk.missingPackages()));
+        row("missing headers", listOrNone(sdk.missingHeaders()));
+        row("missing packages", listOrNone(sdk.missingPackages()));
       }
     }
     if (!tools.gccs().isEmpty()) {
       heading("GCC, in clang's order");
     }
-    tools
-        .gccs()
-        .forEach(
-            gcc ->
-                row(
-                    gcc.version().toString(),
-                    gcc.folder() + (gcc.headers() ? "" : " (no C++ headers)")));
+    for (var gcc : tools.gccs()) {
+      row(gcc.version().toString(), gcc.folder() + (gcc.headers() ? "" : " (no C++ headers)"));
+    }
   }
 
   private void system(Platform platform, Driver driver) {
@@ -109,11 +100,7 @@ public final class FactsText {
             : platform.container().value() + " (" + platform.container().source() + ")");
     row("WSL", platform.wsl() == null ? "no" : "yes");
     row("Slurm job", Objects.toString(platform.slurmJob(), "none"));
-    row(
-        "modules",
-        platform.modules() == null || platform.modules().isEmpty()
-            ? "none"
-            : Words.list(platform.modules()));
+    row("modules", listOrNone(platform.modules()));
     row(
         "memory",
         size(platform.memoryBytes()) + "; /dev/shm " + size(platform.sharedMemoryBytes()));
@@ -245,7 +232,7 @@ public final class FactsText {
   private String targets(@Nullable KernelFiles files) {
     return Optional.ofNullable(files)
         .flatMap(found -> found.under(facts.variables()))
-        .map(folder -> folder.targets().isEmpty() ? "none" : Words.list(folder.targets()))
+        .map(folder -> listOrNone(folder.targets()))
         .orElse("no folder of them");
   }
 
@@ -265,6 +252,10 @@ public final class FactsText {
 
   private void row(String name, String value) {
     screen.line("  " + Screen.pad(name, 20) + " " + screen.style().abbreviate(value));
+  }
+
+  private static String listOrNone(@Nullable Collection<?> items) {
+    return items == null || items.isEmpty() ? "none" : Words.list(items);
   }
 
   private static String size(@Nullable Long bytes) {

@@ -23,17 +23,9 @@ import rocvet.runtime.Device;
 import rocvet.text.Words;
 
 /** The GPU lines of the first screen. */
-public final class GpuLines {
+public record GpuLines(Screen screen, Diagnosis diagnosis) {
   /** With more GPUs than this, neighbours that are alike share a line. */
   private static final int MOST_LINES = 4;
-
-  private final Screen screen;
-  private final Diagnosis diagnosis;
-
-  public GpuLines(Screen screen, Diagnosis diagnosis) {
-    this.screen = screen;
-    this.diagnosis = diagnosis;
-  }
 
   public void write(boolean verbose) {
     Facts facts = diagnosis.facts();
@@ -64,6 +56,12 @@ public final class GpuLines {
     }
   }
 
+  /** "gfx1031", or under an override "gfx1031 as gfx1030". */
+  public static String target(Device device) {
+    return device.realTarget().map(GfxTarget::toString).orElse("target unknown")
+        + (device.isOverridden() ? " as " + device.target().orElseThrow() : "");
+  }
+
   private Mark mark(Device device) {
     Optional<Severity> worst =
         diagnosis.findings().stream()
@@ -87,9 +85,7 @@ public final class GpuLines {
     List<Integer> numbers =
         alike.stream().map(each -> Objects.requireNonNull(each.number())).toList();
     List<String> parts = new ArrayList<>(List.of(Words.ranges(numbers), gpu.name()));
-    parts.add(
-        device.realTarget().map(GfxTarget::toString).orElse("target unknown")
-            + (device.isOverridden() ? " as " + device.target().orElseThrow() : ""));
+    parts.add(target(device));
     Optional.ofNullable(gpu.memory().total())
         .ifPresent(bytes -> parts.add(Words.size(bytes) + (alike.size() > 1 ? " each" : "")));
     if (gpu.isIntegrated()) {

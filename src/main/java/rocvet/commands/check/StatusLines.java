@@ -10,8 +10,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import rocvet.causes.CauseContext;
 import rocvet.causes.KernelCoverage;
+import rocvet.causes.build.BuildRoots;
 import rocvet.diagnosis.Diagnosis;
+import rocvet.facts.BuildTools;
 import rocvet.facts.DeviceAccess;
 import rocvet.facts.DeviceCode;
 import rocvet.facts.Facts;
@@ -50,7 +53,9 @@ public final class StatusLines {
     torch();
     facts.stack().ifPresent(this::kernels);
     AddOnsLine.text(facts).ifPresent(text -> line(Area.ADD_ONS, Mark.GOOD, text));
-    BuildLines.build(screen, diagnosis);
+    if (facts.build().tools() != null) {
+      build();
+    }
     settings();
     HookLines.write(screen, diagnosis);
   }
@@ -216,6 +221,30 @@ public final class StatusLines {
           foreign.isEmpty() && absent.isEmpty() && noRocblas.isEmpty() ? Mark.GOOD : Mark.BAD,
           String.join("; ", parts));
     }
+  }
+
+  private void build() {
+    BuildRoots roots = BuildRoots.of(new CauseContext(facts, diagnosis.prediction())).orElse(null);
+    if (roots == null) {
+      screen.status(Area.BUILD.toString(), Mark.UNKNOWN, "not judged");
+    } else if (roots.cmake().root().equals(roots.extension().root())
+        && roots.cmake().why().equals(roots.extension().why())) {
+      line(Area.BUILD, Mark.GOOD, "CMake and cpp_extension take " + root(roots.cmake()));
+    } else {
+      String extension = "; cpp_extension takes " + root(roots.extension());
+      line(Area.BUILD, Mark.GOOD, "CMake takes " + root(roots.cmake()) + extension);
+    }
+  }
+
+  private static String root(BuildRoots.Choice choice) {
+    BuildTools.Sdk sdk = choice.sdk();
+    String state =
+        sdk == null
+            ? "unreadable"
+            : !sdk.exists()
+                ? "missing"
+                : sdk.release().map(release -> "ROCm " + release).orElse("version unknown");
+    return choice.root() + " (" + state + "; from " + choice.why() + ")";
   }
 
   /** A finding of any area counts against a variable that it shows and that its remedy changes. */

@@ -1,13 +1,10 @@
 package rocvet.commands.diff;
 
 import java.util.List;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParseResult;
 import rocvet.cli.Command;
+import rocvet.cli.Invocation;
 import rocvet.cli.Options;
 import rocvet.cli.SnapshotOptions;
-import rocvet.cli.Terminal;
-import rocvet.output.Json;
 import rocvet.snapshot.Difference;
 import rocvet.snapshot.Differences;
 import rocvet.snapshot.Redaction;
@@ -15,49 +12,40 @@ import rocvet.snapshot.Snapshot;
 import rocvet.survey.Survey;
 import rocvet.text.BadInputException;
 
-public final class DiffCommand implements Command {
-  @Override
-  public String name() {
-    return "diff";
+public final class DiffCommand extends Command {
+  public DiffCommand() {
+    super("diff", "Show what differs between two snapshots, or between one and this machine.");
   }
 
   @Override
-  public String summary() {
-    return "Show what differs between two snapshots, or between one and this machine.";
+  public void declare(Options options) {
+    options.parameters("FILE", "1..2", "A snapshot or a pasted report; - for standard input.");
+    options.subject();
+    options.json();
+    options.footer("Example: rocvet diff works.json fails.json");
   }
 
   @Override
-  public void declare(CommandSpec spec) {
-    spec.addPositional(
-        Options.parameters("FILE", "1..2", "A snapshot or a pasted report; - for standard input."));
-    Options.addSubject(spec);
-    Options.addJson(spec);
-    spec.usageMessage().footer("%nExample: rocvet diff works.json fails.json");
-  }
-
-  @Override
-  public int run(ParseResult arguments, Terminal terminal) {
-    List<String> files = Options.parameters(arguments);
+  public int run(Invocation call) {
+    List<String> files = call.parameters();
     boolean two = files.size() == 2;
-    for (String option : List.of("--python", "--pid", "--gfx")) {
-      if (two && arguments.hasMatchedOption(option)) {
-        throw new BadInputException(
-            option + " is about this machine, which two snapshots leave out");
-      }
+    if (two) {
+      call.refuse(
+          List.of("--python", "--pid", "--gfx"),
+          "is about this machine, which two snapshots leave out");
     }
     if (files.equals(List.of("-", "-"))) {
       throw new BadInputException("only one snapshot can come from standard input");
     }
-    Snapshot first = SnapshotOptions.read(terminal, files.getFirst());
-    Snapshot second =
-        two ? SnapshotOptions.read(terminal, files.getLast()) : here(arguments, terminal, first);
+    Snapshot first = SnapshotOptions.read(call, files.getFirst());
+    Snapshot second = two ? SnapshotOptions.read(call, files.getLast()) : here(call, first);
     List<Difference> differences =
         Differences.between(first.askedAsMuchAs(second), second.askedAsMuchAs(first));
-    if (arguments.hasMatchedOption("--json")) {
-      Json.print(terminal.out(), json -> DiffOutput.json(json, differences));
+    if (call.has("--json")) {
+      call.printJson(json -> DiffOutput.json(json, differences));
     } else {
       DiffOutput.text(
-          terminal.screen(),
+          call.terminal().screen(),
           label(files.getFirst(), first),
           label(two ? files.getLast() : "this machine", second),
           differences);
@@ -66,12 +54,12 @@ public final class DiffCommand implements Command {
   }
 
   /** This machine, taken in the way that the other snapshot was. */
-  private static Snapshot here(ParseResult arguments, Terminal terminal, Snapshot other) {
-    Survey.Request asked = Options.request(arguments);
+  private static Snapshot here(Invocation call, Snapshot other) {
+    Survey.Request asked = call.request();
     Survey.Request request =
         new Survey.Request(
             asked.python(), asked.pid(), asked.assumed(), other.facts().build().tools() != null);
-    Snapshot own = SnapshotOptions.take(terminal, Options.survey(arguments, terminal, request));
+    Snapshot own = SnapshotOptions.take(call, call.survey(request));
     return (other.redacted() ? Redaction.ofAll(own) : Redaction.ofSecrets(own)).snapshot();
   }
 

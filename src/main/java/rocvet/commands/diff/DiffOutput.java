@@ -10,7 +10,7 @@ import rocvet.snapshot.Difference;
 import rocvet.text.Words;
 
 /** What {@code rocvet diff} prints. */
-public final class DiffOutput {
+final class DiffOutput {
   private static final int WIDEST_SUBJECT = 28;
 
   /** A pair of values that is longer gets a line each. */
@@ -18,8 +18,7 @@ public final class DiffOutput {
 
   private DiffOutput() {}
 
-  public static void text(
-      Screen screen, String first, String second, List<Difference> differences) {
+  static void text(Screen screen, String first, String second, List<Difference> differences) {
     screen.bold("A").line("  " + first);
     screen.bold("B").line("  " + second);
     Table<Difference> table = new Table<>(differences).left(Difference::subject, WIDEST_SUBJECT);
@@ -39,7 +38,7 @@ public final class DiffOutput {
             : Words.count(differences.size(), "difference") + ".");
   }
 
-  public static void json(Json json, List<Difference> differences) {
+  static void json(Json json, List<Difference> differences) {
     json.put("alike", differences.isEmpty())
         .objects(
             "differences",

@@ -4,14 +4,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParseResult;
 import rocvet.cli.Command;
+import rocvet.cli.Invocation;
 import rocvet.cli.Options;
 import rocvet.cli.SnapshotOptions;
-import rocvet.cli.Terminal;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.facts.Facts;
 import rocvet.findings.Area;
 import rocvet.findings.Verdict;
 import rocvet.host.IoErrors;
@@ -20,65 +19,46 @@ import rocvet.logs.Explainer;
 import rocvet.logs.Explanation;
 import rocvet.logs.LogReader;
 import rocvet.logs.LogReading;
-import rocvet.output.Json;
 import rocvet.snapshot.Snapshot;
 import rocvet.survey.Survey;
 import rocvet.text.BadInputException;
 
-public final class ExplainCommand implements Command {
+public final class ExplainCommand extends Command {
   private static final List<String> OF_THE_MACHINE = List.of("--python", "--pid", "--gfx");
 
-  @Override
-  public String name() {
-    return "explain";
+  public ExplainCommand() {
+    super("explain", "Name the cause of an error log, and check it against this machine.");
   }
 
   @Override
-  public String summary() {
-    return "Name the cause of an error log, and check it against this machine.";
+  public void declare(Options options) {
+    options.parameters("LOG", "0..1", "The log, which may be gzipped; standard input by default.");
+    options.flag("Do not look at this machine: the log is from elsewhere.", "--log-only");
+    options.subject();
+    SnapshotOptions.declare(options);
+    options.reporting();
+    options.footer("Example:%n  python train.py 2>&1 | rocvet explain");
   }
 
   @Override
-  public void declare(CommandSpec spec) {
-    spec.addPositional(
-        Options.parameters(
-            "LOG", "0..1", "The log, which may be gzipped; standard input by default."));
-    spec.addOption(
-        Options.flag("Do not look at this machine: the log is from elsewhere.", "--log-only"));
-    Options.addSubject(spec);
-    SnapshotOptions.addFrom(spec);
-    Options.addReporting(spec);
-    spec.usageMessage().footer("%nExample:%n  python train.py 2>&1 | rocvet explain");
-  }
-
-  @Override
-  public int run(ParseResult arguments, Terminal terminal) {
-    IgnoredCauses ignored = Options.ignored(arguments);
-    Survey.Request request = Options.request(arguments);
-    String log = Options.parameters(arguments).stream().findFirst().orElse("-");
-    if (log.equals("-")
-        && Options.value(arguments, SnapshotOptions.FROM).equals(Optional.of("-"))) {
+  public int run(Invocation call) {
+    IgnoredCauses ignored = call.ignored();
+    Survey.Request request = call.request();
+    String log = call.parameters().stream().findFirst().orElse("-");
+    if (log.equals("-") && call.value(SnapshotOptions.FROM).equals(Optional.of("-"))) {
       throw new BadInputException("the log and the snapshot cannot both come from standard input");
     }
-    Optional<Snapshot> snapshot = SnapshotOptions.from(arguments, terminal);
-    LogReading reading = read(terminal, log);
+    Optional<Snapshot> snapshot = SnapshotOptions.from(call);
+    LogReading reading = read(call, log);
     // A wrong --python is an error even where the log gives nothing to check.
     boolean survey =
-        !arguments.hasMatchedOption("--log-only")
-            && (!reading.onAmd().isEmpty()
-                || OF_THE_MACHINE.stream().anyMatch(arguments::hasMatchedOption));
-    Optional<Diagnosis> machine =
-        snapshot.isPresent()
-            ? Optional.of(snapshot.get().diagnose(IgnoredCauses.NOTHING))
-            : survey
-                ? Optional.of(
-                    Diagnosis.of(
-                        Options.survey(
-                            arguments,
-                            terminal,
-                            isAboutBuilds(reading) ? request.forBuilds() : request),
-                        IgnoredCauses.NOTHING))
-                : Optional.empty();
+        !call.has("--log-only")
+            && (!reading.onAmd().isEmpty() || OF_THE_MACHINE.stream().anyMatch(call::has));
+    Optional<Diagnosis> machine = snapshot.map(other -> other.diagnose(IgnoredCauses.NOTHING));
+    if (snapshot.isEmpty() && survey) {
+      Facts facts = call.survey(isAboutBuilds(reading) ? request.forBuilds() : request);
+      machine = Optional.of(Diagnosis.of(facts, IgnoredCauses.NOTHING));
+    }
     Explanation explanation =
         Explainer.explain(
             snapshot.map(other -> other.facts().assumed()).orElse(request.assumed()).isEmpty()
@@ -86,13 +66,10 @@ public final class ExplainCommand implements Command {
                 : reading.fromAmd(),
             machine,
             ignored);
-    if (arguments.hasMatchedOption("--json")) {
-      Json.print(terminal.out(), json -> ExplainJson.write(json, explanation));
+    if (call.has("--json")) {
+      call.printJson(json -> ExplainJson.write(json, explanation));
     } else {
-      ExplainText.write(
-          SnapshotOptions.screen(terminal, snapshot),
-          explanation,
-          arguments.hasMatchedOption("-v"));
+      new ExplainText(SnapshotOptions.screen(call, snapshot), explanation, call.has("-v")).write();
     }
     return explanation.verdict() == Verdict.BROKEN ? FAULT : OK;
   }
@@ -104,17 +81,17 @@ public final class ExplainCommand implements Command {
                 candidate.cause().area() == Area.BUILD && candidate.cause().rule().isPresent());
   }
 
-  private static LogReading read(Terminal terminal, String name) {
+  private static LogReading read(Invocation call, String name) {
     try {
       if (!name.equals("-")) {
-        try (InputStream in = NamedInput.open(terminal.host(), terminal.host().absolute(name))) {
+        try (InputStream in = NamedInput.open(call.host(), call.host().absolute(name))) {
           return LogReader.read(in);
         }
       }
-      if (Terminal.isTerminal(terminal.host(), 0)) {
-        terminal.complain("waiting for a log: paste it, then press Ctrl-D on an empty line");
+      if (call.terminal().isTerminal(0)) {
+        call.terminal().complain("waiting for a log: paste it, then press Ctrl-D on an empty line");
       }
-      return LogReader.read(terminal.in());
+      return LogReader.read(call.terminal().in());
     } catch (IOException e) {
       throw new BadInputException(
           (name.equals("-") ? "standard input" : name) + ": " + IoErrors.describe(e));

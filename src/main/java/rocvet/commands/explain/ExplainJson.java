@@ -7,10 +7,10 @@ import rocvet.output.FindingsJson;
 import rocvet.output.Json;
 
 /** The object of {@code rocvet explain --json}. */
-public final class ExplainJson {
+final class ExplainJson {
   private ExplainJson() {}
 
-  public static void write(Json json, Explanation explanation) {
+  static void write(Json json, Explanation explanation) {
     FindingsJson.verdict(json, explanation.verdict(), explanation.unknown());
     json.objects("findings", explanation.findings(), ExplainJson::finding)
         .objects(
@@ -28,7 +28,7 @@ public final class ExplainJson {
   }
 
   /** The keys of one entry of findings[]. */
-  public static void finding(Json json, Explained explained) {
+  static void finding(Json json, Explained explained) {
     FindingsJson.finding(json, explained.finding());
     json.put("line", explained.quote().line())
         .put("status", explained.status())

@@ -15,25 +15,21 @@ import rocvet.output.Screen;
 import rocvet.text.Words;
 
 /** The screen of {@code rocvet explain}: each line that matters, with its causes below it. */
-public final class ExplainText {
+final class ExplainText {
   private final Screen screen;
   private final FindingsText text;
   private final Explanation explanation;
   private final boolean verbose;
   private boolean started;
 
-  private ExplainText(Screen screen, Explanation explanation, boolean verbose) {
+  ExplainText(Screen screen, Explanation explanation, boolean verbose) {
     this.screen = screen;
-    this.text = new FindingsText(screen, null);
+    this.text = new FindingsText(screen);
     this.explanation = explanation;
     this.verbose = verbose;
   }
 
-  public static void write(Screen screen, Explanation explanation, boolean verbose) {
-    new ExplainText(screen, explanation, verbose).write();
-  }
-
-  private void write() {
+  void write() {
     boolean broken = explanation.verdict() == Verdict.BROKEN;
     List<Explained> shown =
         explanation.findings().stream()

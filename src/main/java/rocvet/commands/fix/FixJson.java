@@ -14,7 +14,7 @@ import rocvet.repair.Journal;
 import rocvet.repair.Repairer;
 
 /** The object of {@code rocvet fix --json}. */
-public final class FixJson {
+final class FixJson {
   private FixJson() {}
 
   /**
@@ -22,10 +22,10 @@ public final class FixJson {
    *
    * @param ending null if it was not tried
    */
-  public record Attempt(Repairer.Preview preview, Repairer.@Nullable Ending ending) {}
+  record Attempt(Repairer.Preview preview, Repairer.@Nullable Ending ending) {}
 
   /** The diagnosis is the last one made. The undo command is null if nothing was repaired. */
-  public static void write(
+  static void write(
       Json json,
       Path environment,
       List<Attempt> attempts,

@@ -1,18 +1,13 @@
 package rocvet.commands.fix;
 
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import picocli.CommandLine.ParseResult;
 import rocvet.causes.CauseContext;
 import rocvet.cli.Command;
 import rocvet.cli.Consent;
-import rocvet.cli.Options;
-import rocvet.cli.TargetEnvironment;
-import rocvet.cli.Terminal;
+import rocvet.cli.Invocation;
 import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
@@ -27,7 +22,6 @@ import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
 import rocvet.host.Disk;
 import rocvet.output.FindingsText;
-import rocvet.output.Json;
 import rocvet.output.RepairText;
 import rocvet.output.Screen;
 import rocvet.output.Style;
@@ -38,8 +32,7 @@ import rocvet.text.Words;
 
 /** One run of {@code rocvet fix}: plan, ask and apply, until no new repair turns up. */
 final class FixSession {
-  private final ParseResult arguments;
-  private final Terminal terminal;
+  private final Invocation call;
   private final Screen screen;
   private final FixText text;
   private final List<String> ids;
@@ -50,15 +43,14 @@ final class FixSession {
   private Survey.Request request;
   private Diagnosis diagnosis;
 
-  FixSession(ParseResult arguments, Terminal terminal) {
-    this.arguments = arguments;
-    this.terminal = terminal;
-    screen = screenFor(arguments, terminal);
+  FixSession(Invocation call) {
+    this.call = call;
+    screen = screenFor(call);
     text = new FixText(screen);
-    ids = Options.parameters(arguments).stream().map(id -> Catalog.require(id).id()).toList();
-    ignored = Options.ignored(arguments);
-    request = Options.request(arguments);
-    diagnosis = Diagnosis.of(Options.survey(arguments, terminal, request), ignored);
+    ids = call.parameters().stream().map(id -> Catalog.require(id).id()).toList();
+    ignored = call.ignored();
+    request = call.request();
+    diagnosis = Diagnosis.of(call.survey(request), ignored);
   }
 
   int run() {
@@ -73,9 +65,8 @@ final class FixSession {
       request = request.forBuilds();
       check();
     }
-    PythonEnvironment environment = TargetEnvironment.announce(diagnosis.facts(), screen);
-    Repairer repairer =
-        new Repairer(terminal.host(), new Disk(terminal.host()), environment.prefix());
+    PythonEnvironment environment = RepairText.announceEnvironment(diagnosis.facts(), screen);
+    Repairer repairer = new Repairer(call.host(), new Disk(call.host()), environment.prefix());
     for (List<Repair> repairs = untried(repairer);
         !repairs.isEmpty();
         repairs = untried(repairer)) {
@@ -88,15 +79,12 @@ final class FixSession {
               .filter(preview -> preview.problem() == null)
               .map(Repairer.Preview::repair)
               .toList();
-      if (arguments.hasMatchedOption("--dry-run")) {
+      if (call.has("--dry-run")) {
         return close(possible, "Nothing was changed: this was a dry run.");
       }
       if (!possible.isEmpty()
           && !Consent.isGiven(
-              arguments,
-              terminal,
-              screen,
-              "Make " + Words.count(possible.size(), "repair") + "?")) {
+              call, screen, "Make " + Words.count(possible.size(), "repair") + "?")) {
         screen.line(closing("Nothing was changed."));
         printJson(left(List.of()));
         return Command.FAULT;
@@ -104,7 +92,7 @@ final class FixSession {
       for (Repair repair : possible) {
         Repairer.Ending ending = repairer.apply(repair, this::check);
         RepairText.ending(screen, "repaired", repair.cause(), ending);
-        terminal.out().flush();
+        call.terminal().out().flush();
         endings.add(ending.kind());
         attempts.replaceAll(
             attempt ->
@@ -126,23 +114,18 @@ final class FixSession {
   }
 
   /** Beside JSON, the plan is shown only to someone who will be asked, and on stderr. */
-  private static Screen screenFor(ParseResult arguments, Terminal terminal) {
-    if (!arguments.hasMatchedOption("--json")) {
-      return terminal.screen();
+  private static Screen screenFor(Invocation call) {
+    if (!call.has("--json")) {
+      return call.terminal().screen();
     }
-    return new Screen(
-        Consent.willAsk(arguments, terminal)
-            ? terminal.err()
-            : new PrintWriter(Writer.nullWriter()),
-        Style.PLAIN);
+    return Consent.willAsk(call) ? new Screen(call.terminal().err(), Style.PLAIN) : Screen.silent();
   }
 
   private void printJson(List<Finding> left) {
-    if (arguments.hasMatchedOption("--json")) {
+    if (call.has("--json")) {
       Path prefix = Objects.requireNonNull(diagnosis.facts().python().environment()).prefix();
       String undo = endings.contains(Repairer.Ending.Kind.DONE) ? undoCommand() : null;
-      Json.print(
-          terminal.out(), out -> FixJson.write(out, prefix, attempts, diagnosis, left, undo));
+      call.printJson(out -> FixJson.write(out, prefix, attempts, diagnosis, left, undo));
     }
   }
 
@@ -161,7 +144,7 @@ final class FixSession {
   }
 
   private Diagnosis check() {
-    diagnosis = Diagnosis.of(Options.survey(arguments, terminal, request), ignored);
+    diagnosis = Diagnosis.of(call.survey(request), ignored);
     return diagnosis;
   }
 
@@ -193,12 +176,11 @@ final class FixSession {
     // Without --build, only what plain `check` reports counts.
     List<Finding> unasked =
         left.stream()
-            .filter(finding -> ids.isEmpty() && !arguments.hasMatchedOption("--build"))
+            .filter(finding -> ids.isEmpty() && !call.has("--build"))
             .filter(finding -> finding.aboutBuilds() && finding.pkg() == null)
             .toList();
     List<Finding> shown = left.stream().filter(finding -> !unasked.contains(finding)).toList();
-    FindingsText findings =
-        new FindingsText(screen, facts.torch().map(torch -> torch.path().getParent()).orElse(null));
+    FindingsText findings = new FindingsText(screen, facts);
     for (Finding finding : shown) {
       Remedy remedy = finding.remedy();
       text.manual(
@@ -210,7 +192,7 @@ final class FixSession {
                       .map(each -> Remedy.of(each.text(), each.commands()))
                       .toList())
               : finding,
-          ProfileEdits.of(terminal.host(), facts.variables(), remedy));
+          ProfileEdits.of(call.host(), facts.variables(), remedy));
     }
     findings.unknown(diagnosis.unknown().stream().filter(Gap::decisive).toList());
     screen.end();

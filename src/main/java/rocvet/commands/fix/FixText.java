@@ -12,15 +12,9 @@ import rocvet.repair.Edit;
 import rocvet.repair.Repairer;
 
 /** The plan that {@code rocvet fix} shows. */
-final class FixText {
+record FixText(Screen screen) {
   private static final int WIDEST_LINE = 400;
   private static final int SHOWN_OF_CODE = 60;
-
-  private final Screen screen;
-
-  FixText(Screen screen) {
-    this.screen = screen;
-  }
 
   void preview(Repairer.Preview preview) {
     screen.end();

@@ -14,7 +14,7 @@ import rocvet.host.Host;
 import rocvet.text.Shell;
 
 /** Writes the commands that make a change to a variable last. rocvet never runs them. */
-public final class ProfileEdits {
+final class ProfileEdits {
   private static final Pattern SOLE =
       Pattern.compile("(\\s*)export \\w+=(?:\"[^\"]*+\"|'[^']*+'|[^\\s;&|\"'\\\\])*+\\s*(?:#.*)?");
 
@@ -23,7 +23,7 @@ public final class ProfileEdits {
   /**
    * Only for a line of a sh script that does nothing else; for others, the remedy names the line.
    */
-  public static List<String> of(Host host, Variables variables, Remedy remedy) {
+  static List<String> of(Host host, Variables variables, Remedy remedy) {
     List<String> commands = new ArrayList<>();
     for (Action action : remedy.actions()) {
       String name =

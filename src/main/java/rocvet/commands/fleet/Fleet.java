@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import rocvet.commands.fleet.slurm.NodeAnswer;
 import rocvet.commands.fleet.slurm.Progress;
 import rocvet.commands.fleet.slurm.Slurm;
 import rocvet.diagnosis.IgnoredCauses;
@@ -24,19 +25,17 @@ import rocvet.text.Words;
  * @param groups largest first
  * @param unreachable in Slurm's order
  */
-public record Fleet(List<NodeGroup> groups, List<UnreachableNode> unreachable) {
+record Fleet(List<NodeGroup> groups, List<NodeAnswer.None> unreachable) {
   private static final int MOST_NAMED = 5;
 
-  public static Fleet ofSlurm(
-      Host host, Slurm.Request request, IgnoredCauses ignored, Progress progress) {
+  static Fleet ofSlurm(Host host, Slurm.Request request, IgnoredCauses ignored, Progress progress) {
     NodeGrouper grouper = new NodeGrouper(progress);
     Slurm.ask(host, request, progress, grouper::add);
     return grouper.finish(ignored, node -> node);
   }
 
   /** From files that hold a snapshot each, and folders of such files. */
-  public static Fleet ofFiles(
-      Host host, List<String> paths, IgnoredCauses ignored, Progress progress) {
+  static Fleet ofFiles(Host host, List<String> paths, IgnoredCauses ignored, Progress progress) {
     NodeGrouper grouper = new NodeGrouper(progress);
     List<String> all = SnapshotFiles.list(host, paths);
     Set<String> named = Set.copyOf(paths);
@@ -74,11 +73,11 @@ public record Fleet(List<NodeGroup> groups, List<UnreachableNode> unreachable) {
     }
   }
 
-  public int answered() {
+  int answered() {
     return groups.stream().mapToInt(group -> group.nodes().size()).sum();
   }
 
-  public Verdict verdict() {
+  Verdict verdict() {
     if (groups.stream().anyMatch(group -> group.verdict() == Verdict.BROKEN)) {
       return Verdict.BROKEN;
     }
@@ -88,17 +87,17 @@ public record Fleet(List<NodeGroup> groups, List<UnreachableNode> unreachable) {
   }
 
   /** The nodes to keep a job off: those that are unreachable or in a bad group. */
-  public List<String> badNodes(boolean strict) {
+  List<String> badNodes(boolean strict) {
     return Stream.concat(
             groups.stream()
                 .filter(group -> group.isBad(strict))
                 .flatMap(group -> group.nodes().stream()),
-            unreachable.stream().map(UnreachableNode::node))
+            unreachable.stream().map(NodeAnswer.None::node))
         .toList();
   }
 
   /** The unreachable nodes of each reason. */
-  public Map<String, List<String>> unreachableByReason() {
+  Map<String, List<String>> unreachableByReason() {
     Map<String, List<String>> nodes = new LinkedHashMap<>();
     unreachable.forEach(
         each -> nodes.computeIfAbsent(each.reason(), _ -> new ArrayList<>()).add(each.node()));

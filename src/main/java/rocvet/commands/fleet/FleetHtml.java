@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import rocvet.commands.fleet.slurm.HostList;
+import rocvet.commands.fleet.slurm.NodeAnswer;
+import rocvet.facts.Gap;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.output.Html;
@@ -14,7 +16,7 @@ import rocvet.snapshot.Difference;
 import rocvet.text.Words;
 
 /** The page of {@code rocvet fleet}: a map with a cell for each node, which leads to its group. */
-public final class FleetHtml {
+record FleetHtml(Html html, Fleet fleet) {
   private static final int MOST_NAMED_CELLS = 256;
   private static final String UNREACHABLE = "unreachable";
   private static final String STYLES =
@@ -35,18 +37,10 @@ public final class FleetHtml {
       td.odd { font-weight: 600; }
       """;
 
-  private final Html html;
-  private final Fleet fleet;
-
   /** A place on the map. The label is its group's number. */
   private record Cell(String label, String classes, String target, String state) {}
 
-  private FleetHtml(Html html, Fleet fleet) {
-    this.html = html;
-    this.fleet = fleet;
-  }
-
-  public static void write(PrintWriter out, Fleet fleet, boolean strict) {
+  static void write(PrintWriter out, Fleet fleet, boolean strict) {
     Html.page(out, "rocvet fleet", STYLES, html -> new FleetHtml(html, fleet).body(strict));
   }
 
@@ -57,10 +51,9 @@ public final class FleetHtml {
     html.element("h1", "rocvet fleet")
         .element("p", FleetWords.tally(fleet), "class", "banner " + Html.tone(mark));
     map();
-    if (!bad.isEmpty() && bad.size() < fleet.answered() + fleet.unreachable().size()) {
-      html.element("h2", "Keep jobs off the bad nodes")
-          .lines(List.of(FleetWords.excludeCommand(bad)));
-    }
+    FleetWords.excludeCommand(fleet, strict)
+        .ifPresent(
+            command -> html.element("h2", "Keep jobs off the bad nodes").lines(List.of(command)));
     if (!fleet.groups().isEmpty()) {
       html.element("h2", "Groups");
     }
@@ -69,15 +62,10 @@ public final class FleetHtml {
     }
     if (!fleet.unreachable().isEmpty()) {
       html.element("h2", "Unreachable", "id", UNREACHABLE);
-      fleet
-          .unreachableByReason()
-          .forEach(
-              (reason, nodes) ->
-                  html.within(
-                      "section",
-                      () -> html.element("h3", HostList.fold(nodes)).element("p", reason),
-                      "class",
-                      "card bad"));
+      for (var lost : fleet.unreachableByReason().entrySet()) {
+        html.open("section", "class", "card bad").element("h3", HostList.fold(lost.getValue()));
+        html.element("p", lost.getKey()).close("section");
+      }
     }
   }
 
@@ -96,21 +84,20 @@ public final class FleetHtml {
       legend.putIfAbsent(cell.state(), cell);
     }
     Cell lost = new Cell("?", "bad lost", UNREACHABLE, UNREACHABLE);
-    for (UnreachableNode each : fleet.unreachable()) {
+    for (NodeAnswer.None each : fleet.unreachable()) {
       cells.put(each.node(), lost);
       legend.put(UNREACHABLE, lost);
     }
     boolean named = cells.size() <= MOST_NAMED_CELLS;
-    html.element("h2", "Nodes")
-        .within(
-            "nav",
-            () -> cells.forEach((node, cell) -> cell(node, cell, named)),
-            "class",
-            named ? "map" : "map dense",
-            "aria-label",
-            "Nodes")
-        .within(
-            "div", () -> legend.values().forEach(this::legendEntry), "class", "map legend faint");
+    html.element("h2", "Nodes");
+    html.open("nav", "class", named ? "map" : "map dense", "aria-label", "Nodes");
+    cells.forEach((node, cell) -> cell(node, cell, named));
+    html.close("nav").open("div", "class", "map legend faint");
+    for (Cell cell : legend.values()) {
+      html.open("span").element("span", "\u00a0", "class", "cell " + cell.classes());
+      html.text(" " + cell.state()).close("span");
+    }
+    html.close("div");
   }
 
   private void cell(String node, Cell cell, boolean named) {
@@ -125,14 +112,6 @@ public final class FleetHtml {
         node + ": " + cell.state());
   }
 
-  private void legendEntry(Cell cell) {
-    html.within(
-        "span",
-        () ->
-            html.element("span", "\u00a0", "class", "cell " + cell.classes())
-                .text(" " + cell.state()));
-  }
-
   private static String state(NodeGroup group) {
     return switch (FleetWords.mark(group)) {
       case BAD -> "has an error";
@@ -144,83 +123,50 @@ public final class FleetHtml {
 
   private void group(int number, NodeGroup group) {
     Mark mark = FleetWords.mark(group);
-    html.within(
-        "section",
-        () -> {
-          html.within("h3", () -> html.sign(mark).text(" Group " + number + ": " + group.range()))
-              .element(
-                  "p",
-                  Words.count(group.nodes().size(), "node") + " with " + group.outline(),
-                  "class",
-                  "faint");
-          differences(FleetWords.differences(group, true));
-          FleetWords.test(group).forEach(line -> html.element("p", line));
-          group.findings().forEach(finding -> finding(finding, group));
-          group
-              .unknown()
-              .forEach(
-                  gap ->
-                      html.element(
-                          "p", "Unknown: " + gap.what() + ": " + gap.reason(), "class", "faint"));
-        },
-        "class",
-        "card " + Html.tone(mark),
-        "id",
-        "group-" + number);
+    html.open("section", "class", "card " + Html.tone(mark), "id", "group-" + number);
+    html.open("h3").sign(mark).text(" Group " + number + ": " + group.range()).close("h3");
+    String outline = Words.count(group.nodes().size(), "node") + " with " + group.outline();
+    html.element("p", outline, "class", "faint");
+    differences(FleetWords.differences(group, true));
+    FleetWords.test(group).forEach(line -> html.element("p", line));
+    group.findings().forEach(finding -> finding(finding, group));
+    for (Gap gap : group.unknown()) {
+      html.element("p", "Unknown: " + gap.what() + ": " + gap.reason(), "class", "faint");
+    }
+    html.close("section");
   }
 
   private void differences(List<Difference> differences) {
     if (differences.isEmpty()) {
       return;
     }
-    html.within(
-        "table",
-        () -> {
-          html.within(
-              "tr",
-              () -> html.element("td", "").element("th", "This group").element("th", "Group 1"));
-          for (Difference each : differences) {
-            html.within(
-                "tr",
-                () ->
-                    html.element("th", each.subject())
-                        .element("td", FleetWords.value(each.second()), "class", "odd")
-                        .element("td", FleetWords.value(each.first())));
-          }
-        });
+    html.open("table").open("tr");
+    html.element("td", "").element("th", "This group").element("th", "Group 1").close("tr");
+    for (Difference each : differences) {
+      html.open("tr")
+          .element("th", each.subject())
+          .element("td", FleetWords.value(each.second()), "class", "odd")
+          .element("td", FleetWords.value(each.first()))
+          .close("tr");
+    }
+    html.close("table");
   }
 
   private void finding(Finding finding, NodeGroup group) {
-    html.within(
-        "details",
-        () -> {
-          html.within(
-              "summary",
-              () ->
-                  html.sign(Mark.of(finding.severity()))
-                      .text(
-                          " "
-                              + finding.severity()
-                              + "["
-                              + finding.id()
-                              + "]: "
-                              + finding.summary()));
-          html.element("p", finding.effect())
-              .element("p", "As seen on " + group.nodes().getFirst() + ":", "class", "faint");
-          html.lines(
-              finding.evidence().stream()
-                  .map(each -> each.fact() + "   " + each.source())
-                  .toList());
-          String label = "Fix: ";
-          for (Remedy remedy : finding.remedies()) {
-            html.element("p", label + remedy.text());
-            if (!remedy.commands().isEmpty()) {
-              html.lines(remedy.commands());
-            }
-            label = "Or: ";
-          }
-        },
-        "class",
-        "finding");
+    html.open("details", "class", "finding").open("summary").sign(Mark.of(finding.severity()));
+    html.text(" " + finding.severity() + "[" + finding.id() + "]: " + finding.summary());
+    html.close("summary").element("p", finding.effect());
+    html.element("p", "As seen on " + group.nodes().getFirst() + ":", "class", "faint");
+    html.lines(
+        finding.evidence().stream().map(each -> each.fact() + "   " + each.source()).toList());
+    String label = "Fix: ";
+    for (Remedy remedy : finding.remedies()) {
+      html.element("p", label + remedy.text());
+      if (!remedy.commands().isEmpty()) {
+        html.lines(remedy.commands());
+      }
+      label = "Or: ";
+    }
+    html.close("details");
   }
 }

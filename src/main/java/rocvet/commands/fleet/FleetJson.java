@@ -5,10 +5,10 @@ import rocvet.output.FindingsJson;
 import rocvet.output.Json;
 
 /** The object of {@code rocvet fleet --json}. */
-public final class FleetJson {
+final class FleetJson {
   private FleetJson() {}
 
-  public static void write(Json json, Fleet fleet, boolean strict) {
+  static void write(Json json, Fleet fleet, boolean strict) {
     json.put("verdict", fleet.verdict())
         .objects("groups", fleet.groups(), FleetJson::group)
         .objects(

@@ -17,22 +17,12 @@ import rocvet.snapshot.Difference;
 import rocvet.text.Words;
 
 /** The screen of {@code rocvet fleet}: the groups, then each finding once, then the count. */
-public final class FleetText {
+record FleetText(Screen screen, Fleet fleet, boolean verbose) {
   private static final int MOST_GROUPS = 20;
   private static final int MOST_DIFFERENCES = 10;
   private static final int WIDEST_SUBJECT = 28;
 
-  private final Screen screen;
-  private final Fleet fleet;
-  private final boolean verbose;
-
-  public FleetText(Screen screen, Fleet fleet, boolean verbose) {
-    this.screen = screen;
-    this.fleet = fleet;
-    this.verbose = verbose;
-  }
-
-  public void write(boolean strict) {
+  void write(boolean strict) {
     List<NodeGroup> groups = fleet.groups();
     int shown = verbose ? groups.size() : Math.min(groups.size(), MOST_GROUPS);
     groups.subList(0, shown).forEach(this::group);
@@ -55,10 +45,8 @@ public final class FleetText {
             });
     findings();
     screen.line(FleetWords.tally(fleet));
-    List<String> bad = fleet.badNodes(strict);
-    if (!bad.isEmpty() && bad.size() < fleet.answered() + fleet.unreachable().size()) {
-      screen.text("Keep jobs off the bad ones: ").bold(FleetWords.excludeCommand(bad)).end();
-    }
+    FleetWords.excludeCommand(fleet, strict)
+        .ifPresent(command -> screen.text("Keep jobs off the bad ones: ").bold(command).end());
   }
 
   private void heading(Mark mark, List<String> nodes, String more) {
@@ -140,7 +128,7 @@ public final class FleetText {
                       + HostList.fold(on)
                       + (on.size() > 1 ? ", as seen on " + sources.get(sample.getKey()) : "")
                       + ":");
-              new FindingsText(screen, null).finding(sample.getValue());
+              new FindingsText(screen).finding(sample.getValue());
               screen.end();
             });
   }

@@ -2,6 +2,7 @@ package rocvet.commands.fleet;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -105,8 +106,12 @@ final class FleetWords {
         + (clean ? " No fault found." : "");
   }
 
-  static String excludeCommand(List<String> nodes) {
-    return "sbatch --exclude=" + Shell.quote(HostList.fold(nodes)) + " ...";
+  /** Empty if no node is bad, or if all are. */
+  static Optional<String> excludeCommand(Fleet fleet, boolean strict) {
+    List<String> bad = fleet.badNodes(strict);
+    return bad.isEmpty() || bad.size() >= fleet.answered() + fleet.unreachable().size()
+        ? Optional.empty()
+        : Optional.of("sbatch --exclude=" + Shell.quote(HostList.fold(bad)) + " ...");
   }
 
   private static int count(Fleet fleet, Predicate<NodeGroup> test) {

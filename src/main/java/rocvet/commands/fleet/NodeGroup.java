@@ -17,7 +17,7 @@ import rocvet.snapshot.TestRecord;
  * @param steps of {@code rocvet test}; none if it was not run
  * @param differences from the largest group, whose value is the first of each
  */
-public record NodeGroup(
+record NodeGroup(
     List<String> nodes,
     String outline,
     Verdict verdict,
@@ -26,20 +26,20 @@ public record NodeGroup(
     List<TestRecord.Ran> steps,
     List<Difference> differences) {
 
-  public String range() {
+  String range() {
     return HostList.fold(nodes);
   }
 
-  public List<TestRecord.Ran> failedSteps() {
+  List<TestRecord.Ran> failedSteps() {
     return steps.stream().filter(TestRecord.Ran::failed).toList();
   }
 
-  public boolean hasWarning() {
+  boolean hasWarning() {
     return findings.stream().anyMatch(finding -> finding.severity() == Severity.WARNING);
   }
 
   /** Whether it has an error or, if strict, a warning. */
-  public boolean isBad(boolean strict) {
+  boolean isBad(boolean strict) {
     return verdict == Verdict.BROKEN || (strict && hasWarning());
   }
 }

@@ -41,7 +41,7 @@ import rocvet.text.Words;
 final class NodeGrouper {
   private final Progress progress;
   private final Map<String, AlikeNodes> byKey = new HashMap<>();
-  private final List<UnreachableNode> unreachable = new ArrayList<>();
+  private final List<NodeAnswer.None> unreachable = new ArrayList<>();
 
   NodeGrouper(Progress progress) {
     this.progress = progress;
@@ -118,8 +118,8 @@ final class NodeGrouper {
     return new Fleet(
         List.copyOf(groups),
         unreachable.stream()
-            .map(each -> new UnreachableNode(naming.apply(each.node()), each.reason()))
-            .sorted(Comparator.comparing(UnreachableNode::node, HostList.ORDER))
+            .map(each -> new NodeAnswer.None(naming.apply(each.node()), each.reason()))
+            .sorted(Comparator.comparing(NodeAnswer.None::node, HostList.ORDER))
             .toList());
   }
 
@@ -137,7 +137,7 @@ final class NodeGrouper {
   }
 
   private Optional<Snapshot> refuse(String node, String reason) {
-    unreachable.add(new UnreachableNode(node, reason));
+    unreachable.add(new NodeAnswer.None(node, reason));
     return Optional.empty();
   }
 

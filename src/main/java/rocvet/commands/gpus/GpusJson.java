@@ -7,10 +7,10 @@ import rocvet.output.Json;
 import rocvet.runtime.Prediction;
 
 /** The object of {@code rocvet gpus --json}. */
-public final class GpusJson {
+final class GpusJson {
   private GpusJson() {}
 
-  public static void write(Json json, Prediction prediction, List<GpuStatus> statuses) {
+  static void write(Json json, Prediction prediction, List<GpuStatus> statuses) {
     json.objects(
         "gpus",
         statuses,

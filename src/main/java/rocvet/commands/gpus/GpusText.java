@@ -16,13 +16,13 @@ import rocvet.output.Table;
 import rocvet.text.Words;
 
 /** The screen of {@code rocvet gpus}: a line for each GPU, torch's first and in its order. */
-public final class GpusText {
+final class GpusText {
   private static final int BAR = 10;
   private static final int LONGEST_NAME = 24;
 
   private GpusText() {}
 
-  public static void write(Screen screen, List<GpuStatus> statuses) {
+  static void write(Screen screen, List<GpuStatus> statuses) {
     if (statuses.isEmpty()) {
       screen.line("This machine shows no AMD GPU. `rocvet check` says why.");
       return;

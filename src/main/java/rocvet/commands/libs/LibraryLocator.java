@@ -31,7 +31,7 @@ import rocvet.tables.LibraryNames;
 import rocvet.text.BadInputException;
 
 /** Finds every copy of a library, and the one that torch gets. */
-public final class LibraryLocator {
+final class LibraryLocator {
   private static final int HIGHEST_SONAME = 40;
 
   private final Host host;
@@ -41,7 +41,7 @@ public final class LibraryLocator {
   private final Path caller;
 
   /** The Python is the value of --python; null for the usual one. */
-  public LibraryLocator(Host host, @Nullable String python) {
+  LibraryLocator(Host host, @Nullable String python) {
     this.host = host;
     ImportContext context = ImportContexts.chosen(host, python);
     process = new TorchProcess(host, context);
@@ -52,7 +52,7 @@ public final class LibraryLocator {
   }
 
   /** The name may lack its "lib", its ".so" and its version. */
-  public LocatedLibrary find(String asked) {
+  LocatedLibrary find(String asked) {
     if (!asked.matches("[\\w+][\\w.+-]{0,200}")) {
       throw new BadInputException(
           "'"

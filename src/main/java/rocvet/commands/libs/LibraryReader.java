@@ -22,20 +22,20 @@ import rocvet.survey.python.ImportContext;
 import rocvet.tables.LibraryNames;
 
 /** Examines the files, folders and wheels that a user names. */
-public final class LibraryReader {
+final class LibraryReader {
   private static final int MOST_FOLDERS = 100_000;
 
   private final Host host;
   private final @Nullable ImportContext named;
   private final Consumer<LibraryReport> onReport;
   private final BiConsumer<Path, String> onProblem;
-  private final Map<Optional<Path>, LibraryInspection> inspections = new HashMap<>();
+  private final Map<Optional<Path>, LibraryInspector> inspectors = new HashMap<>();
 
   /**
    * @param python the value of --python; null if there is none
    * @param onProblem hears of each file that cannot be examined, and why
    */
-  public LibraryReader(
+  LibraryReader(
       Host host,
       @Nullable String python,
       Consumer<LibraryReport> onReport,
@@ -46,19 +46,19 @@ public final class LibraryReader {
     this.onProblem = onProblem;
   }
 
-  public void read(Path given) {
+  void read(Path given) {
     Path plain = given.normalize();
     Path path = host.real(plain).equals(host.real(given)) ? plain : given;
     try {
       if (host.isDirectory(path)) {
         List<Path> files = librariesIn(path);
         for (Path file : files) {
-          examine(inspectionFor(file), file, files, List.of());
+          examine(inspectorFor(file), file, files, List.of());
         }
       } else if (LibraryNames.of(path).endsWith(".whl")) {
         readWheel(path);
       } else {
-        onReport.accept(inspectionFor(path).of(path, List.of(), List.of()));
+        onReport.accept(inspectorFor(path).of(path, List.of(), List.of()));
       }
     } catch (IOException e) {
       onProblem.accept(path, IoErrors.describe(e));
@@ -83,8 +83,8 @@ public final class LibraryReader {
       aliases.add(Map.entry(folder, path));
       List<Path> roots = new ArrayList<>(base.roots());
       roots.addFirst(folder);
-      LibraryInspection inspection =
-          new LibraryInspection(
+      LibraryInspector inspector =
+          new LibraryInspector(
               host,
               new ImportContext(
                   base.interpreter(),
@@ -93,18 +93,18 @@ public final class LibraryReader {
                   roots,
                   isTorch ? folder.resolve("torch") : base.torch()));
       for (Path file : files) {
-        examine(inspection, file, files, List.copyOf(aliases));
+        examine(inspector, file, files, List.copyOf(aliases));
       }
     }
   }
 
   private void examine(
-      LibraryInspection inspection,
+      LibraryInspector inspector,
       Path file,
       List<Path> files,
       List<Map.Entry<Path, Path>> aliases) {
     try {
-      onReport.accept(inspection.of(file, files, aliases));
+      onReport.accept(inspector.of(file, files, aliases));
     } catch (IOException e) {
       Path shown =
           aliases.isEmpty()
@@ -143,13 +143,13 @@ public final class LibraryReader {
     }
   }
 
-  private LibraryInspection inspectionFor(Path file) {
+  private LibraryInspector inspectorFor(Path file) {
     Optional<Path> prefix =
         Optional.ofNullable(named == null ? ImportContexts.prefixAround(host, file) : null);
-    return inspections.computeIfAbsent(
+    return inspectors.computeIfAbsent(
         prefix,
         _ ->
-            new LibraryInspection(
+            new LibraryInspector(
                 host,
                 named != null
                     ? named

@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rocvet.causes.LoadFailure;
+import rocvet.diagnosis.Catalog;
 import rocvet.facts.LoadedObject;
 import rocvet.facts.Lookup;
 import rocvet.facts.NativeModule;
@@ -21,7 +23,7 @@ import rocvet.facts.TargetId;
  * @param targetsProblem why not
  * @param aliases what to show in place of the start of a path, longest first
  */
-public record LibraryReport(
+record LibraryReport(
     NativeModule module,
     @Nullable Path python,
     boolean cudaTorch,
@@ -33,17 +35,24 @@ public record LibraryReport(
     @Nullable String targetsProblem,
     List<Map.Entry<Path, Path>> aliases) {
 
-  public boolean loads() {
+  boolean loads() {
     return module.binds() && damaged.isEmpty() && !stackRefused;
   }
 
   /** A path as the user knows it: a file unpacked from a wheel is shown inside that wheel. */
-  public Path shown(Path path) {
+  Path shown(Path path) {
     for (Map.Entry<Path, Path> alias : aliases) {
       if (path.startsWith(alias.getKey())) {
         return alias.getValue().resolve(alias.getKey().relativize(path));
       }
     }
     return path;
+  }
+
+  /** What keeps it from loading; null if nothing does. */
+  @Nullable Catalog cause() {
+    return LoadFailure.of(module, pkg, cudaTorch)
+        .map(failure -> Catalog.require(failure.id()))
+        .orElse(stackRefused ? Catalog.EXECUTABLE_STACK : null);
   }
 }

@@ -3,66 +3,50 @@ package rocvet.commands.libs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParseResult;
-import rocvet.causes.LoadFailure;
 import rocvet.cli.Command;
+import rocvet.cli.Invocation;
 import rocvet.cli.Options;
-import rocvet.cli.Terminal;
-import rocvet.diagnosis.Catalog;
-import rocvet.output.Json;
 import rocvet.output.Screen;
 import rocvet.text.BadInputException;
+import rocvet.text.Words;
 
-public final class LibsCommand implements Command {
-  @Override
-  public String name() {
-    return "libs";
+public final class LibsCommand extends Command {
+  public LibsCommand() {
+    super("libs", "Show what a library will load, what it lacks and why, and its GPU targets.");
   }
 
   @Override
-  public String summary() {
-    return "Show what a library will load, what it lacks and why, and its GPU targets.";
+  public void declare(Options options) {
+    options.parameters("FILE", "1..*", "A library, a program, a folder or a .whl.");
+    options.python();
+    options.json();
+    options.flag("Show every tree and every symbol.", "-v", "--verbose");
+    options.footer("Example: rocvet libs --python .venv build/ops.so");
   }
 
   @Override
-  public void declare(CommandSpec spec) {
-    spec.addPositional(
-        Options.parameters("FILE", "1..*", "A library, a program, a folder or a .whl."));
-    Options.addPython(spec);
-    Options.addJson(spec);
-    spec.addOption(Options.flag("Show every tree and every symbol.", "-v", "--verbose"));
-    spec.usageMessage().footer("%nExample: rocvet libs --python .venv build/ops.so");
-  }
-
-  @Override
-  public int run(ParseResult arguments, Terminal terminal) {
+  public int run(Invocation call) {
     List<LibraryReport> reports = new ArrayList<>();
     List<Path> unread = new ArrayList<>();
     LibraryReader reader =
         new LibraryReader(
-            terminal.host(),
-            Options.value(arguments, "--python").orElse(null),
+            call.host(),
+            call.value("--python").orElse(null),
             reports::add,
             (file, reason) -> {
               unread.add(file);
-              terminal.complain(file + ": " + reason);
+              call.terminal().complain(file + ": " + reason);
             });
-    List<String> names = Options.parameters(arguments);
+    List<String> names = call.parameters();
     if (names.contains("")) {
       throw new BadInputException("a file's name is empty");
     }
-    List<Path> paths = names.stream().map(terminal.host()::absolute).toList();
+    List<Path> paths = names.stream().map(call.host()::absolute).toList();
     paths.forEach(reader::read);
-    if (arguments.hasMatchedOption("--json")) {
-      Json.print(
-          terminal.out(),
-          json ->
-              json.objects(
-                  "files", reports, (file, report) -> LibsJson.file(file, report, cause(report))));
+    if (call.has("--json")) {
+      call.printJson(json -> json.objects("files", reports, LibsJson::file));
     } else {
-      print(terminal.screen(), reports, paths, arguments.hasMatchedOption("-v"));
+      print(call.terminal().screen(), reports, paths, call.has("-v"));
     }
     return !reports.stream().allMatch(LibraryReport::loads)
         ? FAULT
@@ -84,18 +68,14 @@ public final class LibsCommand implements Command {
         screen.end();
       }
       spaced = tree;
-      LibsText.write(screen, report, cause(report), tree, verbose);
+      LibsText.write(screen, report, tree, verbose);
     }
     if (reports.size() > 1) {
       screen.end();
-      LibsText.tally(
-          screen, reports.size(), (int) reports.stream().filter(report -> !report.loads()).count());
+      long failing = reports.stream().filter(report -> !report.loads()).count();
+      screen.line(
+          Words.count(reports.size(), "file")
+              + (failing == 0 ? ", and nothing is missing." : "; " + failing + " will not load."));
     }
-  }
-
-  private static @Nullable Catalog cause(LibraryReport report) {
-    return LoadFailure.of(report.module(), report.pkg(), report.cudaTorch())
-        .map(failure -> Catalog.require(failure.id()))
-        .orElse(report.stackRefused() ? Catalog.EXECUTABLE_STACK : null);
   }
 }

@@ -1,17 +1,15 @@
 package rocvet.commands.libs;
 
-import org.jspecify.annotations.Nullable;
-import rocvet.diagnosis.Catalog;
 import rocvet.output.Json;
 
 /** The JSON of `rocvet libs` and `rocvet locate`. */
-public final class LibsJson {
+final class LibsJson {
   private LibsJson() {}
 
   /** The keys of one entry of files[]. */
-  public static void file(Json json, LibraryReport report, @Nullable Catalog cause) {
+  static void file(Json json, LibraryReport report) {
     json.put("path", report.shown(report.module().path()))
-        .put("cause", cause)
+        .put("cause", report.cause())
         .put("targets", report.targets())
         .objects(
             "libraries",
@@ -36,7 +34,7 @@ public final class LibsJson {
                         symbol.provider() == null ? null : report.shown(symbol.provider())));
   }
 
-  public static void located(Json json, LocatedLibrary located) {
+  static void located(Json json, LocatedLibrary located) {
     json.put("name", located.name())
         .objects(
             "copies",

@@ -25,7 +25,7 @@ import rocvet.tables.SystemLibrary;
 import rocvet.text.Words;
 
 /** What `rocvet libs` prints of one file. */
-public final class LibsText {
+final class LibsText {
   private static final int MOST_FOLLOWING = 5;
 
   private final Screen screen;
@@ -38,14 +38,8 @@ public final class LibsText {
     this.module = report.module();
   }
 
-  /**
-   * Writes what one file loads and lacks.
-   *
-   * @param cause what keeps it from loading; null if nothing does
-   * @param all whether to show every symbol, and the tree of a file that loads
-   */
-  public static void write(
-      Screen screen, LibraryReport report, @Nullable Catalog cause, boolean tree, boolean all) {
+  /** With all, it shows every symbol; with no tree, a file that loads gets one line. */
+  static void write(Screen screen, LibraryReport report, boolean tree, boolean all) {
     LibsText text = new LibsText(screen, report);
     if (!tree && report.loads()) {
       screen.mark(Mark.GOOD).text(" " + text.path(report.module().path()));
@@ -60,14 +54,7 @@ public final class LibsText {
     text.tree();
     text.versions();
     text.symbols(all);
-    text.ending(cause);
-  }
-
-  /** The closing line for several files. */
-  public static void tally(Screen screen, int files, int failing) {
-    screen.line(
-        Words.count(files, "file")
-            + (failing == 0 ? ", and nothing is missing." : "; " + failing + " will not load."));
+    text.ending();
   }
 
   private void tree() {
@@ -192,7 +179,8 @@ public final class LibsText {
     }
   }
 
-  private void ending(@Nullable Catalog cause) {
+  private void ending() {
+    Catalog cause = report.cause();
     List<TargetId> targets = report.targets();
     screen.line(
         "GPU targets: "

@@ -1,41 +1,31 @@
 package rocvet.commands.libs;
 
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParseResult;
 import rocvet.cli.Command;
+import rocvet.cli.Invocation;
 import rocvet.cli.Options;
-import rocvet.cli.Terminal;
-import rocvet.output.Json;
 
-public final class LocateCommand implements Command {
-  @Override
-  public String name() {
-    return "locate";
+public final class LocateCommand extends Command {
+  public LocateCommand() {
+    super("locate", "List every copy of a library, and say which one torch will load and why.");
   }
 
   @Override
-  public String summary() {
-    return "List every copy of a library, and say which one torch will load and why.";
+  public void declare(Options options) {
+    options.parameters("NAME", "1", "A library, such as libamdhip64.so.6 or rocblas.");
+    options.python();
+    options.json();
+    options.footer("Example: rocvet locate libtorch_cuda.so");
   }
 
   @Override
-  public void declare(CommandSpec spec) {
-    spec.addPositional(
-        Options.parameters("NAME", "1", "A library, such as libamdhip64.so.6 or rocblas."));
-    Options.addPython(spec);
-    Options.addJson(spec);
-    spec.usageMessage().footer("%nExample: rocvet locate libtorch_cuda.so");
-  }
-
-  @Override
-  public int run(ParseResult arguments, Terminal terminal) {
+  public int run(Invocation call) {
     LocatedLibrary located =
-        new LibraryLocator(terminal.host(), Options.value(arguments, "--python").orElse(null))
-            .find(Options.parameters(arguments).getFirst());
-    if (arguments.hasMatchedOption("--json")) {
-      Json.print(terminal.out(), json -> LibsJson.located(json, located));
+        new LibraryLocator(call.host(), call.value("--python").orElse(null))
+            .find(call.parameters().getFirst());
+    if (call.has("--json")) {
+      call.printJson(json -> LibsJson.located(json, located));
     } else {
-      LocateText.write(terminal.screen(), located);
+      new LocateText(call.terminal().screen(), located).write();
     }
     return located.copies().isEmpty() ? FAULT : OK;
   }

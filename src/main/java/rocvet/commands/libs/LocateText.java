@@ -13,17 +13,9 @@ import rocvet.tables.LibraryNames;
 import rocvet.text.Words;
 
 /** What `rocvet locate` prints. */
-public final class LocateText {
-  private final Screen screen;
-  private final LocatedLibrary located;
+record LocateText(Screen screen, LocatedLibrary located) {
 
-  private LocateText(Screen screen, LocatedLibrary located) {
-    this.screen = screen;
-    this.located = located;
-  }
-
-  public static void write(Screen screen, LocatedLibrary located) {
-    LocateText text = new LocateText(screen, located);
+  void write() {
     screen.bold(located.name());
     screen.line(
         located.python() == null
@@ -31,11 +23,11 @@ public final class LocateText {
             : ", for "
                 + (located.torch() == null ? "Python, with no torch," : "torch " + located.torch())
                 + " in "
-                + text.path(located.python()));
-    text.copies();
+                + path(located.python()));
+    copies();
     screen.end();
-    text.choice();
-    text.wanted();
+    choice();
+    wanted();
   }
 
   private void copies() {

@@ -19,7 +19,7 @@ import rocvet.facts.Version;
  * @param atImport whether importing torch loads it; if not, the choice is what dlopen would give
  * @param wantedBy for each package that needs it, the files that do
  */
-public record LocatedLibrary(
+record LocatedLibrary(
     String name,
     @Nullable Path python,
     @Nullable String torch,
@@ -36,7 +36,7 @@ public record LocatedLibrary(
    * @param rocm the ROCm release that it belongs to, if any
    * @param problem why the loader would not take it; null if it would
    */
-  public record Copy(
+  record Copy(
       Path path,
       @Nullable String version,
       @Nullable Version rocm,

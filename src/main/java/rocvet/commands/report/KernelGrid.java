@@ -11,6 +11,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.causes.KernelCoverage;
+import rocvet.commands.check.GpuLines;
 import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.facts.DeviceCode;
@@ -76,47 +77,29 @@ final class KernelGrid {
               _ -> new ArrayList<>())
           .add(device);
     }
-    Runnable head =
-        () -> {
-          html.element("th", "Library", "scope", "col");
-          columns
-              .values()
-              .forEach(alike -> html.within("th", () -> heading(alike), "scope", "col"));
-          html.element("th", "Built for", "scope", "col");
-        };
-    Runnable table =
-        () ->
-            html.within("thead", () -> html.within("tr", head))
-                .within(
-                    "tbody",
-                    () ->
-                        libraries(stack)
-                            .forEach(
-                                library ->
-                                    html.within("tr", () -> row(library, columns.values()))));
-    html.element("h2", "Kernels for each GPU")
-        .within("div", () -> html.within("table", table, "class", "grid"), "class", "scroll");
+    html.element("h2", "Kernels for each GPU");
+    html.open("div", "class", "scroll").open("table", "class", "grid");
+    html.open("thead").open("tr").element("th", "Library", "scope", "col");
+    columns.values().forEach(this::heading);
+    html.element("th", "Built for", "scope", "col").close("tr", "thead").open("tbody");
+    libraries(stack).forEach(library -> row(library, columns.values()));
+    html.close("tbody", "table", "div");
   }
 
   private void heading(List<Device> alike) {
     Device device = alike.getFirst();
     List<Integer> numbers =
         alike.stream().flatMap(each -> Stream.ofNullable(each.number())).toList();
-    html.text(numbers.isEmpty() ? "Assumed" : Words.gpus(numbers));
+    html.open("th", "scope", "col").text(numbers.isEmpty() ? "Assumed" : Words.gpus(numbers));
     if (!numbers.isEmpty()) {
       html.element("div", device.gpu().name());
     }
-    html.element(
-        "div",
-        device.realTarget().map(GfxTarget::toString).orElse("target unknown")
-            + (device.isOverridden() ? " as " + device.target().orElseThrow() : "")
-            + diagnosis.prediction().whyUnseen(device).map(why -> ", " + why).orElse(""),
-        "class",
-        "faint");
+    String unseen = diagnosis.prediction().whyUnseen(device).map(why -> ", " + why).orElse("");
+    html.element("div", GpuLines.target(device) + unseen, "class", "faint").close("th");
   }
 
   private void row(Library library, Collection<List<Device>> columns) {
-    html.element("th", library.name(), "scope", "row");
+    html.open("tr").element("th", library.name(), "scope", "row");
     for (List<Device> alike : columns) {
       Device device = alike.getFirst();
       GfxTarget target = device.target().orElse(null);
@@ -124,16 +107,14 @@ final class KernelGrid {
       boolean has = target != null && known && library.serves().test(device, target);
       Mark mark = !known ? Mark.NEUTRAL : has ? Mark.GOOD : lack(library, device);
       String word = !known ? "unknown" : has ? "yes" : "no";
-      html.within(
-          "td", () -> html.sign(mark).text(" " + word), "class", Html.tone(mark), "data-has", word);
+      html.open("td", "class", Html.tone(mark), "data-has", word);
+      html.sign(mark).text(" " + word).close("td");
     }
-    html.element(
-        "td",
+    String builtFor =
         library.targets() == null
             ? "no files of them were found"
-            : library.targets().isEmpty() ? "nothing" : Words.list(library.targets()),
-        "class",
-        "faint");
+            : library.targets().isEmpty() ? "nothing" : Words.list(library.targets());
+    html.element("td", builtFor, "class", "faint").close("tr");
   }
 
   /** A lack is drawn as a fault only where a cause makes one of it, even one that is hidden. */

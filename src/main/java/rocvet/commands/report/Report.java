@@ -12,8 +12,8 @@ import rocvet.commands.check.GpuLines;
 import rocvet.commands.check.StatusLines;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.facts.Facts;
-import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
+import rocvet.output.FindingsText;
 import rocvet.output.Mark;
 import rocvet.output.Screen;
 import rocvet.output.Style;
@@ -30,7 +30,7 @@ public record Report(Snapshot snapshot, Diagnosis diagnosis, List<String> trial)
   /** The lines that something writes to a screen with no colour. */
   public static List<String> lines(@Nullable Path home, Consumer<Screen> writer) {
     StringWriter text = new StringWriter();
-    writer.accept(new Screen(new PrintWriter(text), new Style(false, true, 0, home)));
+    writer.accept(new Screen(new PrintWriter(text), Style.document(home)));
     return text.toString().lines().dropWhile(String::isEmpty).toList();
   }
 
@@ -81,17 +81,12 @@ public record Report(Snapshot snapshot, Diagnosis diagnosis, List<String> trial)
     }
     return diagnosis.verdict() == Verdict.UNKNOWN
         ? Mark.UNKNOWN
-        : count(Severity.WARNING) > 0 ? Mark.DOUBTFUL : Mark.GOOD;
+        : FindingsText.counts(diagnosis.findings()).isEmpty() ? Mark.GOOD : Mark.DOUBTFUL;
   }
 
   /** The verdict, in a sentence that holds none of the machine's text. */
   String headline() {
-    String counts =
-        Words.and(
-            Stream.of(Severity.ERROR, Severity.WARNING)
-                .filter(severity -> count(severity) > 0)
-                .map(severity -> Words.count(count(severity), severity.toString()))
-                .toList());
+    String counts = Words.and(FindingsText.counts(diagnosis.findings()));
     String check =
         switch (diagnosis.verdict()) {
           case BROKEN -> "Found " + counts + ".";
@@ -123,9 +118,5 @@ public record Report(Snapshot snapshot, Diagnosis diagnosis, List<String> trial)
 
   private boolean failedTest() {
     return snapshot.tested() != null && snapshot.tested().verdict() == Verdict.BROKEN;
-  }
-
-  private long count(Severity severity) {
-    return diagnosis.findings().stream().filter(finding -> finding.severity() == severity).count();
   }
 }

@@ -3,6 +3,7 @@ package rocvet.commands.report;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
+import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.output.FindingsText;
@@ -11,7 +12,7 @@ import rocvet.output.Mark;
 import rocvet.snapshot.Snapshots;
 
 /** A report as one page. */
-public final class ReportHtml {
+public record ReportHtml(Html html, Report report) {
   private static final String STYLES =
       """
       .card p.faint { margin-top: .6rem; }
@@ -19,14 +20,6 @@ public final class ReportHtml {
       .evidence td { padding-left: 0; }
       .rows th { padding-left: 0; font-weight: 400; color: var(--faint); }
       """;
-
-  private final Html html;
-  private final Report report;
-
-  private ReportHtml(Html html, Report report) {
-    this.html = html;
-    this.report = report;
-  }
 
   public static void write(PrintWriter out, Report report) {
     Html.page(
@@ -42,13 +35,9 @@ public final class ReportHtml {
   }
 
   private void body() {
-    html.element("h1", "rocvet report")
-        .element("p", report.privacy(), "class", "faint")
-        .within(
-            "p",
-            () -> html.sign(report.mark()).text(" " + report.headline()),
-            "class",
-            "banner " + Html.tone(report.mark()));
+    html.element("h1", "rocvet report").element("p", report.privacy(), "class", "faint");
+    html.open("p", "class", "banner " + Html.tone(report.mark()));
+    html.sign(report.mark()).text(" " + report.headline()).close("p");
     html.element("h2", "The stack");
     StackFigure.write(html, report);
     KernelGrid.write(html, report.diagnosis());
@@ -57,20 +46,13 @@ public final class ReportHtml {
       html.element("h2", "Findings");
     }
     for (int place = 0; place < findings.size(); place++) {
-      Finding finding = findings.get(place);
-      html.within(
-          "section",
-          () -> finding(finding),
-          "id",
-          anchor(place),
-          "class",
-          "card " + Html.tone(Mark.of(finding.severity())));
+      finding(findings.get(place), anchor(place));
     }
     if (!report.diagnosis().unknown().isEmpty()) {
       html.element("h2", "Unknown")
           .lines(
               report.lines(
-                  screen -> new FindingsText(screen, null).unknown(report.diagnosis().unknown())));
+                  screen -> new FindingsText(screen).unknown(report.diagnosis().unknown())));
     }
     if (!report.trial().isEmpty()) {
       html.element("h2", "Test").lines(report.trial());
@@ -82,11 +64,8 @@ public final class ReportHtml {
       html.element("h2", "Packages");
       rows(packages);
     }
-    html.within(
-        "details",
-        () ->
-            html.element("summary", "GPUs, ROCm installs, variables and libraries")
-                .lines(report.details()));
+    html.open("details").element("summary", "GPUs, ROCm installs, variables and libraries");
+    html.lines(report.details()).close("details");
     html.element(
             "p",
             "This page holds its snapshot: give the file to rocvet check --from or rocvet diff.",
@@ -95,57 +74,36 @@ public final class ReportHtml {
         .data(Snapshots.line(report.snapshot()));
   }
 
-  private void finding(Finding finding) {
-    html.within(
-        "h3",
-        () ->
-            html.element("span", finding.severity().toString(), "class", "sign")
-                .text(": " + finding.summary()));
+  private void finding(Finding finding, String id) {
+    html.open("section", "id", id, "class", "card " + Html.tone(Mark.of(finding.severity())));
+    html.open("h3").element("span", finding.severity().toString(), "class", "sign");
+    html.text(": " + finding.summary()).close("h3");
     if (!finding.effect().isEmpty()) {
       html.element("p", finding.effect());
     }
-    html.within(
-        "table",
-        () ->
-            finding
-                .evidence()
-                .forEach(
-                    evidence ->
-                        html.within(
-                            "tr",
-                            () ->
-                                html.element("td", evidence.fact())
-                                    .within(
-                                        "td",
-                                        () -> html.element("code", evidence.source()),
-                                        "class",
-                                        "faint"))),
-        "class",
-        "evidence");
-    for (int place = 0; place < finding.remedies().size(); place++) {
-      Remedy remedy = finding.remedies().get(place);
-      String label = place == 0 ? "Fix: " : "Or: ";
-      html.within("p", () -> html.element("strong", label).text(remedy.text()));
+    html.open("table", "class", "evidence");
+    for (Evidence evidence : finding.evidence()) {
+      html.open("tr").element("td", evidence.fact());
+      html.open("td", "class", "faint").element("code", evidence.source()).close("td", "tr");
+    }
+    html.close("table");
+    String label = "Fix: ";
+    for (Remedy remedy : finding.remedies()) {
+      html.open("p").element("strong", label).text(remedy.text()).close("p");
       if (!remedy.commands().isEmpty()) {
         html.lines(remedy.commands());
       }
+      label = "Or: ";
     }
-    html.within(
-        "p",
-        () -> html.text("More: ").element("code", "rocvet causes " + finding.id()),
-        "class",
-        "faint");
+    html.open("p", "class", "faint").text("More: ");
+    html.element("code", "rocvet causes " + finding.id()).close("p", "section");
   }
 
   private void rows(Map<String, String> rows) {
-    html.within(
-        "table",
-        () ->
-            rows.forEach(
-                (name, value) ->
-                    html.within(
-                        "tr", () -> html.element("th", name, "scope", "row").element("td", value))),
-        "class",
-        "rows");
+    html.open("table", "class", "rows");
+    rows.forEach(
+        (name, value) ->
+            html.open("tr").element("th", name, "scope", "row").element("td", value).close("tr"));
+    html.close("table");
   }
 }

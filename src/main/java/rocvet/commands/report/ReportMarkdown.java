@@ -9,7 +9,7 @@ import rocvet.snapshot.Snapshots;
 import rocvet.text.Words;
 
 /** A report to paste. All of the machine's text stands in code fences, where it means nothing. */
-public final class ReportMarkdown {
+final class ReportMarkdown {
   /** GitHub takes 65,536 characters, and the user has something to say too. */
   private static final int ROOM = 62_000;
 
@@ -22,7 +22,7 @@ public final class ReportMarkdown {
   private ReportMarkdown() {}
 
   /** Returns whether the snapshot had room in it. */
-  public static boolean write(PrintWriter out, Report report) {
+  static boolean write(PrintWriter out, Report report) {
     String prose = prose(report, ROOM);
     // Plain JSON lets the user see what leaves, so it is packed only where it must be.
     String tail = snapshot("json", Snapshots.line(report.snapshot()));
@@ -48,10 +48,7 @@ public final class ReportMarkdown {
     List<String> findings =
         report.lines(
             screen -> {
-              FindingsText text =
-                  new FindingsText(
-                      screen,
-                      report.facts().torch().map(torch -> torch.path().getParent()).orElse(null));
+              FindingsText text = new FindingsText(screen, report.facts());
               text.findings(report.diagnosis().findings(), true);
               text.unknown(report.diagnosis().unknown());
             });

@@ -1,9 +1,7 @@
 package rocvet.commands.report;
 
 import java.util.List;
-import picocli.CommandLine.ParseResult;
-import rocvet.cli.Options;
-import rocvet.cli.Terminal;
+import rocvet.cli.Invocation;
 import rocvet.commands.test.TrialProgress;
 import rocvet.commands.test.TrialText;
 import rocvet.facts.Facts;
@@ -18,15 +16,15 @@ import rocvet.trial.TrialResult;
  * A trial that is run for a report: what its snapshot keeps, and the screen of {@code rocvet test}.
  */
 record ReportTrial(TestRecord tested, List<String> lines) {
-  static ReportTrial run(ParseResult arguments, Terminal terminal, Facts facts) {
-    Long pid = Options.request(arguments).pid();
-    Host host = pid == null ? terminal.host() : RunningProgram.ownHost(terminal.host(), pid);
-    TrialProgress progress = new TrialProgress(terminal, null);
+  static ReportTrial run(Invocation call, Facts facts) {
+    Long pid = call.request().pid();
+    Host host = pid == null ? call.host() : RunningProgram.ownHost(call.host(), pid);
+    TrialProgress progress = new TrialProgress(call.terminal(), null);
     TrialResult result = Trial.run(host, facts, Trial.Request.DEFAULT, progress);
     progress.clear();
     List<String> lines =
         Report.lines(
-            terminal.style().home(),
+            call.terminal().style().home(),
             screen -> {
               TrialText text = new TrialText(screen, false);
               text.dropped(result.dropped());

@@ -16,6 +16,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 import rocvet.output.Html;
 import rocvet.output.Mark;
+import rocvet.output.Screen;
 import rocvet.output.Style;
 
 /** Draws check's first screen as layers, each resting on the one below. */
@@ -54,18 +55,11 @@ final class StackFigure {
 
   static void write(Html html, Report report) {
     Map<String, List<Line>> lines = lines(report);
-    html.within(
-        "ol",
-        () ->
-            LAYERS.forEach(
-                label ->
-                    layer(
-                        html,
-                        label,
-                        lines.getOrDefault(label, List.of()),
-                        report.diagnosis().findings())),
-        "class",
-        "stack");
+    html.open("ol", "class", "stack");
+    for (String label : LAYERS) {
+      layer(html, label, lines.getOrDefault(label, List.of()), report.diagnosis().findings());
+    }
+    html.close("ol");
   }
 
   private static void layer(Html html, String label, List<Line> lines, List<Finding> findings) {
@@ -77,34 +71,22 @@ final class StackFigure {
                         && layerOf(findings.get(place)).equals(label))
             .boxed()
             .toList();
-    Stream.concat(
-            lines.stream().map(Line::mark),
-            own.stream().map(place -> Mark.of(findings.get(place).severity())))
-        .min(Comparator.comparingInt(WORST_FIRST::indexOf))
-        .ifPresent(
-            mark ->
-                html.within(
-                    "li",
-                    () ->
-                        html.within(
-                                "strong",
-                                () -> html.sign(mark).text(TITLES.getOrDefault(label, label)))
-                            .within(
-                                "div",
-                                () -> {
-                                  lines.forEach(line -> html.element("div", line.text()));
-                                  own.forEach(
-                                      place ->
-                                          html.element(
-                                              "a",
-                                              findings.get(place).summary(),
-                                              "href",
-                                              "#" + ReportHtml.anchor(place)));
-                                }),
-                    "class",
-                    "layer " + Html.tone(mark),
-                    "data-layer",
-                    label));
+    Stream<Mark> found = own.stream().map(place -> Mark.of(findings.get(place).severity()));
+    Mark mark =
+        Stream.concat(lines.stream().map(Line::mark), found)
+            .min(Comparator.comparingInt(WORST_FIRST::indexOf))
+            .orElse(null);
+    if (mark == null) {
+      return;
+    }
+    html.open("li", "class", "layer " + Html.tone(mark), "data-layer", label);
+    html.open("strong").sign(mark).text(TITLES.getOrDefault(label, label)).close("strong");
+    html.open("div");
+    lines.forEach(line -> html.element("div", line.text()));
+    for (int place : own) {
+      html.element("a", findings.get(place).summary(), "href", "#" + ReportHtml.anchor(place));
+    }
+    html.close("div", "li");
   }
 
   private static String layerOf(Finding finding) {
@@ -114,7 +96,7 @@ final class StackFigure {
 
   private static Map<String, List<Line>> lines(Report report) {
     Map<String, List<Line>> lines = new HashMap<>();
-    Style style = new Style(false, true, 0, null);
+    Style style = Style.document(null);
     String label = "";
     for (String status : report.statuses()) {
       Matcher match = STATUS.matcher(status);
@@ -146,7 +128,7 @@ final class StackFigure {
         ? new Line(Mark.UNKNOWN, "its HIP runtime was not found")
         : new Line(
             Mark.GOOD,
-            new Style(false, true, 0, report.snapshot().home())
+            Style.document(report.snapshot().home())
                 .abbreviate(release + ", loaded from " + hip.path().getParent()));
   }
 }

@@ -15,30 +15,21 @@ import rocvet.text.BadInputException;
 import rocvet.text.Words;
 
 /** Leaves a command the least used of the GPUs that it would have had. */
-final class GpuPicker {
-  private final GpuMonitor monitor;
-  private final LaunchPlan plan;
-  private final String pythonOption;
-
-  GpuPicker(GpuMonitor monitor, LaunchPlan plan, String pythonOption) {
-    this.pythonOption = pythonOption;
-    this.monitor = monitor;
-    this.plan = plan;
-  }
+record GpuPicker(GpuMonitor monitor, LaunchPlan plan, String pythonOption) {
 
   /** The findings are those that remain after the remedies. */
-  void pick(GpuDemand demand, List<Finding> findings, GpuLocks locks) {
-    List<Device> ranked = ranked(withRoom(usable(demand, findings), demand));
+  void pick(GpuRequest wanted, List<Finding> findings, GpuLocks locks) {
+    List<Device> ranked = ranked(withRoom(usable(wanted, findings), wanted));
     List<Device> picked = new ArrayList<>();
     for (Device device : ranked) {
-      if (picked.size() < demand.count() && locks.takeIfFree(device.gpu())) {
+      if (picked.size() < wanted.count() && locks.takeIfFree(device.gpu())) {
         picked.add(device);
       }
     }
     List<Device> shared =
         ranked.stream()
             .filter(device -> !picked.contains(device))
-            .limit(demand.count() - picked.size())
+            .limit(wanted.count() - picked.size())
             .toList();
     shared.forEach(device -> locks.share(device.gpu()));
     picked.addAll(shared);
@@ -51,7 +42,7 @@ final class GpuPicker {
     }
   }
 
-  private List<Device> usable(GpuDemand demand, List<Finding> findings) {
+  private List<Device> usable(GpuRequest wanted, List<Finding> findings) {
     List<Device> visible = monitor.visible();
     Set<Integer> broken =
         findings.stream()
@@ -62,10 +53,10 @@ final class GpuPicker {
         visible.stream().filter(device -> !broken.contains(device.number())).toList();
     // An error on every GPU favours none, and the command may not use the torch that was judged.
     List<Device> usable = sound.isEmpty() ? visible : sound;
-    if (usable.size() < demand.count()) {
+    if (usable.size() < wanted.count()) {
       throw new BadInputException(
           "--gpus "
-              + demand.count()
+              + wanted.count()
               + ": "
               + (usable.isEmpty()
                   ? "no GPU is"
@@ -80,17 +71,17 @@ final class GpuPicker {
     return usable;
   }
 
-  private List<Device> withRoom(List<Device> usable, GpuDemand demand) {
+  private List<Device> withRoom(List<Device> usable, GpuRequest wanted) {
     List<Device> roomy =
         usable.stream()
-            .filter(device -> monitor.freeBytes(device.gpu()).orElse(0L) >= demand.minFree())
+            .filter(device -> monitor.freeBytes(device.gpu()).orElse(0L) >= wanted.minFree())
             .toList();
-    if (roomy.size() < demand.count()) {
+    if (roomy.size() < wanted.count()) {
       throw new BadInputException(
           "--min-free: "
-              + Words.count(demand.count(), "GPU")
+              + Words.count(wanted.count(), "GPU")
               + " with "
-              + Words.size(demand.minFree())
+              + Words.size(wanted.minFree())
               + " free wanted, and "
               + roomy.size()
               + " found; see `rocvet gpus"

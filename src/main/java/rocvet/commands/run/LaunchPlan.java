@@ -46,12 +46,12 @@ public final class LaunchPlan {
         .map(value -> rest.isEmpty() ? value : value + ":" + rest);
   }
 
-  public void set(String name, String value, String reason) {
-    change(name, value, reason);
-  }
-
-  public void unset(String name, String reason) {
-    change(name, null, reason);
+  /** A null value unsets the variable. */
+  void set(String name, @Nullable String value, String reason) {
+    changes.remove(name);
+    if (!Objects.equals(original.get(name), value)) {
+      changes.put(name, new Change(value, false, reason));
+    }
   }
 
   /** Takes back any change to the variable. */
@@ -113,13 +113,6 @@ public final class LaunchPlan {
     descriptors.forEach(descriptor -> steps.add("keep:" + descriptor));
     steps.add("command:" + commandWords);
     return steps;
-  }
-
-  private void change(String name, @Nullable String value, String reason) {
-    changes.remove(name);
-    if (!Objects.equals(original.get(name), value)) {
-      changes.put(name, new Change(value, false, reason));
-    }
   }
 
   /** One word of ASCII, for printf's %b. */

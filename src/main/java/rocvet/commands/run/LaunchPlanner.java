@@ -17,18 +17,18 @@ import rocvet.repair.BuildVariables;
 import rocvet.text.NotUtf8Exception;
 
 /** Builds the plan for one command, a source of changes at a time. */
-public final class LaunchPlanner {
+final class LaunchPlanner {
   private final Host host;
   private final LaunchPlan plan;
   private @Nullable Diagnosis diagnosis;
 
-  public LaunchPlanner(Host host) {
+  LaunchPlanner(Host host) {
     this.host = host;
     plan = new LaunchPlan(host.variables());
   }
 
   /** The program that a command line starts, if that is a Python. */
-  public static Optional<Path> interpreter(Host host, String program) {
+  static Optional<Path> interpreter(Host host, String program) {
     if (!program.substring(program.lastIndexOf('/') + 1).matches("(python|pypy)[0-9.]*t?")) {
       return Optional.empty();
     }
@@ -40,12 +40,12 @@ public final class LaunchPlanner {
         : host.whichInShell(program);
   }
 
-  public LaunchPlan plan() {
+  LaunchPlan plan() {
     return plan;
   }
 
   /** Adds the remedies that consist of variables. */
-  public void applyRemedies(Facts facts, IgnoredCauses ignored) {
+  void applyRemedies(Facts facts, IgnoredCauses ignored) {
     GpuMasks masks = new GpuMasks(facts.variables());
     Optional<String> noGpu = masks.noGpu();
     Optional<String> mistyped =
@@ -81,7 +81,7 @@ public final class LaunchPlanner {
   }
 
   /** Adds what a build needs. It comes after {@link #applyRemedies}, with facts about builds. */
-  public void addBuild(boolean dryRun) {
+  void addBuild(boolean dryRun) {
     if (diagnosis == null) {
       return;
     }
@@ -98,17 +98,17 @@ public final class LaunchPlanner {
    * Picks and locks GPUs. It comes after {@link #applyRemedies}, which decides what there is to
    * pick.
    */
-  public void pickGpus(GpuDemand demand) {
+  void pickGpus(GpuRequest wanted) {
     GpuMonitor monitor =
         diagnosis == null ? GpuMonitor.of(host) : new GpuMonitor(host, diagnosis.facts());
     String python = diagnosis == null ? "" : CauseContext.of(diagnosis.facts()).pythonOption();
     new GpuPicker(monitor, plan, python)
         .pick(
-            demand, diagnosis == null ? List.of() : diagnosis.findings(), new GpuLocks(host, plan));
+            wanted, diagnosis == null ? List.of() : diagnosis.findings(), new GpuLocks(host, plan));
   }
 
   /** Puts the nvidia-smi stand-in on PATH. It is in the image, so no folder need be writable. */
-  public void addStandIn() {
+  void addStandIn() {
     prependToPath(host.installation().resolve("libexec/smi"), "the nvidia-smi stand-in");
   }
 

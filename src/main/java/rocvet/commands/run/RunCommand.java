@@ -3,11 +3,9 @@ package rocvet.commands.run;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParseResult;
 import rocvet.cli.Command;
+import rocvet.cli.Invocation;
 import rocvet.cli.Options;
-import rocvet.cli.Terminal;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.host.Host;
 import rocvet.host.ThreadLimit;
@@ -15,73 +13,65 @@ import rocvet.survey.Survey;
 import rocvet.text.BadInputException;
 import rocvet.text.NotUtf8Exception;
 
-public final class RunCommand implements Command {
+public final class RunCommand extends Command {
   /** As env(1) exits when the failure is its own. */
   private static final int OWN_FAILURE = 125;
 
-  @Override
-  public String name() {
-    return "run";
+  public RunCommand() {
+    super("run", "Run a command with the right variables, free GPUs or an nvidia-smi stand-in.");
   }
 
   @Override
-  public String summary() {
-    return "Run a command with the right variables, free GPUs or an nvidia-smi stand-in.";
+  public void declare(Options options) {
+    options.spec().parser().stopAtPositional(true);
+    options.parameters("COMMAND", "0..*", "The command and its arguments.");
+    options.flag("Put a stand-in for nvidia-smi on the command's PATH.", "--smi");
+    options.valued("--gpus", "N", "Give it the N least used GPUs, and lease them.");
+    options.valued(
+        "--min-free",
+        "SIZE",
+        "Take only GPUs with this much free, such as 8G. Alone, it takes one.");
+    options.flag(
+        "Set up a build of an extension: the SDK, the targets and a CMake correction.", "--build");
+    options.flag("Say what would change, and stop.", "--dry-run");
+    options.python();
+    options.gfx();
+    options.listed("--ignore", "ID[:PACKAGE]", "Do not mend this cause.");
+    options.footer("Example: rocvet run --smi --gpus 1 -- python train.py");
   }
 
   @Override
-  public void declare(CommandSpec spec) {
-    spec.parser().stopAtPositional(true);
-    spec.addPositional(Options.parameters("COMMAND", "0..*", "The command and its arguments."));
-    spec.addOption(Options.flag("Put a stand-in for nvidia-smi on the command's PATH.", "--smi"));
-    spec.addOption(Options.valued("--gpus", "N", "Give it the N least used GPUs, and lease them."));
-    spec.addOption(
-        Options.valued(
-            "--min-free",
-            "SIZE",
-            "Take only GPUs with this much free, such as 8G. Alone, it takes one."));
-    Options.addBuild(
-        spec, "Set up a build of an extension: the SDK, the targets and a CMake correction.");
-    spec.addOption(Options.flag("Say what would change, and stop.", "--dry-run"));
-    Options.addPython(spec);
-    Options.addGfx(spec);
-    spec.addOption(Options.listed("--ignore", "ID[:PACKAGE]", "Do not mend this cause."));
-    spec.usageMessage().footer("", "Example: rocvet run --smi --gpus 1 -- python train.py");
-  }
-
-  @Override
-  public int run(ParseResult arguments, Terminal terminal) {
-    List<String> command = Options.parameters(arguments);
-    boolean dryRun = arguments.hasMatchedOption("--dry-run");
+  public int run(Invocation call) {
+    List<String> command = call.parameters();
+    boolean dryRun = call.has("--dry-run");
     if (command.isEmpty() && !dryRun) {
       throw new BadInputException("run needs a command, as in `rocvet run -- python train.py`");
     }
-    Optional<GpuDemand> demand = demand(arguments);
-    if (arguments.hasMatchedOption("--gfx")
-        && (demand.isPresent() || !arguments.hasMatchedOption("--build"))) {
+    Optional<GpuRequest> wanted = gpusWanted(call);
+    if (call.has("--gfx") && (wanted.isPresent() || !call.has("--build"))) {
       throw new BadInputException(
           "--gfx names the GPU to build for: it goes with --build, and not with --gpus or"
               + " --min-free");
     }
-    LaunchPlanner launch = new LaunchPlanner(terminal.host());
-    applyRemedies(launch, arguments, terminal);
-    if (arguments.hasMatchedOption("--build")) {
+    LaunchPlanner launch = new LaunchPlanner(call.host());
+    applyRemedies(launch, call);
+    if (call.has("--build")) {
       launch.addBuild(dryRun);
     }
-    if (arguments.hasMatchedOption("--smi")) {
+    if (call.has("--smi")) {
       launch.addStandIn();
     }
-    demand.ifPresent(launch::pickGpus);
+    wanted.ifPresent(launch::pickGpus);
 
     List<String> lines = launch.plan().lines();
-    lines.forEach(terminal::complain);
+    lines.forEach(call.terminal()::complain);
     if (dryRun) {
       if (lines.isEmpty()) {
-        terminal.complain("nothing to change");
+        call.terminal().complain("nothing to change");
       }
       return OK;
     }
-    launch.plan().steps(command.size()).forEach(step -> terminal.out().print(step + "\n"));
+    launch.plan().steps(command.size()).forEach(step -> call.terminal().out().print(step + "\n"));
     return LaunchPlan.READY;
   }
 
@@ -91,12 +81,10 @@ public final class RunCommand implements Command {
   }
 
   /** A diagnosis that fails must not keep the user from their job. */
-  private static void applyRemedies(
-      LaunchPlanner launch, ParseResult arguments, Terminal terminal) {
-    IgnoredCauses ignored = Options.ignored(arguments);
+  private static void applyRemedies(LaunchPlanner launch, Invocation call) {
+    IgnoredCauses ignored = call.ignored();
     try {
-      launch.applyRemedies(
-          Options.survey(arguments, terminal, request(arguments, terminal)), ignored);
+      launch.applyRemedies(call.survey(request(call)), ignored);
     } catch (NotUtf8Exception e) {
       launch.plan().remark("not checked: " + e.getMessage());
     } catch (BadInputException e) {
@@ -107,24 +95,22 @@ public final class RunCommand implements Command {
           .remark(
               "not checked: "
                   + (ThreadLimit.caused(e) ? ThreadLimit.MESSAGE : "internal error: " + e));
-      if (arguments.hasMatchedOption("--debug")) {
-        e.printStackTrace(terminal.err());
-      }
+      call.debug(e);
     }
   }
 
-  private static Survey.Request request(ParseResult arguments, Terminal terminal) {
-    boolean dryRun = arguments.hasMatchedOption("--dry-run");
+  private static Survey.Request request(Invocation call) {
+    boolean dryRun = call.has("--dry-run");
     Optional<String> python =
-        Options.value(arguments, "--python")
+        call.value("--python")
             .or(
                 () ->
-                    Options.parameters(arguments).stream()
+                    call.parameters().stream()
                         .findFirst()
-                        .filter(program -> !dryRun || !isInCurrentFolder(terminal.host(), program))
-                        .flatMap(program -> LaunchPlanner.interpreter(terminal.host(), program))
+                        .filter(program -> !dryRun || !isInCurrentFolder(call.host(), program))
+                        .flatMap(program -> LaunchPlanner.interpreter(call.host(), program))
                         .map(Path::toString));
-    Survey.Request usual = Options.request(arguments);
+    Survey.Request usual = call.request();
     return new Survey.Request(python.orElse(null), null, usual.assumed(), usual.build())
         .to(dryRun ? Survey.Purpose.LOOK : Survey.Purpose.RUN);
   }
@@ -134,11 +120,11 @@ public final class RunCommand implements Command {
     return !program.contains("/") && !host.whichInShell(program).equals(host.which(program));
   }
 
-  private static Optional<GpuDemand> demand(ParseResult arguments) {
-    Optional<String> count = Options.value(arguments, "--gpus");
-    Optional<String> size = Options.value(arguments, "--min-free");
+  private static Optional<GpuRequest> gpusWanted(Invocation call) {
+    Optional<String> count = call.value("--gpus");
+    Optional<String> size = call.value("--min-free");
     return count.isEmpty() && size.isEmpty()
         ? Optional.empty()
-        : Optional.of(GpuDemand.parse(count.orElse("1"), size.orElse("0")));
+        : Optional.of(GpuRequest.parse(count.orElse("1"), size.orElse("0")));
   }
 }

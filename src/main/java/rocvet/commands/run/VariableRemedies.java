@@ -71,7 +71,7 @@ final class VariableRemedies {
         plan.set(name, value, reason(finding));
         variables = variables.with(name, value);
       } else if (action instanceof Action.UnsetVariable(String name)) {
-        plan.unset(name, reason(finding));
+        plan.set(name, null, reason(finding));
         variables = variables.with(name, null);
       }
     }

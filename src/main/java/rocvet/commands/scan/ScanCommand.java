@@ -1,42 +1,31 @@
 package rocvet.commands.scan;
 
 import java.nio.file.Path;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParseResult;
 import rocvet.cli.Command;
+import rocvet.cli.Invocation;
 import rocvet.cli.Options;
-import rocvet.cli.Terminal;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Gap;
-import rocvet.output.Json;
 import rocvet.text.BadInputException;
 
-public final class ScanCommand implements Command {
-  @Override
-  public String name() {
-    return "scan";
+public final class ScanCommand extends Command {
+  public ScanCommand() {
+    super("scan", "Find what in a source tree will break on an AMD GPU.");
   }
 
   @Override
-  public String summary() {
-    return "Find what in a source tree will break on an AMD GPU.";
+  public void declare(Options options) {
+    options.parameters("DIR", "0..1", "The folder or file to read; the current folder by default.");
+    options.reporting();
+    options.footer("Example:%n  rocvet scan --strict ~/src/project");
   }
 
   @Override
-  public void declare(CommandSpec spec) {
-    spec.addPositional(
-        Options.parameters(
-            "DIR", "0..1", "The folder or file to read; the current folder by default."));
-    Options.addReporting(spec);
-    spec.usageMessage().footer("%nExample:%n  rocvet scan --strict ~/src/project");
-  }
-
-  @Override
-  public int run(ParseResult arguments, Terminal terminal) {
-    IgnoredCauses ignored = Options.ignored(arguments);
-    String name = Options.parameters(arguments).stream().findFirst().orElse(".");
-    Path target = terminal.host().absolute(name);
-    ScanResult all = SourceScanner.scan(terminal.host(), target);
+  public int run(Invocation call) {
+    IgnoredCauses ignored = call.ignored();
+    String name = call.parameters().stream().findFirst().orElse(".");
+    Path target = call.host().absolute(name);
+    ScanResult all = SourceScanner.scan(call.host(), target);
     for (Gap gap : all.gaps()) {
       if (gap.decisive()) {
         throw new BadInputException(name + ": " + gap.reason());
@@ -48,11 +37,11 @@ public final class ScanCommand implements Command {
             all.filesRead(),
             all.notebooks(),
             all.gaps());
-    if (arguments.hasMatchedOption("--json")) {
-      Json.print(terminal.out(), json -> ScanJson.write(json, result));
+    if (call.has("--json")) {
+      call.printJson(json -> ScanJson.write(json, result));
     } else {
-      ScanText.write(terminal.screen(), result, arguments.hasMatchedOption("-v"));
+      ScanText.write(call.terminal().screen(), result, call.has("-v"));
     }
-    return Options.status(arguments, result.verdict(), result.findings());
+    return call.status(result.verdict(), result.findings());
   }
 }

@@ -4,10 +4,10 @@ import rocvet.output.FindingsJson;
 import rocvet.output.Json;
 
 /** The object of {@code rocvet scan --json}. */
-public final class ScanJson {
+final class ScanJson {
   private ScanJson() {}
 
-  public static void write(Json json, ScanResult result) {
+  static void write(Json json, ScanResult result) {
     FindingsJson.verdict(json, result.verdict(), result.gaps());
     json.objects(
             "findings",

@@ -15,10 +15,6 @@ import rocvet.findings.Verdict;
  * @param gaps what could not be read; decisive if that is the folder or file that was asked for
  */
 public record ScanResult(List<Hit> hits, int filesRead, int notebooks, List<Gap> gaps) {
-  public ScanResult {
-    hits = List.copyOf(hits);
-    gaps = List.copyOf(gaps);
-  }
 
   public List<Finding> findings() {
     return hits.stream().map(Hit::finding).toList();

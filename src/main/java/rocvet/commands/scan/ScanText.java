@@ -12,13 +12,13 @@ import rocvet.output.Screen;
 import rocvet.text.Words;
 
 /** The screen of {@code rocvet scan}. */
-public final class ScanText {
+final class ScanText {
   private static final int MOST_EVIDENCE = 4;
 
   private ScanText() {}
 
-  public static void write(Screen screen, ScanResult result, boolean verbose) {
-    FindingsText text = new FindingsText(screen, null);
+  static void write(Screen screen, ScanResult result, boolean verbose) {
+    FindingsText text = new FindingsText(screen);
     screen.line("Read " + Words.count(result.filesRead(), "source file") + ".");
     for (Hit hit : result.hits()) {
       if (verbose || hit.finding().severity() != Severity.NOTE) {

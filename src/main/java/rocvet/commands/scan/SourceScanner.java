@@ -18,7 +18,7 @@ import rocvet.commands.scan.rules.Hit;
 import rocvet.commands.scan.rules.Hits;
 import rocvet.commands.scan.rules.InlineKernels;
 import rocvet.commands.scan.rules.InlinePtx;
-import rocvet.commands.scan.rules.KernelHits;
+import rocvet.commands.scan.rules.KernelHitFilter;
 import rocvet.commands.scan.rules.LazyBinding;
 import rocvet.commands.scan.rules.LocalIncludes;
 import rocvet.commands.scan.rules.NvidiaOnlyHeader;
@@ -88,7 +88,7 @@ public final class SourceScanner {
     hipify.finish(tree, counterparts, hits);
     List<Hit> sorted = hits.list().stream().sorted(ORDER).toList();
     return new ScanResult(
-        RepeatedHits.merge(new KernelHits(tree, hipify).narrow(sorted)),
+        RepeatedHits.merge(new KernelHitFilter(tree, hipify).narrow(sorted)),
         filesRead.get(),
         tree.notebooks(),
         tree.gaps());

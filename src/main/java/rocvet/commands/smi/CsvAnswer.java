@@ -22,7 +22,9 @@ final class CsvAnswer {
       Field field = Field.named(name, apps ? Field.OF_APPS : Field.OF_GPUS);
       fields.add(field);
       headings.add(
-          field == Field.FOREIGN ? ForeignFields.heading(name).orElseThrow() : field.heading(apps));
+          field == Field.NVIDIA_ONLY
+              ? NvidiaOnlyFields.heading(name).orElseThrow()
+              : field.heading(apps));
     }
     // uv and others take any answer to mean NVIDIA, and go on to look for ROCm if this fails.
     if (Collections.frequency(fields, Field.DRIVER_VERSION) == fields.size()) {

@@ -55,8 +55,8 @@ enum Field {
   DISPLAY_MODE("display_mode", ""),
   PERSISTENCE_MODE("persistence_mode", ""),
   MIG_MODE("mig.mode.current", ""),
-  /** Any of those that {@link ForeignFields} lists. */
-  FOREIGN("", ""),
+  /** Any of those that {@link NvidiaOnlyFields} lists. */
+  NVIDIA_ONLY("", ""),
   PID("pid", ""),
   PROCESS_NAME("process_name", "", "name"),
   PROCESS_MEMORY("used_gpu_memory", "MiB", "used_memory");
@@ -86,8 +86,8 @@ enum Field {
         return field;
       }
     }
-    if (among.equals(OF_GPUS) && ForeignFields.heading(name).isPresent()) {
-      return FOREIGN;
+    if (among.equals(OF_GPUS) && NvidiaOnlyFields.heading(name).isPresent()) {
+      return NVIDIA_ONLY;
     }
     throw SmiException.unknownField(name);
   }

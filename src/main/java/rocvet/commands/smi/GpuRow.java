@@ -99,7 +99,7 @@ final class GpuRow {
           DISPLAY_MODE,
           PERSISTENCE_MODE,
           MIG_MODE,
-          FOREIGN ->
+          NVIDIA_ONLY ->
           Optional.empty();
       case PID -> process.map(GpuProcess::pid);
       case PROCESS_NAME -> process.map(GpuProcess::name);

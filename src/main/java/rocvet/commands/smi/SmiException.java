@@ -1,7 +1,7 @@
 package rocvet.commands.smi;
 
 /** A question that gets no answer, with the status that nvidia-smi exits with. */
-public final class SmiException extends RuntimeException {
+final class SmiException extends RuntimeException {
   static final int BAD_ARGUMENT = 2;
   static final int NOT_AVAILABLE = 3;
   static final int NO_PERMISSION = 4;
@@ -28,11 +28,11 @@ public final class SmiException extends RuntimeException {
         BAD_ARGUMENT, "Field \"" + name + "\" is not a valid field to query.", true);
   }
 
-  public int status() {
+  int status() {
     return status;
   }
 
-  public boolean isOnStdout() {
+  boolean isOnStdout() {
     return onStdout;
   }
 }

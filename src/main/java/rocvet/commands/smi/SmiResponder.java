@@ -14,7 +14,7 @@ import rocvet.text.Words;
 /**
  * Answers one nvidia-smi command line, once or again and again. Failures are {@link SmiException}s.
  */
-public final class SmiResponder {
+final class SmiResponder {
   /** nvidia-smi's lines, with no number that an installer could take for a driver's or CUDA's. */
   private static final List<String> VERSIONS =
       List.of(
@@ -26,18 +26,18 @@ public final class SmiResponder {
   private final SmiArguments request;
   private boolean first = true;
 
-  public SmiResponder(Host host, List<String> arguments) {
+  SmiResponder(Host host, List<String> arguments) {
     this.host = host;
     request = SmiArguments.parse(arguments);
   }
 
   /** The time between answers; empty if one is wanted. */
-  public Optional<Duration> interval() {
+  Optional<Duration> interval() {
     return Optional.ofNullable(request.interval());
   }
 
   /** Reads the GPUs anew. The lines hold no control character but XML's tabs. */
-  public List<String> answer() {
+  List<String> answer() {
     List<String> lines =
         switch (request.mode()) {
           case GPUS, APPS -> new CsvAnswer(request).lines(rows(), first);

@@ -9,10 +9,10 @@ import rocvet.trial.StepResult;
 import rocvet.trial.TrialResult;
 
 /** The object of {@code rocvet test --json}. */
-public final class TrialJson {
+final class TrialJson {
   private TrialJson() {}
 
-  public static void write(Json json, TrialResult result) {
+  static void write(Json json, TrialResult result, Facts facts) {
     FindingsJson.verdict(json, result.verdict(), result.unknown());
     json.objects("findings", result.findings(), FindingsJson::finding)
         .objects(
@@ -48,17 +48,12 @@ public final class TrialJson {
             (each, info) ->
                 each.put("path", info.path())
                     .put("targets", info.targets())
-                    .put("problem", info.problem()));
-  }
-
-  /** The whole object, with the Python that was taken. */
-  public static void write(Json json, TrialResult result, Facts facts) {
-    write(json, result);
-    json.object(
-        "python",
-        facts.python().environment(),
-        (each, python) ->
-            each.put("interpreter", python.interpreter()).put("chosen_by", python.chosenBy()));
+                    .put("problem", info.problem()))
+        .object(
+            "python",
+            facts.python().environment(),
+            (each, python) ->
+                each.put("interpreter", python.interpreter()).put("chosen_by", python.chosenBy()));
   }
 
   private static void step(Json json, StepResult step) {

@@ -19,7 +19,7 @@ public final class TrialProgress implements Trial.Listener {
   public TrialProgress(Terminal terminal, @Nullable TrialText text) {
     this.terminal = terminal;
     this.text = text;
-    live = Terminal.isTerminal(terminal.host(), 2);
+    live = terminal.isTerminal(2);
   }
 
   @Override
@@ -39,8 +39,7 @@ public final class TrialProgress implements Trial.Listener {
     if (live) {
       String line = "running " + Screen.printable(task.toString()) + " ...";
       shown = line.length();
-      terminal.err().print(line);
-      terminal.err().flush();
+      terminal.printError(line);
     }
   }
 
@@ -55,8 +54,7 @@ public final class TrialProgress implements Trial.Listener {
 
   public void clear() {
     if (shown > 0) {
-      terminal.err().print("\r" + " ".repeat(shown) + "\r");
-      terminal.err().flush();
+      terminal.printError("\r" + " ".repeat(shown) + "\r");
       shown = 0;
     }
   }

@@ -94,8 +94,7 @@ public final class TrialText {
     for (Disagreement each : result.disagreements()) {
       status("Differs", Mark.DOUBTFUL, each.with() + " " + each.said() + ", but " + each.ran());
     }
-    FindingsText text =
-        new FindingsText(screen, facts.torch().map(torch -> torch.path().getParent()).orElse(null));
+    FindingsText text = new FindingsText(screen, facts);
     text.findings(result.findings(), verbose);
     text.unknown(result.unknown());
     text.tally(result.findings(), verbose, closing(result));

@@ -1,52 +1,35 @@
 package rocvet.commands.undo;
 
-import java.io.PrintWriter;
-import java.io.Writer;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParseResult;
 import rocvet.cli.Command;
 import rocvet.cli.Consent;
+import rocvet.cli.Invocation;
 import rocvet.cli.Options;
-import rocvet.cli.TargetEnvironment;
-import rocvet.cli.Terminal;
-import rocvet.facts.Facts;
 import rocvet.output.Screen;
-import rocvet.output.Style;
 import rocvet.text.BadInputException;
 
-public final class UndoCommand implements Command {
-  @Override
-  public String name() {
-    return "undo";
+public final class UndoCommand extends Command {
+  public UndoCommand() {
+    super("undo", "Take back the repairs that `rocvet fix` made to this environment.");
   }
 
   @Override
-  public String summary() {
-    return "Take back the repairs that `rocvet fix` made to this environment.";
+  public void declare(Options options) {
+    Consent.declare(options);
+    options.flag("Show the journal of repairs, and change nothing.", "--list");
+    options.flag("With --list, print one JSON object.", "--json");
+    options.python();
+    options.valued("--pid", "PID", "Take the interpreter of a running program.");
+    options.footer("Example: rocvet undo --list");
   }
 
   @Override
-  public void declare(CommandSpec spec) {
-    Consent.declare(spec);
-    spec.addOption(Options.flag("Show the journal of repairs, and change nothing.", "--list"));
-    spec.addOption(Options.flag("With --list, print one JSON object.", "--json"));
-    Options.addPython(spec);
-    spec.addOption(Options.valued("--pid", "PID", "Take the interpreter of a running program."));
-    spec.usageMessage().footer("%nExample: rocvet undo --list");
-  }
-
-  @Override
-  public int run(ParseResult arguments, Terminal terminal) {
-    boolean json = arguments.hasMatchedOption("--json");
-    if (json && !arguments.hasMatchedOption("--list")) {
+  public int run(Invocation call) {
+    boolean json = call.has("--json");
+    if (json && !call.has("--list")) {
       throw new BadInputException("--json goes with --list");
     }
-    Screen screen =
-        json ? new Screen(new PrintWriter(Writer.nullWriter()), Style.PLAIN) : terminal.screen();
-    Facts facts = Options.survey(arguments, terminal);
-    UndoSession session =
-        new UndoSession(
-            terminal, screen, facts, TargetEnvironment.announce(facts, screen).prefix());
-    return arguments.hasMatchedOption("--list") ? session.list(json) : session.undo(arguments);
+    Screen screen = json ? Screen.silent() : call.terminal().screen();
+    UndoSession session = new UndoSession(call, screen, call.survey());
+    return call.has("--list") ? session.list(json) : session.undo();
   }
 }

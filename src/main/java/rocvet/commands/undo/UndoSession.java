@@ -8,16 +8,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ParseResult;
 import rocvet.causes.CauseContext;
 import rocvet.cli.Command;
 import rocvet.cli.Consent;
-import rocvet.cli.Terminal;
+import rocvet.cli.Invocation;
 import rocvet.facts.Facts;
 import rocvet.facts.Hook;
 import rocvet.host.Disk;
 import rocvet.host.IoErrors;
-import rocvet.output.Json;
 import rocvet.output.Mark;
 import rocvet.output.RepairText;
 import rocvet.output.Screen;
@@ -31,7 +29,7 @@ import rocvet.text.Words;
 
 /** One run of {@code rocvet undo}: what the journal records, and then rocvet's other files. */
 final class UndoSession {
-  private final Terminal terminal;
+  private final Invocation call;
   private final Screen screen;
   private final UndoText text;
   private final Facts facts;
@@ -42,15 +40,16 @@ final class UndoSession {
   /** Why the journal is of no use; rocvet's own files are removed all the same. */
   private @Nullable BadInputException noJournal;
 
-  UndoSession(Terminal terminal, Screen screen, Facts facts, Path prefix) {
-    this.terminal = terminal;
+  UndoSession(Invocation call, Screen screen, Facts facts) {
+    Path prefix = RepairText.announceEnvironment(facts, screen).prefix();
+    this.call = call;
     this.screen = screen;
     this.facts = facts;
     text = new UndoText(screen);
-    Disk disk = new Disk(terminal.host());
-    unjournaled = new UnjournaledFiles(terminal.host(), disk, facts);
+    Disk disk = new Disk(call.host());
+    unjournaled = new UnjournaledFiles(call.host(), disk, facts);
     try {
-      repairer = new Repairer(terminal.host(), disk, prefix);
+      repairer = new Repairer(call.host(), disk, prefix);
       steps = repairer.undoer().plan();
     } catch (IOException e) {
       noJournal = new BadInputException("the journal cannot be read: " + IoErrors.describe(e));
@@ -67,7 +66,7 @@ final class UndoSession {
     List<Journal.Item> items = steps.reversed().stream().map(Undoer.Step::item).toList();
     List<Path> unrecorded = unrecorded();
     if (json) {
-      Json.print(terminal.out(), out -> UndoText.journal(out, folder, items, unrecorded));
+      call.printJson(out -> UndoText.journal(out, folder, items, unrecorded));
     } else if (items.isEmpty()) {
       screen.line("No repair of this environment is on record.");
     } else {
@@ -78,7 +77,7 @@ final class UndoSession {
     return Command.OK;
   }
 
-  int undo(ParseResult arguments) {
+  int undo() {
     List<Path> unrecorded = unrecorded();
     if (steps.isEmpty() && unrecorded.isEmpty()) {
       if (noJournal != null) {
@@ -94,11 +93,10 @@ final class UndoSession {
         steps.stream().filter(step -> step.refusal() == null || !step.changes().isEmpty()).toList();
     boolean whole = steps.stream().allMatch(step -> step.refusal() == null);
     int count = possible.size() + (unrecorded.isEmpty() ? 0 : 1);
-    if (arguments.hasMatchedOption("--dry-run") || count == 0) {
+    if (call.has("--dry-run") || count == 0) {
       screen.end();
       screen.line("Nothing was changed.");
-    } else if (Consent.isGiven(
-        arguments, terminal, screen, "Take back " + Words.count(count, "repair") + "?")) {
+    } else if (Consent.isGiven(call, screen, "Take back " + Words.count(count, "repair") + "?")) {
       whole &= takeBack(possible);
       nameTheRest();
     } else {
@@ -124,7 +122,7 @@ final class UndoSession {
               || ending.kind() == Repairer.Ending.Kind.NEEDLESS;
     }
     for (Path file : Stream.concat(unjournaled.find().stream(), own.stream()).distinct().toList()) {
-      if (terminal.host().exists(file) || terminal.host().isLink(file)) {
+      if (call.host().exists(file) || call.host().isLink(file)) {
         Repairer.Ending ending = unjournaled.remove(file);
         RepairText.ending(screen, "removed", screen.style().abbreviate(file.toString()), ending);
         whole &= ending.kind() == Repairer.Ending.Kind.DONE;
@@ -162,7 +160,7 @@ final class UndoSession {
     facts.variables().hook().entries().stream()
         .map(Hook.Entry::file)
         .distinct()
-        .filter(file -> terminal.host().exists(file) && !own.contains(terminal.host().real(file)))
+        .filter(file -> call.host().exists(file) && !own.contains(call.host().real(file)))
         .forEach(
             file ->
                 screen.line(

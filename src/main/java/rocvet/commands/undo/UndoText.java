@@ -10,12 +10,7 @@ import rocvet.repair.Journal;
 import rocvet.repair.Undoer;
 
 /** What {@code rocvet undo} shows of the journal. */
-final class UndoText {
-  private final Screen screen;
-
-  UndoText(Screen screen) {
-    this.screen = screen;
-  }
+record UndoText(Screen screen) {
 
   void step(Undoer.Step step) {
     heading(step.item());

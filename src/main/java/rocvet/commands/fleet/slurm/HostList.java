@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
@@ -63,8 +62,8 @@ public final class HostList {
     return list.toString();
   }
 
-  /** Each name, in the list's order; empty if the text is not a host list. */
-  public static Optional<List<String>> expand(String list) {
+  /** Each name, in the list's order; none if the text is not a host list. */
+  public static List<String> expand(String list) {
     Set<String> names = new LinkedHashSet<>();
     List<String> stems = List.of("");
     int at = 0;
@@ -80,7 +79,7 @@ public final class HostList {
                 ? List.of()
                 : next == '[' ? numbers(list.substring(at + 1, end)) : List.of("" + next);
         if (endings.isEmpty() || names.size() + (long) stems.size() * endings.size() > MOST_NAMES) {
-          return Optional.empty();
+          return List.of();
         }
         stems = stems.stream().flatMap(stem -> endings.stream().map(stem::concat)).toList();
         at = end;
@@ -88,7 +87,7 @@ public final class HostList {
       at++;
     }
     names.remove("");
-    return Optional.of(List.copyOf(names));
+    return List.copyOf(names);
   }
 
   private static String ranges(List<Name> names) {

@@ -38,7 +38,7 @@ record JobGpus(Map<String, Integer> byNode) {
                   .results()
                   .mapToInt(gpus -> Integer.parseInt(gpus.group(1)))
                   .sum();
-          HostList.expand(line.group(1)).orElse(List.of()).forEach(node -> byNode.put(node, count));
+          HostList.expand(line.group(1)).forEach(node -> byNode.put(node, count));
         }
       }
     }

@@ -8,5 +8,6 @@ public sealed interface NodeAnswer {
   @SuppressWarnings("ArrayRecordComponent") // It is parsed once and dropped, never compared.
   record Printed(String node, byte[] output) implements NodeAnswer {}
 
+  /** The node gave no snapshot. */
   record None(String node, String reason) implements NodeAnswer {}
 }

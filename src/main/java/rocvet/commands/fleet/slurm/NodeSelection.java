@@ -96,6 +96,6 @@ record NodeSelection(List<String> options, List<String> nodes, Map<String, Strin
   }
 
   private static List<String> names(Optional<String> list) {
-    return list.flatMap(HostList::expand).orElse(List.of());
+    return list.map(HostList::expand).orElse(List.of());
   }
 }

@@ -28,7 +28,7 @@ record NodeState(String node, String partition, String state, String reason) {
     String[] cells = line.split("\\|", 4);
     return cells.length < 4
         ? Stream.empty()
-        : HostList.expand(cells[0]).orElse(List.of()).stream()
+        : HostList.expand(cells[0]).stream()
             .map(node -> new NodeState(node, cells[1], cells[2], cells[3].strip()));
   }
 

@@ -2,34 +2,41 @@ package rocvet.commands.fleet.slurm;
 
 import java.time.Duration;
 import java.util.Collection;
-import java.util.function.Consumer;
+import rocvet.cli.Terminal;
 import rocvet.facts.Secrets;
+import rocvet.output.Screen;
 import rocvet.text.Words;
 
-/** Tells the user how far the gathering has come, no more often than is worth reading. */
-public final class Progress {
+/**
+ * Tells the user on stderr how far the gathering has come: one line that is rewritten on a
+ * terminal, and a line now and then in a log.
+ */
+public final class Progress implements AutoCloseable {
+  private static final Duration ON_TERMINAL = Duration.ofMillis(200);
+  private static final Duration IN_LOG = Duration.ofSeconds(2);
+
+  /** A line that wraps cannot be rewritten. */
+  private static final int WIDEST = 78;
+
   private static final int MOST_NAMED = 8;
 
-  private final Duration interval;
-  private final Consumer<String> status;
-  private final Consumer<String> notes;
+  private final Terminal terminal;
+  private final boolean rewrites;
+  private int width;
   private long shown = System.nanoTime();
   private String last = "";
   private int answered;
   private int unreachable;
 
-  /**
-   * @param status gets a line that replaces the one before
-   * @param notes gets lines that should stay
-   */
-  public Progress(Duration interval, Consumer<String> status, Consumer<String> notes) {
-    this.interval = interval;
-    this.status = status;
-    this.notes = notes;
+  public Progress(Terminal terminal) {
+    this.terminal = terminal;
+    rewrites = terminal.isTerminal(2);
   }
 
+  /** A line that stays. */
   public void note(String line) {
-    notes.accept(Secrets.cut(line));
+    close();
+    terminal.complain(Secrets.cut(line));
   }
 
   public void count(boolean reached) {
@@ -53,7 +60,7 @@ public final class Progress {
   }
 
   private boolean isDue() {
-    return System.nanoTime() - shown >= interval.toNanos();
+    return System.nanoTime() - shown >= (rewrites ? ON_TERMINAL : IN_LOG).toNanos();
   }
 
   private void show(int left, String more) {
@@ -67,7 +74,26 @@ public final class Progress {
     shown = System.nanoTime();
     if (!line.equals(last)) {
       last = line;
-      status.accept(line);
+      status(line);
+    }
+  }
+
+  private void status(String text) {
+    if (!rewrites) {
+      terminal.complain(text);
+      return;
+    }
+    String line = Screen.printable(text);
+    line = line.substring(0, Math.min(line.length(), WIDEST));
+    terminal.printError("\r" + Screen.pad(line, width));
+    width = line.length();
+  }
+
+  @Override
+  public void close() {
+    if (width > 0) {
+      terminal.printError("\r" + " ".repeat(width) + "\r");
+      width = 0;
     }
   }
 }

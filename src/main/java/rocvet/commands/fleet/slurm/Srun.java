@@ -49,9 +49,10 @@ final class Srun {
    * @throws IOException if no task was started
    */
   List<String> run(Path srun, NodeSelection selection) throws IOException {
+    Host environment = host.as(SlurmVariables.forSrun(host, user), host.workingDirectory());
     boolean late;
     try (StreamingProcess child =
-        new StreamingProcess(environment(), srun, arguments(selection), this::cancel)) {
+        new StreamingProcess(environment, srun, arguments(selection), this::cancel)) {
       late = follow(child);
     }
     if (!output.hasLaunched()) {
@@ -128,10 +129,6 @@ final class Srun {
     words.addAll(List.of("/bin/sh", "-c", script, "sh", tag, rocvet.toString()));
     words.addAll(request.command());
     return words;
-  }
-
-  private Host environment() {
-    return host.as(SlurmVariables.forSrun(host, user), host.workingDirectory());
   }
 
   /**

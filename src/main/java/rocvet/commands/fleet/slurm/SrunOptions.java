@@ -131,11 +131,7 @@ record SrunOptions(List<String> selection, List<String> others, Map<String, Stri
                 () -> new BadInputException("srun's --gpus-per-task needs a number: " + each));
     long nodes =
         number(values.get("nodes"))
-            .or(
-                () ->
-                    HostList.expand(values.getOrDefault("nodelist", ""))
-                        .map(names -> (long) names.size()))
-            .orElse(0L);
+            .orElseGet(() -> (long) HostList.expand(values.getOrDefault("nodelist", "")).size());
     long tasks =
         number(values.get("ntasks-per-node"))
             .or(() -> number(values.get("tasks-per-node")))

@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -115,7 +114,7 @@ final class SrunOutput {
         task.begin();
         if (step == null) {
           // This srun words its log in some other way.
-          HostList.expand(rest).orElse(List.of()).forEach(this::task);
+          HostList.expand(rest).forEach(this::task);
         }
       }
       case "missing" -> settle(new NodeAnswer.None(node, "rocvet is not at " + rocvet + " there"));
@@ -135,7 +134,8 @@ final class SrunOutput {
     if (launch.find()) {
       step = launch.group(1);
       task(launch.group(2));
-      for (String number : names("[" + launch.group(3).replaceAll("[\\[\\]]", "") + "]")) {
+      for (String number :
+          HostList.expand("[" + launch.group(3).replaceAll("[\\[\\]]", "") + "]")) {
         nodeOfTask.put(number, launch.group(2));
       }
     } else if (lost.find()) {
@@ -144,12 +144,12 @@ final class SrunOutput {
           atLaunch
               ? "Slurm could not start a task there: " + lost.group(2)
               : "the node failed during the job";
-      for (String node : names(lost.group(atLaunch ? 1 : 3))) {
+      for (String node : HostList.expand(lost.group(atLaunch ? 1 : 3))) {
         lostNode |= waiting.containsKey(node);
         settle(new NodeAnswer.None(node, reason));
       }
     } else if (ended.find()) {
-      for (String node : names(ended.group(1))) {
+      for (String node : HostList.expand(ended.group(1))) {
         Optional.ofNullable(waiting.get(node)).ifPresent(task -> task.ended(ended.group(2)));
       }
     } else if (line.startsWith("srun: ")
@@ -172,9 +172,5 @@ final class SrunOutput {
     if (settled.add(answer.node())) {
       answers.accept(answer);
     }
-  }
-
-  private static List<String> names(String list) {
-    return HostList.expand(list).orElse(List.of());
   }
 }

@@ -12,7 +12,6 @@ import rocvet.findings.Severity;
 
 /** Requirements, install commands and base images that bring a CUDA build. */
 public final class CudaRequirement implements Rule {
-  public static final Catalog CAUSE = Catalog.CUDA_REQUIREMENT;
 
   private static final String START = "(?<![\\w./-])";
   private static final String TORCH = "torch(?:vision|audio)?";
@@ -311,7 +310,7 @@ public final class CudaRequirement implements Rule {
     hits.add(
         file,
         offset,
-        CAUSE
+        Catalog.CUDA_REQUIREMENT
             .finding(severity, SourceFile.printable(summary))
             .effect(
                 "What gets installed cannot use an AMD GPU, and may replace a ROCm build that"

@@ -11,7 +11,6 @@ import rocvet.findings.Severity;
 
 /** nvcc or CUDA_HOME demanded, or taken as the test for a GPU, with no path for ROCm. */
 public final class CudaToolkitExpected implements Rule {
-  public static final Catalog CAUSE = Catalog.CUDA_TOOLKIT_EXPECTED;
 
   private static final Pattern CMAKE =
       Pattern.compile(
@@ -112,7 +111,7 @@ public final class CudaToolkitExpected implements Rule {
     hits.add(
         file,
         offset,
-        CAUSE
+        Catalog.CUDA_TOOLKIT_EXPECTED
             .finding(
                 Severity.WARNING,
                 what

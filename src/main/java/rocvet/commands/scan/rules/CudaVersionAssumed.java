@@ -15,7 +15,6 @@ import rocvet.findings.Severity;
  * torch.version.cuda, which is None on ROCm, parsed as a version or taken as the test for a GPU.
  */
 public final class CudaVersionAssumed implements Rule {
-  public static final Catalog CAUSE = Catalog.CUDA_VERSION_ASSUMED;
 
   private static final String NAME = "torch.version.cuda";
   private static final Pattern USED_AS_TEXT =
@@ -88,7 +87,7 @@ public final class CudaVersionAssumed implements Rule {
     hits.add(
         file,
         offset,
-        CAUSE
+        Catalog.CUDA_VERSION_ASSUMED
             .finding(Severity.ERROR, "torch.version.cuda is used as text, but is None on ROCm")
             .effect("Python raises a TypeError or an AttributeError."),
         Remedy.of(
@@ -114,7 +113,7 @@ public final class CudaVersionAssumed implements Rule {
         hits.add(
             file,
             offset,
-            CAUSE
+            Catalog.CUDA_VERSION_ASSUMED
                 .finding(
                     stops ? Severity.ERROR : Severity.WARNING,
                     "torch.version.cuda is used as the test for a GPU")

@@ -16,7 +16,7 @@ import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
 
 /** Decides whether the code already keeps an AMD machine away from a place, or catches its fall. */
-public final class Guards {
+final class Guards {
   private static final int CALLER_DEPTH = 3;
 
   private static final Pattern INCLUDE_GUARD =

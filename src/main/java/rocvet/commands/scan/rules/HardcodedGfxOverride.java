@@ -15,7 +15,6 @@ import rocvet.findings.Severity;
 
 /** HSA_OVERRIDE_GFX_VERSION set to one value, whatever the GPU is. */
 public final class HardcodedGfxOverride implements Rule {
-  public static final Catalog CAUSE = Catalog.HARDCODED_GFX_OVERRIDE;
 
   private static final String VARIABLE = "HSA_OVERRIDE_GFX_VERSION";
   private static final Pattern SET =
@@ -82,7 +81,7 @@ public final class HardcodedGfxOverride implements Rule {
       hits.add(
           file,
           offset,
-          CAUSE
+          Catalog.HARDCODED_GFX_OVERRIDE
               .finding(
                   isDefault ? Severity.NOTE : Severity.WARNING,
                   VARIABLE

@@ -14,7 +14,6 @@ import rocvet.findings.Severity;
 
 /** /opt/rocm with no way to override it. A Dockerfile is free to name its own image's folders. */
 public final class HardcodedRocmPath implements Rule {
-  public static final Catalog CAUSE = Catalog.HARDCODED_ROCM_PATH;
 
   private static final Pattern PATH =
       Pattern.compile("(?:(?<=-[IL])|(?<=-isystem)|(?<![\\w/.}~)]))/opt/rocm(?![a-zA-Z_])");
@@ -78,7 +77,7 @@ public final class HardcodedRocmPath implements Rule {
         hits.add(
             file,
             offset,
-            CAUSE
+            Catalog.HARDCODED_ROCM_PATH
                 .finding(Severity.WARNING, "/opt/rocm is named with no way to override it")
                 .effect(
                     "This fails where ROCm is elsewhere: in a module, a conda environment or pip's"

@@ -17,7 +17,6 @@ import rocvet.findings.Severity;
 
 /** CUDA sources that the project's own hipify lists neither include nor ignore. */
 public final class HipifySourceOmitted implements Rule {
-  public static final Catalog CAUSE = Catalog.HIPIFY_SOURCE_OMITTED;
 
   private static final Pattern FOREIGN =
       Pattern.compile(
@@ -88,7 +87,7 @@ public final class HipifySourceOmitted implements Rule {
         hits.add(
             list.file(),
             list.offset(),
-            CAUSE
+            Catalog.HIPIFY_SOURCE_OMITTED
                 .finding(Severity.WARNING, "the hipify list leaves out " + shown)
                 .effect(
                     "The ROCm build lacks its code or meets CUDA's headers, and fails to compile,"

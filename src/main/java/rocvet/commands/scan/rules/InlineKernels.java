@@ -5,12 +5,7 @@ import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 
 /** Applies the rules for CUDA sources to the strings that torch's load_inline compiles. */
-public final class InlineKernels implements Rule {
-  private final List<Rule> rules;
-
-  public InlineKernels(List<Rule> rules) {
-    this.rules = rules;
-  }
+public record InlineKernels(List<Rule> rules) implements Rule {
 
   @Override
   public List<String> triggers(Language language) {

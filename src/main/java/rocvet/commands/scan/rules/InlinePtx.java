@@ -13,7 +13,6 @@ import rocvet.findings.Severity;
 
 /** Assembly in PTX, NVIDIA's instruction set, which hipify copies as it is. */
 public final class InlinePtx implements Rule {
-  public static final Catalog CAUSE = Catalog.INLINE_PTX;
 
   private static final Pattern ASM =
       Pattern.compile("(?<![A-Za-z\\d])asm(?:__)?(?:\\s+(?:volatile|__volatile__|inline))?\\s*\\(");
@@ -52,7 +51,7 @@ public final class InlinePtx implements Rule {
         hits.add(
             file,
             match.start(),
-            CAUSE
+            Catalog.INLINE_PTX
                 .finding(Severity.ERROR, "inline PTX cannot be compiled for an AMD GPU")
                 .effect("The compiler rejects its constraints or its instructions."),
             Remedy.of(

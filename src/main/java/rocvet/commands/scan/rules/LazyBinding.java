@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import rocvet.commands.scan.syntax.Brackets;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
@@ -45,7 +46,7 @@ public final class LazyBinding implements Rule {
         hits.add(
             file,
             offset,
-            UndefinedSymbolsAllowed.CAUSE
+            Catalog.UNDEFINED_SYMBOLS_ALLOWED
                 .finding(Severity.WARNING, "RTLD_LAZY hides undefined symbols")
                 .effect(
                     "A library that lacks a function loads, and kills the process at the first call"

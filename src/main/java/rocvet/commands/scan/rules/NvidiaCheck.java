@@ -9,7 +9,7 @@ import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
 
 /** Follows a test for something of NVIDIA's to what it decides. */
-final class NvidiaCheck {
+record NvidiaCheck(SourceFile file, Guards guards) {
   /** What comes of the test on an AMD machine. */
   enum Outcome {
     /** It only selects code that is for NVIDIA, as it should. */
@@ -50,14 +50,6 @@ final class NvidiaCheck {
 
   private static final Pattern RETURNS = Pattern.compile("\\breturn +(?:True|False|0|1)\\b");
   private static final Pattern TERNARY = Pattern.compile("\\bif\\b|&&|\\|\\|");
-
-  private final SourceFile file;
-  private final Guards guards;
-
-  NvidiaCheck(SourceFile file, Guards guards) {
-    this.file = file;
-    this.guards = guards;
-  }
 
   /** The outcome of the test there, directly or through the variable that it is assigned to. */
   Outcome at(int offset) {

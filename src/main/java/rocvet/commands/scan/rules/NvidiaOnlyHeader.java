@@ -14,7 +14,6 @@ import rocvet.host.Resources;
 
 /** Headers that ROCm lacks and that torch's hipify leaves as they are. */
 public final class NvidiaOnlyHeader implements Rule {
-  public static final Catalog CAUSE = Catalog.NVIDIA_ONLY_HEADER;
 
   static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include[ \\t]*([<\"])([^>\"\\n]+)[>\"]");
 
@@ -63,7 +62,7 @@ public final class NvidiaOnlyHeader implements Rule {
           hits.add(
               file,
               include.start(),
-              CAUSE
+              Catalog.NVIDIA_ONLY_HEADER
                   .finding(
                       family.severity(),
                       "torch's hipify does not translate the headers of " + family.name())

@@ -11,7 +11,6 @@ import rocvet.text.Shell;
 
 /** Calls of nvidia-smi, and its presence taken for that of a GPU. */
 public final class NvidiaSmiCall implements Rule {
-  public static final Catalog CAUSE = Catalog.NVIDIA_SMI_MISSING;
 
   @Override
   public List<String> triggers(Language language) {
@@ -27,38 +26,32 @@ public final class NvidiaSmiCall implements Rule {
       Finding.Builder finding =
           switch (use.effect()) {
             case CRASHES ->
-                CAUSE
+                Catalog.NVIDIA_SMI_MISSING
                     .finding(Severity.ERROR, "nvidia-smi is called, which AMD machines lack")
                     .effect("The call fails, and the program stops here.");
             case NO_OUTPUT ->
-                CAUSE
+                Catalog.NVIDIA_SMI_MISSING
                     .finding(Severity.WARNING, "nvidia-smi is called, which AMD machines lack")
                     .effect("The shell says \"command not found\", and the caller gets no output.");
             case NO_GPU ->
-                CAUSE
+                Catalog.NVIDIA_SMI_MISSING
                     .finding(Severity.WARNING, "nvidia-smi is used as the test for a GPU")
                     .effect("On an AMD machine the program concludes that there is no GPU.");
             case REFUSES ->
-                CAUSE
+                Catalog.NVIDIA_SMI_MISSING
                     .finding(Severity.ERROR, "nvidia-smi is required, which AMD machines lack")
                     .effect("The program refuses to go on without it.");
           };
-      if (use.effect() == ProgramUses.Effect.NO_GPU) {
-        // The stand-in is not offered: it would make an installer pick CUDA wheels.
-        hits.add(
-            file,
-            use.offset(),
-            finding,
-            Remedy.of(
-                "Ask torch.cuda.is_available(), which is True on ROCm too, or also look for"
-                    + " /dev/kfd."));
-      } else {
-        hits.add(file, use.offset(), finding, remedy(file));
-      }
+      hits.add(file, use.offset(), finding, remedy(file, use.effect()));
     }
   }
 
-  private static Remedy remedy(SourceFile file) {
+  private static Remedy remedy(SourceFile file, ProgramUses.Effect effect) {
+    if (effect == ProgramUses.Effect.NO_GPU) {
+      // The stand-in is not offered: it would make an installer pick CUDA wheels.
+      return Remedy.of(
+          "Ask torch.cuda.is_available(), which is True on ROCm too, or also look for /dev/kfd.");
+    }
     String change =
         file.language == Language.PYTHON
             ? "Ask torch instead: torch.cuda.mem_get_info(), device_count() and get_device_name()"

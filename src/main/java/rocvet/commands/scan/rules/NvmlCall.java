@@ -6,6 +6,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
+import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
@@ -58,7 +59,7 @@ public final class NvmlCall implements Rule {
       hits.add(
           file,
           offset,
-          NvidiaSmiCall.CAUSE
+          Catalog.NVIDIA_SMI_MISSING
               .finding(
                   wrapper ? Severity.WARNING : Severity.ERROR,
                   wrapper

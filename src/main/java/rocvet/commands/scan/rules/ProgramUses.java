@@ -75,17 +75,15 @@ final class ProgramUses {
   static List<Use> find(SourceFile file, String program) {
     ProgramUses finder = new ProgramUses(file, program);
     List<Use> uses = new ArrayList<>();
-    for (int offset : file.places(program)) {
-      if (!file.isWordAt(offset - 1) && !file.isWordAt(offset + program.length())) {
-        Effect effect =
-            switch (file.language) {
-              case PYTHON, C -> finder.inString(offset);
-              case CMAKE -> finder.inCmake(offset);
-              default -> finder.inShell(offset);
-            };
-        if (effect != null) {
-          uses.add(new Use(offset, effect));
-        }
+    for (int offset : file.wholeWords(program)) {
+      Effect effect =
+          switch (file.language) {
+            case PYTHON, C -> finder.inString(offset);
+            case CMAKE -> finder.inCmake(offset);
+            default -> finder.inShell(offset);
+          };
+      if (effect != null) {
+        uses.add(new Use(offset, effect));
       }
     }
     return uses;

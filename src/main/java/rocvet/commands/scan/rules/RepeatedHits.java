@@ -69,10 +69,10 @@ public final class RepeatedHits {
   }
 
   private static boolean isKernel(Hit hit) {
-    return KernelHits.CAUSES.contains(Catalog.of(hit.finding()));
+    return KernelHitFilter.CAUSES.contains(Catalog.of(hit.finding()));
   }
 
   private static boolean isHeader(Hit hit) {
-    return NvidiaOnlyHeader.CAUSE.is(hit.finding());
+    return Catalog.NVIDIA_ONLY_HEADER.is(hit.finding());
   }
 }

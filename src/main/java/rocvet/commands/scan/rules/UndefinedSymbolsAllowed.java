@@ -11,7 +11,6 @@ import rocvet.findings.Severity;
 
 /** Linker flags that put off an undefined symbol until the library is loaded. */
 public final class UndefinedSymbolsAllowed implements Rule {
-  public static final Catalog CAUSE = Catalog.UNDEFINED_SYMBOLS_ALLOWED;
 
   private static final Pattern FLAG =
       Pattern.compile(
@@ -48,7 +47,7 @@ public final class UndefinedSymbolsAllowed implements Rule {
         hits.add(
             file,
             match.start(),
-            CAUSE
+            Catalog.UNDEFINED_SYMBOLS_ALLOWED
                 .finding(Severity.WARNING, match.group() + " lets undefined symbols through")
                 .effect(
                     "A source or library that the ROCm build leaves out still links, and fails at"

@@ -21,7 +21,6 @@ import rocvet.findings.Severity;
  * A warp of 32 lanes taken for granted. AMD's data-centre GPUs have 64, and every mask has 64 bits.
  */
 public final class WarpSizeAssumed implements Rule {
-  public static final Catalog CAUSE = Catalog.WARP_SIZE_ASSUMED;
   static final String NARROW_MASK = "a 32-bit lane mask is passed to a warp function";
 
   private static final String NAME =
@@ -129,7 +128,7 @@ public final class WarpSizeAssumed implements Rule {
         hits.add(
             file,
             match.start(),
-            CAUSE
+            Catalog.WARP_SIZE_ASSUMED
                 .finding(Severity.WARNING, "a warp is taken to have 32 lanes")
                 .effect(
                     "It has 64 on Instinct and Vega GPUs, where code that works across lanes can"
@@ -147,7 +146,7 @@ public final class WarpSizeAssumed implements Rule {
         hits.add(
             file,
             match.start(),
-            CAUSE
+            Catalog.WARP_SIZE_ASSUMED
                 .finding(Severity.ERROR, NARROW_MASK)
                 .effect("HIP refuses to compile it: \"The mask must be a 64-bit integer\"."),
             Remedy.of(

@@ -116,10 +116,17 @@ public final class SourceFile {
     return places;
   }
 
+  /** The places where it is not part of a longer name. */
+  public List<Integer> wholeWords(String word) {
+    return places(word).stream()
+        .filter(i -> !isWordAt(i - 1) && !isWordAt(i + word.length()))
+        .toList();
+  }
+
   /** Where a name stands whole, outside strings or in the braces of an f-string. */
   public List<Integer> uses(String name, Span range) {
-    return places(name).stream()
-        .filter(i -> range.contains(i) && !isWordAt(i - 1) && !isWordAt(i + name.length()))
+    return wholeWords(name).stream()
+        .filter(range::contains)
         .filter(i -> stringAt(i) == null || "{$".indexOf(code.charAt(i - 1)) >= 0)
         .toList();
   }
@@ -147,7 +154,7 @@ public final class SourceFile {
     return new SourceFile(path, Language.C, new String(kept));
   }
 
-  public boolean isWordAt(int offset) {
+  private boolean isWordAt(int offset) {
     return offset >= 0
         && offset < code.length()
         && (Character.isLetterOrDigit(code.charAt(offset)) || code.charAt(offset) == '_');

@@ -30,13 +30,13 @@ class HostListTest {
           """)
   void foldsAndExpands(String names, String list) {
     assertThat(HostList.fold(List.of(names.split(" ")))).isEqualTo(list);
-    assertThat(HostList.expand(list).orElseThrow()).containsExactlyInAnyOrder(names.split(" "));
+    assertThat(HostList.expand(list)).containsExactlyInAnyOrder(names.split(" "));
   }
 
   @Test
   void expandsSeveralBracketsInOneName() {
     assertThat(HostList.expand("r[1-2]n[09-10],x"))
-        .contains(List.of("r1n09", "r1n10", "r2n09", "r2n10", "x"));
+        .containsExactly("r1n09", "r1n10", "r2n09", "r2n10", "x");
   }
 
   @ParameterizedTest
@@ -80,8 +80,7 @@ class HostListTest {
               .output()
               .strip();
       assertThat(HostList.fold(names)).isEqualTo(slurms);
-      assertThat(HostList.expand(slurms).orElseThrow())
-          .isEqualTo(names.stream().sorted(HostList.ORDER).toList());
+      assertThat(HostList.expand(slurms)).isEqualTo(names.stream().sorted(HostList.ORDER).toList());
     }
   }
 }

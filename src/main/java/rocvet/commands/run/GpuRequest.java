@@ -6,10 +6,10 @@ import java.util.regex.Pattern;
 import rocvet.text.BadInputException;
 
 /** How many GPUs a command wants, and the bytes that must be free on each. */
-public record GpuDemand(int count, long minFree) {
+record GpuRequest(int count, long minFree) {
 
   /** From the values of --gpus and --min-free. */
-  public static GpuDemand parse(String count, String size) {
+  static GpuRequest parse(String count, String size) {
     if (!count.matches("[1-9][0-9]{0,3}")) {
       throw new BadInputException("--gpus " + count + ": not a number of GPUs such as 1 or 4");
     }
@@ -25,6 +25,6 @@ public record GpuDemand(int count, long minFree) {
             : Math.scalb(
                 Double.parseDouble(match.group(1)),
                 10 * (1 + "KMGT".indexOf(match.group(2).toUpperCase(Locale.ROOT))));
-    return new GpuDemand(Integer.parseInt(count), (long) bytes);
+    return new GpuRequest(Integer.parseInt(count), (long) bytes);
   }
 }

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  * Fields of nvidia-smi 595 for which amdgpu has no value. They are answered as a card that lacks
  * the feature answers them, since one unknown field fails a whole query.
  */
-final class ForeignFields {
+final class NvidiaOnlyFields {
   private record Family(String names, String unit) {}
 
   private static final List<Family> FAMILIES =
@@ -28,7 +28,7 @@ final class ForeignFields {
                   + "|edpp_multiplier|mig\\.mode\\.pending|hostname",
               ""));
 
-  private ForeignFields() {}
+  private NvidiaOnlyFields() {}
 
   /** Empty if nvidia-smi has no such field either. */
   static Optional<String> heading(String name) {

@@ -14,9 +14,9 @@ import rocvet.commands.scan.tree.WordFilter;
 import rocvet.diagnosis.Catalog;
 
 /** Drops the hits in C and CUDA files that the rest of the tree keeps out of a ROCm build. */
-public final class KernelHits {
+public final class KernelHitFilter {
   static final Set<Catalog> CAUSES =
-      Set.of(InlinePtx.CAUSE, WarpSizeAssumed.CAUSE, NvidiaOnlyHeader.CAUSE);
+      Set.of(Catalog.INLINE_PTX, Catalog.WARP_SIZE_ASSUMED, Catalog.NVIDIA_ONLY_HEADER);
 
   private static final int INCLUDE_DEPTH = 4;
   private static final Pattern VENDORED =
@@ -41,7 +41,7 @@ public final class KernelHits {
   /** Whether CMake has a ROCm build, so that what is under its CUDA option is not part of that. */
   private boolean hasRocmOption;
 
-  public KernelHits(SourceTree tree, HipifySourceOmitted hipify) {
+  public KernelHitFilter(SourceTree tree, HipifySourceOmitted hipify) {
     this.tree = tree;
     this.hipify = hipify;
   }
@@ -49,7 +49,7 @@ public final class KernelHits {
   public List<Hit> narrow(List<Hit> hits) {
     Set<String> names =
         hits.stream()
-            .filter(KernelHits::isInKernel)
+            .filter(KernelHitFilter::isInKernel)
             .map(hit -> LocalIncludes.name(hit.file().toString()))
             .collect(Collectors.toSet());
     if (!names.isEmpty()) {
@@ -114,13 +114,11 @@ public final class KernelHits {
     boolean cmake = file.language == Language.CMAKE;
     hasRocmOption |= cmake && file.blocks().stream().anyMatch(b -> Condition.namesAmd(b.head));
     for (String name : names) {
-      for (int offset : file.places(name)) {
-        if (!file.isWordAt(offset - 1) && !file.isWordAt(offset + name.length())) {
-          boolean nvidiaOnly = source ? guards.covers(offset) : guards.isForNvidiaOnly(offset);
-          mentions
-              .computeIfAbsent(name, _ -> new ArrayList<>())
-              .add(new Mention(file.path, nvidiaOnly, cmake && isUnderCudaOption(file, offset)));
-        }
+      for (int offset : file.wholeWords(name)) {
+        boolean nvidiaOnly = source ? guards.covers(offset) : guards.isForNvidiaOnly(offset);
+        mentions
+            .computeIfAbsent(name, _ -> new ArrayList<>())
+            .add(new Mention(file.path, nvidiaOnly, cmake && isUnderCudaOption(file, offset)));
       }
     }
   }

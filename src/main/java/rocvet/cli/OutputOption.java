@@ -5,8 +5,8 @@ import java.util.Optional;
 import java.util.Set;
 import rocvet.text.BadInputException;
 
-/** The format that the name of an output file asks for. */
-public final class OutputName {
+/** The file that -o names, and the format to write in it. */
+public final class OutputOption {
   /** A program that opens such a file would choke on what rocvet writes. */
   private static final Set<String> FOREIGN =
       Set.of(
@@ -14,14 +14,28 @@ public final class OutputName {
                   + " png jpg jpeg gif svg gz tgz bz2 xz zst zip 7z tar")
               .split(" ", -1));
 
-  private OutputName() {}
+  private OutputOption() {}
+
+  /** Empty for standard output. */
+  public static Optional<String> name(Invocation call) {
+    return call.value("--output").filter(name -> !name.equals("-"));
+  }
 
   /**
-   * json or html; empty if the name leaves it to the command.
+   * As --format, --json or else the file's name says; empty if they leave it to the command.
    *
    * @param endings those that the command can write, for the complaint about any other format
    */
-  public static Optional<String> format(String file, String endings) {
+  public static Optional<String> format(Invocation call, String endings) {
+    return call.value("--format")
+        .or(
+            () ->
+                call.has("--json")
+                    ? Optional.of("json")
+                    : byEnding(name(call).orElse(""), endings));
+  }
+
+  private static Optional<String> byEnding(String file, String endings) {
     int dot = file.lastIndexOf('.');
     String ending = dot < 0 ? "" : file.substring(dot + 1).toLowerCase(Locale.ROOT);
     if (FOREIGN.contains(ending)) {

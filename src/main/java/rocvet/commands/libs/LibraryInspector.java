@@ -32,14 +32,14 @@ import rocvet.survey.system.PlatformReader;
 import rocvet.tables.LibraryNames;
 
 /** Examines files in one context, sharing what has been read. */
-final class LibraryInspection {
+final class LibraryInspector {
   private final Host host;
   private final TorchProcess process;
   private final LibraryPool pool;
   private final ModuleLoader loader;
   private final ModuleFaults faults;
 
-  LibraryInspection(Host host, ImportContext context) {
+  LibraryInspector(Host host, ImportContext context) {
     this.host = host;
     process = new TorchProcess(host, context);
     pool = new LibraryPool(host, process, () -> PackageFiles.find(host, new Gaps(), context));
