@@ -52,6 +52,8 @@ class ExamplesTest {
         texts.stream()
             .flatMap(text -> EXAMPLE.matcher(text).results())
             .map(found -> found.group(1))
+            // The blanks of a general remedy.
+            .map(line -> line.replace("{target}", "gfx1100").replace("{library}", "libc.so.6"))
             .toList();
     assertThat(lines).hasSizeGreaterThan(50);
     var examples = new LinkedHashSet<List<String>>();

@@ -37,7 +37,7 @@ public final class InstallsReader {
       host.variable(name).map(host::absolute).ifPresent(roots::add);
     }
     for (String name : List.of("PATH", "LD_LIBRARY_PATH")) {
-      for (String folder : host.variable(name).orElse("").split(":", -1)) {
+      for (String folder : host.entries(name)) {
         Optional.ofNullable(host.real(host.absolute(folder)).getParent()).ifPresent(roots::add);
       }
     }
