@@ -1,6 +1,7 @@
 package rocvet.commands;
 
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import picocli.CommandLine.Model.ArgSpec;
 import rocvet.diagnosis.Catalog;
@@ -21,7 +22,7 @@ sealed interface Offer {
       return new Words(StreamSupport.stream(declared.spliterator(), false).toList());
     }
     return switch (argument.paramLabel()) {
-      case "ID", "ID[:PACKAGE]" -> new Words(Catalog.ALL.stream().map(Entry::id).toList());
+      case "ID", "ID[:PACKAGE]" -> new Words(Stream.of(Catalog.values()).map(Catalog::id).toList());
       case "COMMAND" -> new Program();
       case "FIELDS", "IDS", "MS", "N", "NAME", "PID", "SECONDS", "SIZE", "TARGET", "WORDS" ->
           new Words(List.of());
