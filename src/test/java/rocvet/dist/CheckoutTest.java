@@ -31,13 +31,13 @@ class CheckoutTest {
     assertThat(command.finish()).returns(0, Run.Result::status).returns("", Run.Result::err);
 
     var page = checkout.resolve("src/main/resources/rocvet/causes/cpu-wheel.md");
-    Files.writeString(page, Files.readString(page) + "A new line.\n");
+    Files.writeString(page, Files.readString(page).replace("## Why\n", "## Why\nA new line.\n"));
     var rebuilt = command.finish();
 
     assertThat(rebuilt.err()).matches("rocvet: building with [^\\e\n]*\n");
     assertThat(rebuilt.status()).isZero();
     assertThat((String) ParsedJson.parse(rebuilt.out()).get("causes.0.page"))
-        .endsWith("A new line.\n");
+        .contains("A new line.\n");
     assertThat(command.finish()).isEqualTo(new Run.Result(0, rebuilt.out(), ""));
   }
 

@@ -83,7 +83,9 @@ public final class Tree {
 
   private static Path temporaryFolder() {
     var folder = unchecked(() -> Files.createTempDirectory("rocvet-test"));
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(folder)));
+    // It holds so many files that Surefire would not wait for their removal.
+    var remove = new ProcessBuilder("rm", "-rf", folder.toString());
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> unchecked(remove::start)));
     return folder;
   }
 
