@@ -23,9 +23,11 @@ import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
+import rocvet.testing.Slow;
 import rocvet.testing.StandInLibrary;
 
 /** Sets wrong variables at random, and types the first remedy of each finding as it is printed. */
+@Slow
 class VariableRemediesConvergeTest {
   private static final int CASES = Integer.getInteger("rocvet.cases", 15);
   private static final String OTHER = "/opt/rocm-7.2.0";

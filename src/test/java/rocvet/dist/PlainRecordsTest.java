@@ -8,8 +8,10 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rocvet.testing.Run;
+import rocvet.testing.Slow;
 
 /** The image's records are rewritten, and the other tests run on javac's: they must agree. */
+@Slow
 class PlainRecordsTest {
   private static final String PROGRAM =
       """

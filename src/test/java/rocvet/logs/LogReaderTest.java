@@ -18,7 +18,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rocvet.findings.Severity;
 import rocvet.logs.LogReading.Quote;
+import rocvet.testing.Slow;
 
+@Slow
 class LogReaderTest {
   private static final String HANG =
       "HW Exception by GPU node-3 (Agent handle: 0x1) reason :GPU Hang";

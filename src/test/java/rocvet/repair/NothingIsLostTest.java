@@ -19,8 +19,10 @@ import rocvet.testing.Cli;
 import rocvet.testing.Listing;
 import rocvet.testing.Machine;
 import rocvet.testing.ParsedJson;
+import rocvet.testing.Slow;
 import rocvet.testing.StandInLibrary;
 
+@Slow
 class NothingIsLostTest {
   private static final String LIBRARY = BuildMachine.TORCH + "/lib/libamdhip64.so";
 

@@ -21,7 +21,9 @@ import rocvet.findings.Verdict;
 import rocvet.host.Permission;
 import rocvet.testing.Machine;
 import rocvet.testing.Run;
+import rocvet.testing.Slow;
 
+@Slow
 class DamagedFilesTest {
   private static final String TORCH = Machine.SITE + "/torch/";
 

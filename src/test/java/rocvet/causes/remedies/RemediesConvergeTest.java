@@ -21,9 +21,11 @@ import rocvet.findings.Severity;
 import rocvet.host.Resources;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
+import rocvet.testing.Slow;
 import rocvet.testing.Upstream;
 
 /** Whoever pastes the first remedy of each finding is done within two rounds. */
+@Slow
 class RemediesConvergeTest {
   private static final long SEED = 20261229;
   private static final Pattern HONEST =

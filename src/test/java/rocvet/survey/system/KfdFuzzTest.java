@@ -8,8 +8,10 @@ import rocvet.fuzz.FuzzTarget;
 import rocvet.survey.files.Gaps;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
+import rocvet.testing.Slow;
 
 /** The files of a machine with two GPUs. The input holds their texts, with form feeds between. */
+@Slow
 class KfdFuzzTest extends FuzzTarget {
   private static final List<String> FILES =
       List.of(
