@@ -200,6 +200,7 @@ public enum Catalog {
 
   // Only a log, a trial or a source tree can show these.
   NO_GPU_VISIBLE(GPU, NEEDS_THE_GPU),
+  GPU_HARDWARE_ERROR(GPU, NEEDS_THE_GPU),
   GPU_HANG(WORKLOAD, NEEDS_THE_GPU),
   GPU_MEMORY_FAULT(WORKLOAD, NEEDS_THE_GPU),
   GPU_P2P_FAILURE(WORKLOAD, NEEDS_THE_GPU),
