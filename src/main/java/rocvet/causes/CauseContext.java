@@ -42,19 +42,26 @@ public record CauseContext(Facts facts, Prediction prediction) {
 
   /** One of rocvet's commands, with the options that make it examine the same thing. */
   public String command(String name) {
-    return "rocvet "
-        + name
-        + pythonOption()
-        + (isAssumed()
-            ? " --gfx "
-                + facts.assumed().stream().map(TargetId::spelling).collect(Collectors.joining(","))
-            : "");
+    return "rocvet " + name + pythonOption() + gfxOption();
+  }
+
+  /** What a command needs, after a blank, in order to assume the same GPUs; often nothing. */
+  public String gfxOption() {
+    return isAssumed()
+        ? " --gfx "
+            + facts.assumed().stream().map(TargetId::spelling).collect(Collectors.joining(","))
+        : "";
   }
 
   /** What a command needs, after a blank, in order to examine the same Python; often nothing. */
   public String pythonOption() {
     PythonEnvironment environment = facts.python().environment();
-    return environment == null || !environment.chosenBy().matches("--python|process .*")
+    PythonEnvironment.Kernel kernel = environment == null ? null : environment.kernel();
+    if (kernel != null && kernel.file() != null && !kernel.running()) {
+      return " --python " + Shell.quote(kernel.file().resolveSibling(""));
+    }
+    return environment == null
+            || (kernel == null && !environment.chosenBy().matches("--python|process .*"))
         ? ""
         : " --python "
             + Shell.quote(

@@ -2,6 +2,7 @@ package rocvet.cli;
 
 import java.io.IOException;
 import rocvet.output.Screen;
+import rocvet.survey.python.RunningKernel;
 import rocvet.text.BadInputException;
 
 /** Asking before anything is changed. */
@@ -14,7 +15,12 @@ public final class Consent {
   }
 
   public static boolean willAsk(Invocation call) {
-    return !call.has("--yes") && !call.has("--dry-run") && call.terminal().isTerminal(0);
+    return !call.has("--yes") && !call.has("--dry-run") && canAsk(call);
+  }
+
+  /** A notebook gives its ! commands a terminal on which nobody can type. */
+  private static boolean canAsk(Invocation call) {
+    return call.terminal().isTerminal(0) && RunningKernel.ancestor(call.host()).isEmpty();
   }
 
   /** The screen has shown the plan. Fails where there is nobody to ask. */
@@ -29,7 +35,7 @@ public final class Consent {
       // Nobody can agree to a plan that they were not shown.
       return false;
     }
-    if (!terminal.isTerminal(0)) {
+    if (!canAsk(call)) {
       throw new BadInputException(
           "nothing was changed, as there is no terminal to ask on; pass --yes to go ahead");
     }

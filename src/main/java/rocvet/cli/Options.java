@@ -45,7 +45,11 @@ public record Options(CommandSpec spec) {
   }
 
   public void python() {
-    valued("--python", "PATH", "The interpreter or environment folder to examine.");
+    valued(
+        "--python",
+        "PATH",
+        "What to examine: a Python, an environment's or project's folder, or the name of an"
+            + " environment or Jupyter kernel.");
   }
 
   public void pid() {

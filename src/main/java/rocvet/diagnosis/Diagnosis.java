@@ -51,6 +51,7 @@ public record Diagnosis(
             .stream()
             .map(new FixOffers(context)::mark)
             .map(Installer.of(facts.python())::withPip)
+            .map(new NotebookRemedies(context)::adapt)
             .toList();
     List<Gap> unknown = new ArrayList<>(facts.gaps());
     unknownGpus(facts).ifPresent(unknown::add);

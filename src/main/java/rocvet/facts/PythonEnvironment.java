@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param managed whether the system's package manager forbids pip there
  * @param conda the program that manages a conda environment; null for other kinds
  * @param lockFile a uv project's lock, to which {@code uv sync} would return; null if there is none
+ * @param kernel null unless it is examined as a Jupyter kernel
  */
 public record PythonEnvironment(
     Path interpreter,
@@ -27,7 +28,17 @@ public record PythonEnvironment(
     boolean writable,
     boolean managed,
     @Nullable String conda,
-    @Nullable Path lockFile) {
+    @Nullable Path lockFile,
+    @Nullable Kernel kernel) {
+
+  /**
+   * A Jupyter kernel.
+   *
+   * @param file its kernel.json; null if it is running and none was found
+   * @param writable whether this user can change that file
+   * @param running whether its process was examined, and not only its file
+   */
+  public record Kernel(@Nullable Path file, boolean writable, boolean running) {}
 
   /** What made the environment. */
   public enum Kind {

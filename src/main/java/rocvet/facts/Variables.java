@@ -43,6 +43,10 @@ public record Variables(
     return new Variables(values, profiles, scripts, folders, other);
   }
 
+  public Variables withProfiles(List<Assignment> others) {
+    return new Variables(values, others, scripts, folders, hook);
+  }
+
   public static Variables of(Map<String, String> values) {
     return new Variables(values, List.of(), List.of(), Map.of(), Hook.NONE);
   }

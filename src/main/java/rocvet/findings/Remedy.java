@@ -33,6 +33,10 @@ public record Remedy(
     return new Remedy(other, commands, actions, fix, install, runsPip);
   }
 
+  public Remedy withCommands(List<String> others) {
+    return new Remedy(text, List.copyOf(others), actions, fix, install, runsPip);
+  }
+
   public Remedy withoutActions() {
     return new Remedy(text, commands, List.of(), null, install, runsPip);
   }

@@ -51,6 +51,14 @@ final class PythonCodecs {
   private static final Codec<String> CONDA =
       TERM.where(Set.of("conda", "mamba", "micromamba")::contains);
 
+  private static final Codec<PythonEnvironment.Kernel> KERNEL =
+      record(
+          f ->
+              new PythonEnvironment.Kernel(
+                  f.orNone("file", FILE, PythonEnvironment.Kernel::file),
+                  f.need("writable", FLAG, PythonEnvironment.Kernel::writable),
+                  f.need("running", FLAG, PythonEnvironment.Kernel::running)));
+
   private static final Codec<PythonEnvironment> ENVIRONMENT =
       record(
           f ->
@@ -65,7 +73,8 @@ final class PythonCodecs {
                   f.or("writable", FLAG, PythonEnvironment::writable, true),
                   f.or("managed", FLAG, PythonEnvironment::managed, false),
                   f.orUnknown("conda", CONDA, PythonEnvironment::conda),
-                  f.orUnknown("lock_file", FILE, PythonEnvironment::lockFile)));
+                  f.orUnknown("lock_file", FILE, PythonEnvironment::lockFile),
+                  f.added("kernel", KERNEL, PythonEnvironment::kernel)));
 
   private static final Codec<PythonPackage> PACKAGE =
       record(

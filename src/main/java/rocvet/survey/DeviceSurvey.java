@@ -44,12 +44,10 @@ public final class DeviceSurvey {
 
   /** For the Python that --python names, or for null the usual one. */
   public static DeviceSurvey forPython(Host host, @Nullable String named) {
-    Optional<PythonChoice> choice =
-        named == null
-            ? PythonChoice.usual(host, new Gaps())
-            : Optional.of(PythonChoice.named(host, named, "--python"));
-    Optional<SearchPath> path = choice.map(found -> locate(host, found));
-    return new DeviceSurvey(host, _ -> path);
+    Optional<PythonChoice> choice = PythonChoice.meant(host, named, new Gaps());
+    Host started = choice.map(found -> found.asStarted(host)).orElse(host);
+    Optional<SearchPath> path = choice.map(found -> locate(started, found));
+    return new DeviceSurvey(started, _ -> path);
   }
 
   /**
@@ -66,7 +64,7 @@ public final class DeviceSurvey {
         hardware ->
             decided || hardware.gpus().stream().map(Gpu::target).distinct().count() < 2
                 ? Optional.empty()
-                : PythonChoice.usual(host, new Gaps())
+                : PythonChoice.meant(host, null, new Gaps())
                     .filter(found -> mayHaveHook(host, found))
                     .map(found -> SiteFolders.guess(host, found)));
   }

@@ -17,13 +17,11 @@ import rocvet.facts.PythonEnvironment.Kind;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Torch;
-import rocvet.facts.Version;
 import rocvet.host.BackgroundTask;
 import rocvet.host.Host;
 import rocvet.host.IoErrors;
 import rocvet.host.Permission;
 import rocvet.survey.files.Gaps;
-import rocvet.survey.files.VersionFile;
 import rocvet.survey.modules.NativeReader;
 import rocvet.survey.python.ContainerWrapper;
 import rocvet.survey.python.ImportContext;
@@ -35,13 +33,21 @@ import rocvet.survey.python.SiteFolders;
 import rocvet.survey.python.TorchReader;
 import rocvet.text.Shell;
 
-/** Reads a Python environment and its torch, importing nothing. */
-record PythonReader(Host host, Gaps gaps) {
+/**
+ * Reads a Python environment and its torch, importing nothing.
+ *
+ * @param alone whether it is the only one examined. One of a list that has no torch is not read
+ *     further, and no others are looked for
+ */
+record PythonReader(Host host, Gaps gaps, boolean alone) {
   PythonSetup read(PythonChoice choice) {
     // The folders nearly always tell what the interpreter will, so reading need not wait for it.
     BackgroundTask<NativeReader> early =
-        new BackgroundTask<>(
-            () -> new NativeReader(host, ImportContext.of(host, SiteFolders.guess(host, choice))));
+        alone
+            ? new BackgroundTask<>(
+                () ->
+                    new NativeReader(host, ImportContext.of(host, SiteFolders.guess(host, choice))))
+            : null;
     Path interpreter = choice.interpreter();
     SearchPath answer = null;
     Gap failure = null;
@@ -78,11 +84,21 @@ record PythonReader(Host host, Gaps gaps) {
               null);
       return new PythonSetup(describe(choice, none), Map.of(), null, false, List.of(), null);
     }
+    return readPackages(choice, answer, failure, early);
+  }
+
+  /** The answer is the interpreter's, and the failure is why it gave none. */
+  private PythonSetup readPackages(
+      PythonChoice choice,
+      @Nullable SearchPath answer,
+      @Nullable Gap failure,
+      @Nullable BackgroundTask<NativeReader> early) {
     if (failure != null) {
       gaps.add(failure);
     }
     SearchPath path = answer == null ? SiteFolders.guess(host, choice) : answer;
-    NativeReader modules = readerFor(ImportContext.of(host, path), early);
+    NativeReader modules =
+        alone || path.torch() != null ? readerFor(ImportContext.of(host, path), early) : null;
     PythonEnvironment environment = describe(choice, path);
     Map<String, PythonPackage> packages = PackagesReader.read(host, gaps, path.folders());
     // A torch that has lost its __init__.py is no package to Python, but it still has a version.
@@ -93,18 +109,23 @@ record PythonReader(Host host, Gaps gaps) {
     if (folder != null) {
       Torch torch = new TorchReader(host, gaps, environment, packages, folder).read().orElse(null);
       return new PythonSetup(
-          environment, packages, torch, false, shadowed(environment, torch), modules.await(gaps));
+          environment,
+          packages,
+          torch,
+          false,
+          shadowed(environment, torch),
+          modules == null ? null : modules.await(gaps));
     }
     boolean absent =
         !isUnreadable(path)
-            && (!host.exists(interpreter) || isWhole(path, answer != null, failure));
+            && (!host.exists(choice.interpreter()) || isWhole(path, answer != null, failure));
     return new PythonSetup(
         environment,
         packages,
         null,
         absent,
-        absent ? NearbyEnvironments.find(host, path.prefix()) : List.of(),
-        modules.await(gaps));
+        absent && alone ? NearbyEnvironments.find(host, path.prefix()) : List.of(),
+        modules == null ? null : modules.await(gaps));
   }
 
   /** The torches later on the search path, which the one that is imported hides. */
@@ -118,24 +139,18 @@ record PythonReader(Host host, Gaps gaps) {
       Path other = site.resolve("torch");
       if (host.exists(other.resolve("__init__.py")) && seen.add(host.real(other))) {
         Path where = site.equals(environment.site()) ? environment.prefix() : site;
-        buildOf(other).ifPresent(version -> hidden.add(new PythonSetup.Nearby(where, version)));
+        NearbyEnvironments.buildOf(host, other)
+            .ifPresent(version -> hidden.add(new PythonSetup.Nearby(where, version)));
       }
     }
     return List.copyOf(hidden);
   }
 
-  /** A distribution's ROCm build does not say so in its version. */
-  private Optional<String> buildOf(Path torch) {
-    VersionFile file = VersionFile.parse(host.value(torch.resolve("version.py")).orElse(""));
-    String suffix =
-        file.get("hip").flatMap(Version::parse).map(hip -> "+rocm" + hip.series()).orElse("");
-    return file.version().map(version -> version.contains("+rocm") ? version : version + suffix);
-  }
-
-  private NativeReader readerFor(ImportContext context, BackgroundTask<NativeReader> early) {
+  private NativeReader readerFor(
+      ImportContext context, @Nullable BackgroundTask<NativeReader> early) {
     try {
-      NativeReader started = early.await(Duration.ofSeconds(10));
-      if (started.isFor(context)) {
+      NativeReader started = early == null ? null : early.await(Duration.ofSeconds(10));
+      if (started != null && started.isFor(context)) {
         return started;
       }
     } catch (IOException e) {
@@ -205,7 +220,8 @@ record PythonReader(Host host, Gaps gaps) {
             && path.library() != null
             && host.exists(path.library().resolve("EXTERNALLY-MANAGED")),
         kind == Kind.CONDA ? condaProgram(prefix) : null,
-        kind == Kind.UV && host.exists(lock) ? lock : null);
+        kind == Kind.UV && host.exists(lock) ? lock : null,
+        choice.notebook() == null ? null : choice.notebook().fact(host));
   }
 
   /** The history names the program that made the environment. */

@@ -37,6 +37,7 @@ import rocvet.survey.files.Gaps;
 import rocvet.survey.python.PathEncoding;
 import rocvet.survey.python.PythonChoice;
 import rocvet.survey.python.PythonChoice.Trust;
+import rocvet.survey.python.RunningKernel;
 import rocvet.survey.python.RunningProgram;
 import rocvet.survey.python.SiteFolders;
 import rocvet.survey.rocm.InstallsReader;
@@ -71,7 +72,7 @@ public final class Survey {
   /**
    * What to examine.
    *
-   * @param python an interpreter or an environment's folder; null for the usual choice
+   * @param python what --python was given; null for the usual choice
    * @param pid a process whose interpreter and variables to take; null for rocvet's own
    * @param assumed GPUs to judge for, in place of the machine's own
    * @param build whether to examine the compilers and SDKs too
@@ -93,6 +94,11 @@ public final class Survey {
 
     public Request to(Purpose other) {
       return new Request(python, pid, assumed, build, other);
+    }
+
+    /** The machine as what is examined sees it, to start programs in its place. */
+    public Host hostToRunOn(Host own) {
+      return PythonChoice.hostFor(pid == null ? own : RunningProgram.ownHost(own, pid), python);
     }
   }
 
@@ -129,17 +135,54 @@ public final class Survey {
     return new Survey(onFailure).read(host, request);
   }
 
+  /** The machine alone, for {@link #ofPython}. */
+  public static Facts ofMachine(
+      Host host, List<TargetId> assumed, Consumer<IOException> onFailure) {
+    return new Survey(onFailure)
+        .read(host, new Request(null, null, assumed, false), null, Optional.empty());
+  }
+
+  /** One of many Pythons, on a machine that has been read once for them all. */
+  public static Facts ofPython(
+      Host own, Facts machine, PythonChoice choice, Consumer<IOException> onFailure) {
+    return new Survey(onFailure).readPython(choice.asStarted(own), machine, choice);
+  }
+
+  private Facts readPython(Host host, Facts machine, PythonChoice choice) {
+    machine.gaps().forEach(gaps::add);
+    Path prefix = choice.prefix();
+    Facts plain =
+        machine.with(
+            new Reading<>(_ -> VariablesReader.read(host, prefix))
+                .orElse(VariablesReader.values(host), "where variables are set", false),
+            new Reading<>(found -> InstallsReader.read(host, found, rootsIn(host, prefix)))
+                .orElse(List.of(), "the ROCm installs", false),
+            new Reading<>(found -> new PythonReader(host, found, false).read(choice))
+                .orElse(PythonSetup.UNKNOWN, "the Python environment", true));
+    return withBuild(
+        host,
+        withKernel(withHook(host, plain, prefix), Optional.of(choice)),
+        new Request(null, null, machine.assumed(), false));
+  }
+
   private Facts read(Host own, Request request) {
     RunningProgram program = request.pid() == null ? null : RunningProgram.find(own, request.pid());
     Host host = program == null ? own : program.host();
     Optional<PythonChoice> choice = choose(own, request, program);
+    return read(
+        choice.map(python -> python.asStarted(host)).orElse(host), request, program, choice);
+  }
+
+  private Facts read(
+      Host host, Request request, @Nullable RunningProgram program, Optional<PythonChoice> choice) {
     PathEncoding.require(
         host,
         choice,
         request.python() != null || (program != null && program.interpreter() != null));
     Reading<PythonSetup> pythonReading =
         new Reading<>(
-            found -> choice.map(new PythonReader(host, found)::read).orElse(PythonSetup.UNKNOWN));
+            found ->
+                choice.map(new PythonReader(host, found, true)::read).orElse(PythonSetup.UNKNOWN));
     Reading<Devices> deviceReading =
         new Reading<>(
             found -> {
@@ -173,7 +216,14 @@ public final class Survey {
             request.assumed(),
             List.of(),
             BuildSetup.NONE);
-    return withBuild(host, withHook(host, plain, prefix), request);
+    return withBuild(host, withKernel(withHook(host, plain, prefix), choice), request);
+  }
+
+  private static Facts withKernel(Facts facts, Optional<PythonChoice> choice) {
+    return choice
+        .map(PythonChoice::notebook)
+        .map(notebook -> facts.with(notebook.withOrigins(facts.variables())))
+        .orElse(facts);
   }
 
   /** Only the search path says which hooks run, so what their variables change is read again. */
@@ -243,15 +293,18 @@ public final class Survey {
   private Optional<PythonChoice> choose(
       Host own, Request request, @Nullable RunningProgram program) {
     Trust trust = program == null || program.ours() ? Trust.CHOSEN : Trust.FOREIGN;
-    if (request.python() != null) {
-      return Optional.of(PythonChoice.named(own, request.python(), "--python").with(trust));
-    }
-    if (program != null && program.interpreter() != null) {
+    if (request.python() == null && program != null && program.interpreter() != null) {
       return Optional.of(
-          new PythonChoice(program.interpreter(), "process " + request.pid(), trust));
+          new PythonChoice(
+              program.interpreter(),
+              "process " + request.pid(),
+              trust,
+              RunningKernel.of(program).orElse(null)));
     }
     Optional<PythonChoice> choice =
-        PythonChoice.usual(program == null ? own : program.host(), gaps)
+        (request.python() == null && program != null
+                ? PythonChoice.usual(program.host(), gaps)
+                : PythonChoice.meant(own, request.python(), gaps))
             .map(
                 usual ->
                     trust == Trust.FOREIGN

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import rocvet.causes.CauseContext;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.diagnosis.NotebookRemedies;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.facts.HipLibraries;
@@ -124,7 +125,7 @@ public final class Trial {
         harmful.values(),
         steps,
         observed.gpus(),
-        List.copyOf(findings),
+        findings.stream().map(new NotebookRemedies(CauseContext.of(check.facts()))::adapt).toList(),
         retries,
         onGpus() ? new Disagreements(check, observed, review).all(failures, rocminfo) : List.of(),
         rocminfo.orElse(null),

@@ -25,7 +25,13 @@ public final class TorchMissing implements Cause {
           : Outcome.absent("torch is installed");
     }
     Finding.Builder finding =
-        error("this Python has no torch")
+        error(
+                "this Python has no torch"
+                    + switch (python.nearby().size()) {
+                      case 0 -> "";
+                      case 1 -> ", but another environment has";
+                      default -> ", but other environments have";
+                    })
             .effect(
                 context.facts().build().staleLinks().isEmpty()
                     ? "import torch will fail with ModuleNotFoundError."
@@ -41,9 +47,22 @@ public final class TorchMissing implements Cause {
     List<Remedy> remedies = new ArrayList<>(List.of(Reinstall.forGpus(context)));
     python.nearby().stream()
         .min(Comparator.comparing(other -> !other.version().contains("rocm")))
-        .map(other -> "rocvet check --python " + Shell.quote(other.prefix()))
-        .map(check -> Remedy.of("If you meant another environment, check that one:", check))
-        .ifPresent(remedies::add);
+        .map(other -> lookAt(context, environment, other))
+        .ifPresent(remedies::addFirst);
     return Outcome.present(finding.fix(remedies));
+  }
+
+  /** A second torch is gigabytes, and most often the wrong Python was started. */
+  private static Remedy lookAt(
+      CauseContext context, PythonEnvironment own, PythonSetup.Nearby other) {
+    return Remedy.of(
+        "You may have meant another environment, so check that one before you install anything."
+            + (own.kernel() == null
+                ? ""
+                : " To use it in a notebook, change the notebook's kernel.")
+            + " `rocvet envs"
+            + context.gfxOption()
+            + "` compares them all.",
+        "rocvet check --python " + Shell.quote(other.prefix()) + context.gfxOption());
   }
 }

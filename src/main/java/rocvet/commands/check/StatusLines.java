@@ -24,6 +24,7 @@ import rocvet.facts.PythonEnvironment;
 import rocvet.facts.RocmStack;
 import rocvet.facts.Torch;
 import rocvet.facts.Variables;
+import rocvet.findings.Action;
 import rocvet.findings.Area;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
@@ -265,6 +266,10 @@ public final class StatusLines {
   private static boolean isAbout(Finding finding, String assignment) {
     String name = assignment.substring(0, assignment.indexOf('='));
     return finding.summary().contains(name)
+        || finding.remedy().actions().stream()
+            .anyMatch(
+                action ->
+                    action instanceof Action.VariableChange change && change.name().equals(name))
         || finding.remedy().commands().stream()
             .anyMatch(
                 line -> line.equals("unset " + name) || line.startsWith("export " + name + "="));

@@ -18,10 +18,7 @@ final class ImportContexts {
 
   /** The one that --python names or, for null, the usual one. */
   static ImportContext chosen(Host host, @Nullable String python) {
-    PythonChoice choice =
-        python == null
-            ? PythonChoice.usual(host, new Gaps()).orElse(null)
-            : PythonChoice.named(host, python, "--python");
+    PythonChoice choice = PythonChoice.meant(host, python, new Gaps()).orElse(null);
     PathEncoding.require(host, Optional.ofNullable(choice), python != null);
     if (choice == null) {
       return ImportContext.NONE;

@@ -7,6 +7,7 @@ import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
 import rocvet.output.Screen;
+import rocvet.survey.python.PythonChoice;
 import rocvet.text.BadInputException;
 import rocvet.text.Words;
 
@@ -30,7 +31,7 @@ public final class LibsCommand extends Command {
     List<Path> unread = new ArrayList<>();
     LibraryReader reader =
         new LibraryReader(
-            call.host(),
+            PythonChoice.hostFor(call.host(), call.value("--python").orElse(null)),
             call.value("--python").orElse(null),
             reports::add,
             (file, reason) -> {

@@ -3,6 +3,7 @@ package rocvet.commands.libs;
 import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
+import rocvet.survey.python.PythonChoice;
 
 public final class LocateCommand extends Command {
   public LocateCommand() {
@@ -20,7 +21,9 @@ public final class LocateCommand extends Command {
   @Override
   public int run(Invocation call) {
     LocatedLibrary located =
-        new LibraryLocator(call.host(), call.value("--python").orElse(null))
+        new LibraryLocator(
+                PythonChoice.hostFor(call.host(), call.value("--python").orElse(null)),
+                call.value("--python").orElse(null))
             .find(call.parameters().getFirst());
     if (call.has("--json")) {
       call.printJson(json -> LibsJson.located(json, located));

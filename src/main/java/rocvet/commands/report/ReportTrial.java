@@ -8,7 +8,6 @@ import rocvet.facts.Facts;
 import rocvet.findings.Severity;
 import rocvet.host.Host;
 import rocvet.snapshot.TestRecord;
-import rocvet.survey.python.RunningProgram;
 import rocvet.trial.Trial;
 import rocvet.trial.TrialResult;
 
@@ -17,8 +16,7 @@ import rocvet.trial.TrialResult;
  */
 record ReportTrial(TestRecord tested, List<String> lines) {
   static ReportTrial run(Invocation call, Facts facts) {
-    Long pid = call.request().pid();
-    Host host = pid == null ? call.host() : RunningProgram.ownHost(call.host(), pid);
+    Host host = call.request().hostToRunOn(call.host());
     TrialProgress progress = new TrialProgress(call.terminal(), null);
     TrialResult result = Trial.run(host, facts, Trial.Request.DEFAULT, progress);
     progress.clear();

@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rocvet.text.BadInputException;
 import rocvet.text.Shell;
+import rocvet.text.Words;
 
 /**
  * What a command gets that its user's shell did not give it. Each source of changes adds to it in
@@ -24,6 +25,7 @@ public final class LaunchPlan {
 
   private final Map<String, String> original;
   private final Map<String, Change> changes = new LinkedHashMap<>();
+  private final List<String> firstSteps = new ArrayList<>();
   private final List<String> remarks = new ArrayList<>();
   private final List<Integer> descriptors = new ArrayList<>();
 
@@ -51,6 +53,14 @@ public final class LaunchPlan {
     changes.remove(name);
     if (!Objects.equals(original.get(name), value)) {
       changes.put(name, new Change(value, false, reason));
+    }
+  }
+
+  /** Original variables that the launcher does not have. They may be secrets, so none is shown. */
+  void startWith(Map<String, String> variables, String source) {
+    variables.forEach((name, value) -> firstSteps.add("set:" + escaped(name + "=" + value)));
+    if (!variables.isEmpty()) {
+      remark("set " + Words.and(List.copyOf(variables.keySet())) + " (from " + source + ")");
     }
   }
 
@@ -102,7 +112,7 @@ public final class LaunchPlan {
 
   /** For the launcher, whose last arguments, so many of them, are the command. */
   public List<String> steps(int commandWords) {
-    List<String> steps = new ArrayList<>();
+    List<String> steps = new ArrayList<>(firstSteps);
     changes.forEach(
         (name, change) ->
             steps.add(

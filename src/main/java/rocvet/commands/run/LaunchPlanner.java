@@ -14,6 +14,7 @@ import rocvet.facts.Variables;
 import rocvet.host.Host;
 import rocvet.monitor.GpuMonitor;
 import rocvet.repair.BuildVariables;
+import rocvet.survey.python.PythonChoice;
 import rocvet.text.NotUtf8Exception;
 
 /** Builds the plan for one command, a source of changes at a time. */
@@ -22,9 +23,12 @@ final class LaunchPlanner {
   private final LaunchPlan plan;
   private @Nullable Diagnosis diagnosis;
 
-  LaunchPlanner(Host host) {
-    this.host = host;
+  /** If --python names a Jupyter kernel, its variables are judged, and so the command gets them. */
+  LaunchPlanner(Host own, Optional<String> python) {
+    Optional<PythonChoice> choice = python.map(name -> PythonChoice.named(own, name, "--python"));
+    host = choice.map(found -> found.asStarted(own)).orElse(own);
     plan = new LaunchPlan(host.variables());
+    choice.ifPresent(found -> plan.startWith(found.additions(own), found.why()));
   }
 
   /** The program that a command line starts, if that is a Python. */

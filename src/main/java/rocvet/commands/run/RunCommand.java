@@ -53,7 +53,8 @@ public final class RunCommand extends Command {
           "--gfx names the GPU to build for: it goes with --build, and not with --gpus or"
               + " --min-free");
     }
-    LaunchPlanner launch = new LaunchPlanner(call.host());
+    LaunchPlanner launch = new LaunchPlanner(call.host(), call.value("--python"));
+
     applyRemedies(launch, call);
     if (call.has("--build")) {
       launch.addBuild(dryRun);

@@ -7,7 +7,6 @@ import rocvet.cli.Options;
 import rocvet.facts.Facts;
 import rocvet.host.Host;
 import rocvet.survey.Survey;
-import rocvet.survey.python.RunningProgram;
 import rocvet.text.BadInputException;
 import rocvet.trial.StepDevice;
 import rocvet.trial.Trial;
@@ -42,8 +41,7 @@ public final class TestCommand extends Command {
             call.value("--timeout").map(TestCommand::limit).orElse(Trial.Request.USUAL_LIMIT),
             call.ignored(),
             call.has("--keep-override"));
-    Long pid = call.request().pid();
-    Host host = pid == null ? call.host() : RunningProgram.ownHost(call.host(), pid);
+    Host host = call.request().hostToRunOn(call.host());
     Facts facts = call.survey(call.request().to(Survey.Purpose.TEST));
     TrialText text =
         call.has("--json") ? null : new TrialText(call.terminal().screen(), call.has("-v"));

@@ -2,22 +2,24 @@ package rocvet.survey.python;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rocvet.facts.Gap;
 import rocvet.host.Host;
-import rocvet.host.Permission;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.system.AccessReader;
-import rocvet.text.BadInputException;
 
 /**
  * The Python to examine, and why.
  *
  * @param interpreter it may not exist, in an environment that has lost it
+ * @param notebook null unless it is examined as a Jupyter kernel
  */
-public record PythonChoice(Path interpreter, String why, Trust trust) {
+public record PythonChoice(Path interpreter, String why, Trust trust, @Nullable Notebook notebook) {
   private static final Pattern ASDF_FOLDER = Pattern.compile("(?m)^\\s{0,80}python\\s.*path:");
   private static final Pattern FOLDER = Pattern.compile("(?m)^[^#\\n]*\\.\\./|^/|^path:");
 
@@ -25,47 +27,48 @@ public record PythonChoice(Path interpreter, String why, Trust trust) {
   public enum Trust {
     /** The user named or activated it. */
     CHOSEN,
-    /** It lies in the current folder, which may just have been cloned. */
+    /** A search found it, as in the current folder, which may just have been cloned. */
     FOUND,
     /** Another user's process runs it. */
     FOREIGN
   }
 
-  /** The one that --python names: an interpreter, an environment's folder, or a command. */
-  public static PythonChoice named(Host host, String argument, String why) {
-    if (argument.isEmpty()) {
-      throw new BadInputException("--python needs a path, and was given an empty one");
-    }
-    Path path =
-        host.home()
-            .filter(_ -> argument.startsWith("~/"))
-            .map(home -> home.resolve(argument.substring(2)))
-            .orElse(host.absolute(argument));
-    if (host.isDirectory(path)) {
-      return inFolder(host, path, why)
-          .orElseThrow(
-              () ->
-                  new BadInputException(
-                      "--python " + argument + ": that folder is not a Python environment"));
-    }
-    if (host.exists(path) || host.isLink(path)) {
-      return new PythonChoice(tidy(host, path), why, Trust.CHOSEN);
-    }
-    Optional<Path> found = argument.contains("/") ? Optional.empty() : host.whichInShell(argument);
-    if (found.isPresent()) {
-      return new PythonChoice(found.get(), why, Trust.CHOSEN);
-    }
-    String reason =
-        host.access(path) == Permission.DENIED ? "permission denied" : "no such file or folder";
-    throw new BadInputException("--python " + argument + ": " + reason);
+  public PythonChoice(Path interpreter, String why, Trust trust) {
+    this(interpreter, why, trust, null);
   }
 
-  /** The one that the user most likely means. */
+  /**
+   * The one that --python names: an interpreter or a command, the folder of an environment, a
+   * project or a kernel, or the name of an environment or a kernel.
+   */
+  public static PythonChoice named(Host host, String argument, String why) {
+    return new NamedPython(host, argument, why).choice();
+  }
+
+  /** For this process: the one that --python names, or for null the one that the user means. */
+  public static Optional<PythonChoice> meant(Host host, @Nullable String argument, Gaps gaps) {
+    Optional<PythonChoice> kernel = RunningKernel.ancestor(host);
+    if (argument == null) {
+      return kernel.or(() -> usual(host, gaps));
+    }
+    PythonChoice named = named(host, argument, "--python");
+    return kernel
+        .filter(own -> named.notebook == null)
+        .filter(own -> isSameEnvironment(host, own.interpreter, named.interpreter))
+        .map(own -> named.in(own.notebook))
+        .or(() -> Optional.of(named));
+  }
+
+  /** The host with the variables of the kernel that --python names, if it names one. */
+  public static Host hostFor(Host host, @Nullable String argument) {
+    return argument == null ? host : named(host, argument, "--python").asStarted(host);
+  }
+
+  /** The one that a shell with these variables, in this folder, most likely means. */
   public static Optional<PythonChoice> usual(Host host, Gaps gaps) {
     return byVariable(host, gaps, "VIRTUAL_ENV")
         .or(() -> isCondaBase(host) ? Optional.empty() : byVariable(host, gaps, "CONDA_PREFIX"))
-        .or(() -> inCurrentFolder(host, ".venv"))
-        .or(() -> inCurrentFolder(host, "venv"))
+        .or(() -> ProjectFolders.venv(host, host.workingDirectory()))
         .or(() -> own(host))
         .or(() -> onPath(host, "python3"))
         .or(() -> onPath(host, "python"));
@@ -81,7 +84,33 @@ public record PythonChoice(Path interpreter, String why, Trust trust) {
   }
 
   public PythonChoice with(Trust other) {
-    return new PythonChoice(interpreter, why, other);
+    return new PythonChoice(interpreter, why, other, notebook);
+  }
+
+  public PythonChoice in(@Nullable Notebook kernel) {
+    return new PythonChoice(interpreter, why, trust, kernel);
+  }
+
+  PythonChoice because(String other) {
+    return new PythonChoice(interpreter, other, trust, notebook);
+  }
+
+  /** What its kernel.json adds to the host's variables; nothing if it is no kernel, or running. */
+  public Map<String, String> additions(Host host) {
+    return notebook == null ? Map.of() : notebook.additions(host.variables());
+  }
+
+  /** The host with those additions. */
+  public Host asStarted(Host host) {
+    Map<String, String> variables = new HashMap<>(host.variables());
+    variables.putAll(additions(host));
+    return notebook == null ? host : host.as(variables, host.workingDirectory());
+  }
+
+  /** Venvs share their real interpreter, and /usr/bin holds several. */
+  static boolean isSameEnvironment(Host host, Path interpreter, Path other) {
+    return host.real(interpreter.resolveSibling(".")).equals(host.real(other.resolveSibling(".")))
+        && host.real(interpreter).equals(host.real(other));
   }
 
   /** A relative value of these variables would make it run start-up code of the current folder. */
@@ -171,11 +200,7 @@ public record PythonChoice(Path interpreter, String why, Trust trust) {
     return false;
   }
 
-  private static Optional<PythonChoice> inCurrentFolder(Host host, String name) {
-    return inFolder(host, host.absolute(name), "./" + name).map(choice -> choice.with(Trust.FOUND));
-  }
-
-  private static Optional<PythonChoice> inFolder(Host host, Path folder, String why) {
+  static Optional<PythonChoice> inFolder(Host host, Path folder, String why) {
     Path prefix =
         host.real(folder).equals(host.real(folder.normalize())) ? folder.normalize() : folder;
     Path usual = prefix.resolve("bin/python");
@@ -191,7 +216,7 @@ public record PythonChoice(Path interpreter, String why, Trust trust) {
   /**
    * Without "..", where that names the same folder. The last link stays: it is what makes a venv.
    */
-  private static Path tidy(Host host, Path path) {
+  static Path tidy(Host host, Path path) {
     Path plain = path.normalize();
     return host.real(path.resolveSibling(".")).equals(host.real(plain.resolveSibling(".")))
         ? plain
