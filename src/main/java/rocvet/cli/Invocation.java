@@ -1,13 +1,11 @@
 package rocvet.cli;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import picocli.CommandLine.ParseResult;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
-import rocvet.facts.TargetId;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
@@ -20,10 +18,6 @@ import rocvet.text.BadInputException;
  * One run of a command: its parsed command line, what the shared options mean, and its terminal.
  */
 public record Invocation(ParseResult arguments, Terminal terminal) {
-  /** Any chip of a family that exists, or of one of the next generations. */
-  private static final String POSSIBLE_TARGET =
-      "gfx([67]0|8[01]|9[0-6]|10[0-3]|1[1-9][0-9])[0-9a-f]";
-
   public Host host() {
     return terminal.host();
   }
@@ -55,7 +49,7 @@ public record Invocation(ParseResult arguments, Terminal terminal) {
     return new Survey.Request(
         value("--python").orElse(null),
         value("--pid").map(Invocation::pid).orElse(null),
-        values("--gfx").stream().map(Invocation::target).distinct().toList(),
+        values("--gfx").stream().map(GfxOption::parse).distinct().toList(),
         has("--build"),
         has("--test") ? Survey.Purpose.TEST : Survey.Purpose.LOOK);
   }
@@ -101,15 +95,5 @@ public record Invocation(ParseResult arguments, Terminal terminal) {
       throw new BadInputException("--pid " + text + ": not a process id");
     }
     return Long.parseLong(text);
-  }
-
-  private static TargetId target(String text) {
-    String name = text.strip().toLowerCase(Locale.ROOT);
-    TargetId id = new TargetId(name.startsWith("gfx") ? name : "gfx" + name);
-    if (!id.processor().matches(POSSIBLE_TARGET)
-        || !id.spelling().matches("\\w+(:sramecc[+-])?(:xnack[+-])?")) {
-      throw new BadInputException("--gfx " + text + ": not a GPU target such as gfx90a or gfx1100");
-    }
-    return id;
   }
 }

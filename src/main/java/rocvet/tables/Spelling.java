@@ -90,7 +90,7 @@ final class Spelling {
   }
 
   /** Edits, counting two swapped neighbours as one. */
-  private static int distance(String a, String b) {
+  static int distance(String a, String b) {
     if (Math.abs(a.length() - b.length()) > 2) {
       return Integer.MAX_VALUE;
     }
