@@ -9,25 +9,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rocvet.facts.Variables.Assignment;
 import rocvet.host.Host;
+import rocvet.shell.Dialect;
+import rocvet.shell.Marks;
+import rocvet.shell.Token;
+import rocvet.shell.Tokenizer;
+import rocvet.shell.Word;
 import rocvet.tables.KnownVariable;
 import rocvet.text.JsonReader;
 
 /** Finds the lines that set ROCm's variables in sh, csh and fish scripts, and in .env files. */
 final class ShellAssignments {
-  private static final int LONGEST_LINE = 2000;
+  private static final int LONGEST_WORD = 2000;
   private static final int DEEPEST_SOURCE = 3;
-  private static final String VALUE = "((?:\"[^\"]*+\"|'[^']*+'|[^\\s;&|\"'])*+)";
-  private static final List<Pattern> FORMS =
-      List.of(
-          Pattern.compile("(?<![^\\s;&(])([A-Za-z_]\\w*+)=" + VALUE),
-          Pattern.compile("^(?:setenv|set(?:\\s+-[-\\w]+)++)\\s+(\\w++)\\s*+" + VALUE),
-          Pattern.compile("^SETUVAR --export (\\w++):(.*)"));
-  private static final Pattern SOURCE =
-      Pattern.compile("(?:^|[;&]\\s*+|then\\s++)(?:source|\\.)\\s++" + VALUE);
+  private static final Pattern NOT_SH =
+      Pattern.compile(".*(csh|cshrc|fish|fish_variables|[./_]env|environment|\\.conf)");
+  private static final Pattern NAME = Pattern.compile("[A-Za-z_]\\w*");
+  private static final Set<String> KEYWORDS =
+      Set.of("if", "then", "elif", "else", "do", "{", "!", "and", "or");
 
   private final Host host;
   private final Predicate<String> wanted;
@@ -59,26 +60,45 @@ final class ShellAssignments {
       readCondaState(file, text);
       return;
     }
-    int number = 0;
-    for (String raw : text.split("\n", -1)) {
-      number++;
-      String line = code(raw);
-      if (line.indexOf('_') >= 0) {
-        for (Pattern form : FORMS) {
-          Matcher match = form.matcher(line);
-          while (match.find()) {
-            if (wanted.test(match.group(1))) {
-              add(match.group(1), match.group(2), file, number);
-            }
-          }
+    Dialect dialect = NOT_SH.matcher(file.toString()).matches() ? Dialect.LINES : Dialect.SCRIPT;
+    Tokenizer tokens = new Tokenizer(text.replace("\r\n", "\n") + "\n", dialect, Marks.NONE);
+    List<Word> command = new ArrayList<>();
+    for (Token token = tokens.next(); token != null; token = tokens.next()) {
+      if (token instanceof Word word) {
+        boolean keyword = command.isEmpty() && KEYWORDS.contains(word.written());
+        if (!keyword && word.written().length() <= LONGEST_WORD) {
+          command.add(word);
+        }
+      } else if (token instanceof Token.Operator && !command.isEmpty()) {
+        examine(command, file, depth);
+        command.clear();
+      }
+    }
+  }
+
+  private void examine(List<Word> command, Path file, int depth) {
+    List<Word> operands =
+        command.stream().skip(1).dropWhile(word -> word.written().startsWith("-")).toList();
+    String first = operands.isEmpty() ? "" : operands.getFirst().unquoted();
+    int line = command.getFirst().line();
+    switch (command.getFirst().written()) {
+      case "echo", "printf", "alias" -> {}
+      case "source", "." -> sourced(first).ifPresent(other -> read(other, depth + 1));
+      case "setenv", "set" -> {
+        // csh's set makes no environment variable, and fish's needs a flag for one.
+        if (command.getFirst().is("setenv") || operands.size() < command.size() - 1) {
+          add(first, operands.size() > 1 ? operands.get(1).unquoted() : "", file, line);
         }
       }
-      if (line.contains("source ") || line.contains(". ")) {
-        Matcher source = SOURCE.matcher(line);
-        if (source.find()) {
-          sourced(unquote(source.group(1))).ifPresent(other -> read(other, depth + 1));
-        }
-      }
+      case "SETUVAR" -> addPair(command.size() > 2 ? first : "", ':', file, line);
+      default -> command.forEach(word -> addPair(word.unquoted(), '=', file, word.line()));
+    }
+  }
+
+  private void addPair(String text, char separator, Path file, int line) {
+    int at = text.indexOf(separator);
+    if (at > 0) {
+      add(text.substring(0, at), text.substring(at + 1), file, line);
     }
   }
 
@@ -96,25 +116,13 @@ final class ShellAssignments {
   }
 
   private void add(String name, String text, Path file, int line) {
-    // A command's text is not the value, and may hold anything.
-    String value = unquote(text).replaceFirst("(?:\\$\\(|`).*", "\\$(...)");
-    if (KnownVariable.isKept(name, value)) {
-      found.add(new Assignment(name, value, file, line));
+    if (name.contains("_") && NAME.matcher(name).matches() && wanted.test(name)) {
+      // A command's text is not the value, and may hold anything.
+      String value = text.replaceFirst("(?s)(?:\\$\\(|`).*", "\\$(...)");
+      if (KnownVariable.isKept(name, value)) {
+        found.add(new Assignment(name, value, file, line));
+      }
     }
-  }
-
-  /** The line less its comment; nothing if it only prints or defines an alias. */
-  private static String code(String raw) {
-    String line = raw.strip();
-    if (line.length() > LONGEST_LINE
-        || line.startsWith("#")
-        || line.startsWith("echo ")
-        || line.startsWith("printf ")
-        || line.startsWith("alias ")) {
-      return "";
-    }
-    int comment = line.indexOf(" #");
-    return comment < 0 ? line : line.substring(0, comment);
   }
 
   private Optional<Path> sourced(String word) {
@@ -126,9 +134,5 @@ final class ShellAssignments {
     return path.startsWith("/") && path.indexOf('$') < 0 && path.indexOf('\0') < 0
         ? Optional.of(Path.of(path))
         : Optional.empty();
-  }
-
-  private static String unquote(String value) {
-    return value.replace("\"", "").replace("'", "");
   }
 }

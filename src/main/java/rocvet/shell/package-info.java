@@ -1,0 +1,2 @@
+/** The shell's syntax: one reader for launch scripts, start-up files and {@code scan}. */
+package rocvet.shell;
