@@ -42,14 +42,28 @@ public record CauseContext(Facts facts, Prediction prediction) {
 
   /** One of rocvet's commands, with the options that make it examine the same thing. */
   public String command(String name) {
-    return "rocvet " + name + pythonOption() + gfxOption();
+    String node = facts.origin().nodeFile();
+    return "rocvet "
+        + name
+        + pythonOption()
+        + (node == null || isAssumed()
+            ? gfxOption()
+            : switch (name) {
+              case "check" -> " --from " + Shell.quote(node);
+              // These run on the node itself.
+              case "test", "run" -> "";
+              default -> gfxOption();
+            });
   }
 
   /** What a command needs, after a blank, in order to assume the same GPUs; often nothing. */
   public String gfxOption() {
-    return isAssumed()
+    return isAssumed() || (facts.origin().nodeFile() != null && !facts.targets().isEmpty())
         ? " --gfx "
-            + facts.assumed().stream().map(TargetId::spelling).collect(Collectors.joining(","))
+            + facts.targets().stream()
+                .map(TargetId::spelling)
+                .distinct()
+                .collect(Collectors.joining(","))
         : "";
   }
 

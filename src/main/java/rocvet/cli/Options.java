@@ -57,7 +57,10 @@ public record Options(CommandSpec spec) {
   }
 
   public void gfx() {
-    listed("--gfx", "TARGET", "Assume this GPU, such as gfx90a, in place of the machine's own.");
+    listed(
+        "--gfx",
+        "TARGET",
+        "Assume this GPU, such as gfx90a or MI250X, in place of the machine's own.");
   }
 
   /** What is examined. */

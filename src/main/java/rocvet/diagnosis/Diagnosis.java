@@ -45,13 +45,15 @@ public record Diagnosis(
             .filter(finding -> !ignored.silences(finding))
             .sorted(Comparator.comparing(Finding::severity).thenComparing(Diagnosis::isOfAnAddOn))
             .toList();
+    Optional<ImageRemedies> image = ImageRemedies.of(facts);
     List<Finding> findings =
         SupersededRemedies.reconcile(
                 facts, new RemedySimulation(facts, outcomes, ignored).withWorkingRemedies(roots))
             .stream()
-            .map(new FixOffers(context)::mark)
+            .map(finding -> image.isPresent() ? finding : new FixOffers(context).mark(finding))
             .map(Installer.of(facts.python())::withPip)
             .map(new NotebookRemedies(context)::adapt)
+            .map(finding -> image.map(recipe -> recipe.reword(finding)).orElse(finding))
             .toList();
     List<Gap> unknown = new ArrayList<>(facts.gaps());
     unknownGpus(facts).ifPresent(unknown::add);

@@ -54,6 +54,34 @@ public record Facts(
         platform, driver, hardware, access, variables, installs, python, gpus, gaps, build);
   }
 
+  public Facts with(Origin other) {
+    return on(platform.with(other), driver);
+  }
+
+  public Facts on(Platform system, Driver its) {
+    return new Facts(
+        system, its, hardware, access, variables, installs, python, assumed, gaps, build);
+  }
+
+  public Facts on(Hardware gpus, DeviceAccess their) {
+    return new Facts(
+        platform, driver, gpus, their, variables, installs, python, assumed, gaps, build);
+  }
+
+  public Origin origin() {
+    return platform.origin();
+  }
+
+  /** Each GPU's target, or the assumed ones. */
+  public List<TargetId> targets() {
+    return assumed.isEmpty()
+        ? hardware.gpus().stream()
+            .flatMap(gpu -> gpu.target().stream())
+            .map(target -> new TargetId(target.toString()))
+            .toList()
+        : assumed;
+  }
+
   public Facts withoutAssumed() {
     return assuming(List.of());
   }

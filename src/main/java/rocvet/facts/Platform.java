@@ -25,10 +25,11 @@ public record Platform(
     @Nullable String slurmJob,
     @Nullable List<String> modules,
     @Nullable Long sharedMemoryBytes,
-    @Nullable Long memoryBytes) {
+    @Nullable Long memoryBytes,
+    Origin origin) {
 
   public static final Platform UNKNOWN =
-      new Platform(null, "", null, null, null, null, null, null, null, null, null);
+      new Platform(null, "", null, null, null, null, null, null, null, null, null, Origin.HERE);
 
   /** The system's name, and the ids of it and the systems it is like, from os-release. */
   public record Distribution(String name, List<String> ids) {}
@@ -42,5 +43,57 @@ public record Platform(
 
   public boolean isLike(String id) {
     return distribution != null && distribution.ids().contains(id);
+  }
+
+  Platform with(Origin other) {
+    return new Platform(
+        kernel,
+        architecture,
+        distribution,
+        libc,
+        glibc,
+        container,
+        wsl,
+        slurmJob,
+        modules,
+        sharedMemoryBytes,
+        memoryBytes,
+        other);
+  }
+
+  /** This system's software, on the kernel and in the job of another. */
+  public Platform on(Platform machine) {
+    return new Platform(
+        machine.kernel,
+        architecture,
+        distribution,
+        libc,
+        glibc,
+        machine.container,
+        machine.wsl,
+        machine.slurmJob,
+        modules,
+        machine.sharedMemoryBytes,
+        machine.memoryBytes,
+        machine.origin);
+  }
+
+  /**
+   * This machine, as a container on it sees it. How much shared memory that gets is up to the job.
+   */
+  public Platform around(Platform inside) {
+    return new Platform(
+        inside.kernel,
+        architecture,
+        distribution,
+        libc,
+        glibc,
+        inside.container,
+        inside.wsl,
+        slurmJob,
+        modules,
+        sharedMemoryBytes,
+        memoryBytes,
+        origin);
   }
 }

@@ -57,4 +57,20 @@ public record PythonEnvironment(
       return name().toLowerCase(Locale.ROOT);
     }
   }
+
+  PythonEnvironment asWritable() {
+    return new PythonEnvironment(
+        interpreter,
+        prefix,
+        chosenBy,
+        kind,
+        version,
+        searchPath,
+        site,
+        true,
+        managed,
+        conda,
+        lockFile,
+        kernel);
+  }
 }

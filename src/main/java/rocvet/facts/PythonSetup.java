@@ -50,4 +50,19 @@ public record PythonSetup(
   public List<PythonPackage> installed(List<String> names) {
     return names.stream().flatMap(name -> find(name).stream()).toList();
   }
+
+  public PythonSetup withoutNativeCode() {
+    return new PythonSetup(environment, packages, torch, torchAbsent, nearby, null);
+  }
+
+  /** As whoever builds an image finds it, however the finished image is mounted. */
+  public PythonSetup asWritable() {
+    return new PythonSetup(
+        environment == null ? null : environment.asWritable(),
+        packages,
+        torch == null ? null : torch.asWritable(),
+        torchAbsent,
+        nearby,
+        nativeCode);
+  }
 }

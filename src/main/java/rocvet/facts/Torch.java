@@ -101,6 +101,22 @@ public record Torch(
         folders);
   }
 
+  Torch asWritable() {
+    return new Torch(
+        path,
+        realPath,
+        version,
+        backend,
+        toolkit,
+        flavour,
+        placement,
+        true,
+        builtFor,
+        condaPackages,
+        stack,
+        miopen);
+  }
+
   public Optional<Version> release() {
     return Version.parse(version);
   }

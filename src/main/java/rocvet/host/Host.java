@@ -94,6 +94,11 @@ public class Host {
     return Path.of(System.getProperty("java.home", "/"));
   }
 
+  /** Whether its programs can be started from here, as an unpacked image's cannot. */
+  public boolean runsPrograms() {
+    return true;
+  }
+
   /** The processor architecture, as uname spells it. */
   public String architecture() {
     String name = System.getProperty("os.arch", "");

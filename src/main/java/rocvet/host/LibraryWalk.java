@@ -60,7 +60,8 @@ public final class LibraryWalk {
           continue;
         }
         call.progress();
-        File entry = new File(physical, name);
+        // Only the host knows where a link in an unpacked image leads.
+        File entry = host.physical(folder.resolve(name)).toFile();
         if (isLibraryName(name)) {
           if (entry.isFile()) {
             found.add(folder.resolve(name));

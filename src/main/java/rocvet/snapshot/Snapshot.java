@@ -81,7 +81,14 @@ public record Snapshot(
   /** Without its aliases, some of a machine's names may be left wherever they stand. */
   Snapshot anonymous() {
     return new Snapshot(
-        facts, null, redacted || aliases != null, home, writer, inventory, tested, null);
+        facts.with(facts.origin().anonymous()),
+        null,
+        redacted || aliases != null,
+        home,
+        writer,
+        inventory,
+        tested,
+        null);
   }
 
   /** What this rocvet's causes make of it. */

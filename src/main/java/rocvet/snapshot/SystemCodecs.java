@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import rocvet.facts.Driver;
 import rocvet.facts.Hook;
+import rocvet.facts.Origin;
 import rocvet.facts.Platform;
 import rocvet.facts.RocmInstall;
 import rocvet.facts.Sourced;
@@ -56,6 +57,24 @@ final class SystemCodecs {
 
   private static final Codec<String> KERNEL = matching("[\\w.+~-]+");
 
+  private static final Codec<Origin.Engine> ENGINE =
+      Codecs.choice(Origin.Engine.values(), Origin.Engine::toString);
+
+  private static final Codec<Origin.Image> IMAGE =
+      record(
+          f ->
+              new Origin.Image(
+                  f.need("name", TEXT, Origin.Image::name),
+                  f.need("engine", ENGINE, Origin.Image::engine)));
+
+  private static final Codec<Origin> ORIGIN =
+      record(
+          f ->
+              new Origin(
+                  f.orNone("image", IMAGE, Origin::image),
+                  f.orNone("node_file", TEXT, Origin::nodeFile),
+                  f.orNone("site", TEXT, Origin::site)));
+
   static final Codec<Platform> PLATFORM =
       record(
           f ->
@@ -70,7 +89,8 @@ final class SystemCodecs {
                   f.orNone("slurm_job", TEXT, Platform::slurmJob),
                   f.orUnknown("modules", TEXTS, Platform::modules),
                   f.orUnknown("shared_memory_bytes", SIZE, Platform::sharedMemoryBytes),
-                  f.orUnknown("memory_bytes", SIZE, Platform::memoryBytes)));
+                  f.orUnknown("memory_bytes", SIZE, Platform::memoryBytes),
+                  f.added("origin", ORIGIN, Platform::origin, Origin.HERE)));
 
   private static final Codec<Driver.Blocker> BLOCKER =
       record(

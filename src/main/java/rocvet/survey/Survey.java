@@ -46,6 +46,7 @@ import rocvet.survey.system.AccessReader;
 import rocvet.survey.system.DriverReader;
 import rocvet.survey.system.HardwareReader;
 import rocvet.survey.system.PlatformReader;
+import rocvet.survey.system.SiteGpus;
 import rocvet.survey.variables.HookReader;
 import rocvet.survey.variables.VariablesReader;
 import rocvet.text.BadInputException;
@@ -90,6 +91,10 @@ public final class Survey {
 
     public Request forBuilds() {
       return new Request(python, pid, assumed, true, purpose);
+    }
+
+    public Request assuming(List<TargetId> gpus) {
+      return new Request(python, pid, gpus, build, purpose);
     }
 
     public Request to(Purpose other) {
@@ -168,7 +173,9 @@ public final class Survey {
   private Facts read(Host own, Request request) {
     RunningProgram program = request.pid() == null ? null : RunningProgram.find(own, request.pid());
     Host host = program == null ? own : program.host();
-    Optional<PythonChoice> choice = choose(own, request, program);
+    Optional<PythonChoice> choice =
+        choose(own, request, program)
+            .map(python -> own.runsPrograms() ? python : python.with(Trust.FOUND));
     return read(
         choice.map(python -> python.asStarted(host)).orElse(host), request, program, choice);
   }
@@ -216,6 +223,9 @@ public final class Survey {
             request.assumed(),
             List.of(),
             BuildSetup.NONE);
+    if (request.purpose() == Purpose.LOOK && program == null) {
+      plain = SiteGpus.assume(host, plain);
+    }
     return withBuild(host, withKernel(withHook(host, plain, prefix), choice), request);
   }
 

@@ -40,6 +40,8 @@ final class CheckCases {
               "check/styles",
               t -> t.on("No kernels for the GPU", noKernels()).inOtherStyles("check")),
           new Case("check/devices", CheckCases::devices),
+          new Case("check/image", ClusterCases::image),
+          new Case("check/login-node", ClusterCases::loginNode),
           new Case("check/wheels", CheckCases::wheels),
           new Case("check/variables", CheckCases::variables),
           new Case("check/build", CheckCases::build),

@@ -89,7 +89,7 @@ class FromTest {
   @Test
   void optionsThatNeedTheMachineAreRefused() {
     var report = Fixtures.radeon().run("report").out();
-    assertThat(elsewhere(report, "", "check", "--from", "given", "--python", "/").err())
+    assertThat(elsewhere(report, "", "report", "--from", "given", "--python", "/").err())
         .contains("--python cannot be used with --from");
     assertThat(elsewhere(report, "", "check", "--from", "given", "--build").err())
         .contains("`rocvet report --build`");

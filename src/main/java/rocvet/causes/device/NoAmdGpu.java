@@ -21,19 +21,22 @@ public final class NoAmdGpu implements Cause {
       return Outcome.unknown("the GPUs cannot be listed here");
     }
     boolean assumed = context.isAssumed();
+    String site = facts.origin().site();
     String check = context.command("check");
     String text =
         facts.platform().slurmJob() != null
             ? "This job's node has none. Ask for a node that has one:"
             : "On a cluster's login node, run this inside a GPU job, or name the GPU that the job"
-                + " will have:";
+                + " will have, such as MI250X, 'RX 7900 XTX' or gfx942:";
     return Outcome.present(
         finding(
                 assumed || context.isAboutBuilds() ? Severity.NOTE : Severity.ERROR,
                 "this machine has no AMD GPU")
             .effect(
                 (assumed
-                        ? "The environment was judged for " + Words.and(facts.assumed()) + "."
+                        ? "The environment was judged for "
+                            + Words.and(facts.assumed())
+                            + (site == null ? "." : ", from " + site + ".")
                         : "The Python side was still checked.")
                     + (hardware.nvidia()
                         ? " There is an NVIDIA GPU, which ROCm does not drive."
@@ -46,6 +49,6 @@ public final class NoAmdGpu implements Cause {
                         "Run rocvet on the GPU's machine too, to check its driver and permissions.")
                     : facts.platform().slurmJob() != null
                         ? Remedy.of(text, "srun --gres=gpu:1 " + check)
-                        : Remedy.of(text, "srun --gres=gpu:1 " + check, check + " --gfx gfx90a")));
+                        : Remedy.of(text, "srun --gres=gpu:1 " + check, check + " --gfx GPU")));
   }
 }

@@ -20,7 +20,9 @@ public final class CheckCommand extends Command {
     options.flag("Also say whether extensions can be compiled here.", "--build");
     SnapshotOptions.declare(options);
     options.reporting();
-    options.footer("Example: rocvet check --build --gfx gfx90a");
+    options.footer(
+        "Examples:%n  rocvet check --build --gfx MI250X%n  rocvet check --image pytorch.sif%n "
+            + " rocvet check --from gpu-node.json --python ~/venvs/train");
   }
 
   @Override

@@ -2,6 +2,7 @@ package rocvet.commands.check;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import rocvet.causes.CauseContext;
 import rocvet.causes.build.BuildRoots;
@@ -32,6 +33,13 @@ public final class CheckJson {
     json.objects("findings", diagnosis.findings(), FindingsJson::finding)
         .objects("gpus", own.devices(), (each, device) -> GpuJson.write(each, own, device))
         .put("assumed", facts.assumed())
+        .put(
+            "assumed_from",
+            facts.assumed().isEmpty() ? null : Objects.toString(facts.origin().site(), "--gfx"))
+        .object(
+            "image",
+            facts.origin().image(),
+            (each, image) -> each.put("name", image.name()).put("engine", image.engine()))
         .object("python", facts.python().environment(), CheckJson::python)
         .object("torch", facts.python().torch(), CheckJson::torch)
         .object(

@@ -12,6 +12,7 @@ public final class CheckText {
 
   public static void write(Screen screen, Diagnosis diagnosis, boolean verbose) {
     Facts facts = diagnosis.facts();
+    OriginLines.write(screen, facts.origin());
     new GpuLines(screen, diagnosis).write(verbose);
     new StatusLines(screen, diagnosis).write();
     if (verbose) {

@@ -32,10 +32,16 @@ public record GpuLines(Screen screen, Diagnosis diagnosis) {
     String label = Area.GPU.toString();
     List<Device> devices = diagnosis.prediction().devices();
     if (!facts.assumed().isEmpty()) {
+      String site = facts.origin().site();
       screen.status(
           label,
           diagnosis.worst(Area.GPU).equals(Optional.of(Severity.ERROR)) ? Mark.BAD : Mark.NEUTRAL,
-          Words.and(facts.assumed()) + ", assumed (--gfx)");
+          Words.and(facts.assumed())
+              + (site == null
+                  ? ", assumed (--gfx)"
+                  : ", assumed from "
+                      + site
+                      + ", as there is no AMD GPU here; --gfx names another"));
     } else if (devices.isEmpty()) {
       boolean none = diagnosis.outcomes().get(Catalog.NO_AMD_GPU) instanceof Outcome.Present;
       Mark absent = diagnosis.worst(Area.GPU).map(Mark::of).orElse(Mark.NEUTRAL);

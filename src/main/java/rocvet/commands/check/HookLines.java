@@ -18,6 +18,7 @@ final class HookLines {
     List<Hook.Entry> needless = Recheck.needless(diagnosis);
     List<Hook.Entry> changeable = Recheck.changeable(diagnosis.facts());
     String fix = new CauseContext(diagnosis.facts(), diagnosis.prediction()).command("fix");
+    boolean fixable = diagnosis.facts().origin().image() == null;
     String label = "Hook";
     for (Hook.Entry entry : diagnosis.facts().variables().hook().entries()) {
       Hook.Setting setting = entry.setting();
@@ -32,12 +33,12 @@ final class HookLines {
               ? Mark.GOOD
               : Mark.NEUTRAL,
           describe(entry, spent)
-              + (spent && changeable.contains(entry)
+              + (spent && fixable && changeable.contains(entry)
                   ? "; `" + fix + " " + setting.cause() + "` removes it"
                   : ""));
       label = "";
     }
-    if (!Recheck.outdated(diagnosis.facts()).isEmpty()) {
+    if (fixable && !Recheck.outdated(diagnosis.facts()).isEmpty()) {
       screen.status(label, Mark.NEUTRAL, "is out of date; `" + fix + "` writes it anew");
     }
   }

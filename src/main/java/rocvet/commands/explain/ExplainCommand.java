@@ -59,13 +59,14 @@ public final class ExplainCommand extends Command {
       Facts facts = call.survey(isAboutBuilds(reading) ? request.forBuilds() : request);
       machine = Optional.of(Diagnosis.of(facts, IgnoredCauses.NOTHING));
     }
-    Explanation explanation =
+    Explanation general =
         Explainer.explain(
             snapshot.map(other -> other.facts().assumed()).orElse(request.assumed()).isEmpty()
                 ? reading
                 : reading.fromAmd(),
             machine,
             ignored);
+    Explanation explanation = machine.map(here -> ImageAdvice.apply(general, here)).orElse(general);
     if (call.has("--json")) {
       call.printJson(json -> ExplainJson.write(json, explanation));
     } else {

@@ -87,6 +87,9 @@ public final class ReportCommand extends Command {
   }
 
   private static Report report(Invocation call) {
+    if (call.has(SnapshotOptions.FROM)) {
+      call.refuse(List.of("--python"), "cannot be used with --from, as a report is of one machine");
+    }
     Optional<Snapshot> given = SnapshotOptions.from(call);
     if (call.has("--test") && call.has("--gfx")) {
       throw new BadInputException(

@@ -22,6 +22,9 @@ public final class CapturedProcess {
   /** It gets the host's variables, less what would make it take code from the current folder. */
   public static Result run(Host host, Path program, List<String> arguments, Duration limit)
       throws IOException {
+    if (!host.runsPrograms()) {
+      throw new IOException("nothing in an unpacked image is run");
+    }
     Host safe = host.as(RelativePathEntries.removeFrom(host.variables()), host.workingDirectory());
     try (ChildProcess child =
         start(ChildProcess.builder(safe, host.physical(program), arguments))) {

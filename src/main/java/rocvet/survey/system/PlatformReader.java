@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rocvet.facts.Origin;
 import rocvet.facts.Platform;
 import rocvet.facts.Sourced;
 import rocvet.facts.Version;
@@ -43,7 +44,8 @@ public final class PlatformReader {
         host.variable("SLURM_JOB_ID").orElse(null),
         modules(host),
         sharedMemory == 0 ? null : sharedMemory,
-        memory.find() ? Long.parseLong(memory.group(1)) << 10 : null);
+        memory.find() ? Long.parseLong(memory.group(1)) << 10 : null,
+        Origin.HERE);
   }
 
   static Optional<String> kernel(Host host) {

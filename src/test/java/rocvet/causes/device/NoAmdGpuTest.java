@@ -48,8 +48,8 @@ class NoAmdGpuTest {
     var login = Machine.with().rocmTorch();
     assertThat(login.run("check", "--python", Machine.VENV).out())
         .contains(
-            "rocvet check --python " + Machine.VENV + " --gfx gfx90a",
+            "rocvet check --python " + Machine.VENV + " --gfx GPU",
             "gpu:1 rocvet check --python " + Machine.VENV);
-    assertThat(login.run("check").out()).contains("rocvet check --gfx gfx90a");
+    assertThat(login.run("check").out()).contains("rocvet check --gfx GPU");
   }
 }
