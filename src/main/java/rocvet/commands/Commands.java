@@ -5,6 +5,7 @@ import rocvet.cli.Command;
 import rocvet.commands.causes.CausesCommand;
 import rocvet.commands.check.CheckCommand;
 import rocvet.commands.diff.DiffCommand;
+import rocvet.commands.envs.EnvsCommand;
 import rocvet.commands.explain.ExplainCommand;
 import rocvet.commands.fix.FixCommand;
 import rocvet.commands.fleet.FleetCommand;
@@ -25,6 +26,7 @@ final class Commands {
           new CheckCommand(),
           new TestCommand(),
           new ExplainCommand(),
+          new EnvsCommand(),
           new FixCommand(),
           new UndoCommand(),
           new RunCommand(),

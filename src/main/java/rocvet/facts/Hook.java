@@ -37,7 +37,12 @@ public record Hook(List<Entry> entries, List<String> inherited, boolean off) {
     /** Where the GPUs have just these targets, in any number and order. */
     KINDS,
     /** Where they have these targets in this order, as a setting that counts GPUs needs. */
-    ORDER
+    ORDER,
+    /**
+     * Where there is an AMD GPU. The value is the folder of the nvidia-smi stand-in, and goes to
+     * the end of PATH unless that has an nvidia-smi. PATH stays the user's variable.
+     */
+    PROGRAM
   }
 
   /**
@@ -114,6 +119,7 @@ public record Hook(List<Entry> entries, List<String> inherited, boolean off) {
   public Optional<Entry> applied(String name) {
     return entries.stream()
         .filter(entry -> entry.state() == State.APPLIED && entry.setting().name().equals(name))
+        .filter(entry -> entry.setting().scope() != Scope.PROGRAM)
         .findFirst();
   }
 

@@ -11,15 +11,18 @@ public final class FindingsJson {
   private FindingsJson() {}
 
   public static void verdict(Json json, Verdict verdict, List<Gap> unknown) {
-    json.put("verdict", verdict)
-        .objects(
-            "unknown",
-            unknown,
-            (each, gap) ->
-                each.put("what", gap.what())
-                    .put("reason", gap.reason())
-                    .put("source", gap.source())
-                    .put("command", gap.command()));
+    unknown(json.put("verdict", verdict), unknown);
+  }
+
+  public static void unknown(Json json, List<Gap> unknown) {
+    json.objects(
+        "unknown",
+        unknown,
+        (each, gap) ->
+            each.put("what", gap.what())
+                .put("reason", gap.reason())
+                .put("source", gap.source())
+                .put("command", gap.command()));
   }
 
   public static void finding(Json json, Finding finding) {

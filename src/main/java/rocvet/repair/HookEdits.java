@@ -138,9 +138,13 @@ final class HookEdits {
   }
 
   private void explain(Hook.Setting setting) {
+    if (setting.scope() == Hook.Scope.PROGRAM) {
+      reasons.addAll(SmiRepair.REASONS);
+      return;
+    }
     String where =
         switch (setting.scope()) {
-          case ANY -> "";
+          case ANY, PROGRAM -> "";
           case USER -> " for you";
           case FOLDER -> " on a machine that has that folder";
           case KINDS, ORDER -> " on a machine with " + Words.and(setting.terms());

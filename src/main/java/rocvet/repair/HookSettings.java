@@ -43,7 +43,7 @@ final class HookSettings {
     Hook.Scope scope = scope(name);
     List<String> terms =
         switch (scope) {
-          case ANY, FOLDER -> List.of();
+          case ANY, FOLDER, PROGRAM -> List.of();
           case USER -> HookReader.user(facts);
           case KINDS -> gpus.targets().stream().distinct().toList();
           case ORDER -> gpus.targets();
@@ -51,6 +51,7 @@ final class HookSettings {
     if (terms.isEmpty() && (scope == Hook.Scope.KINDS || scope == Hook.Scope.ORDER)) {
       throw new IOException("no GPU can be read here to tie " + name + " to; name one with --gfx");
     }
+
     Hook.Setting setting = new Hook.Setting(name, set.value(), scope, terms, cause);
     return isForTorch(setting) ? tie(setting, targets(context.inUse())) : setting;
   }
@@ -91,6 +92,7 @@ final class HookSettings {
         build != null
             && !torch.map(Hook.TorchBuild::fingerprint).equals(Optional.of(build.fingerprint()));
     return lapsed
+        || setting.scope() == Hook.Scope.PROGRAM
         || (HookReader.holdsOn(host, setting, facts, gpus)
             && (mask == null || mask.visible().stream().anyMatch(visible::contains)));
   }
@@ -137,6 +139,9 @@ final class HookSettings {
   }
 
   private Hook.Scope scope(String name) {
+    if (name.equals("PATH")) {
+      return Hook.Scope.PROGRAM;
+    }
     if (name.equals(Variables.CUDA_VISIBLE) || KnownVariable.isPerNodeOverride(name)) {
       return Hook.Scope.ORDER;
     }
@@ -157,7 +162,8 @@ final class HookSettings {
     boolean hidesFirst =
         setting.cause().equals(Catalog.IGPU_SELECTED.id())
             && !List.of(setting.value().split(",", -1)).contains("0");
-    return !hidesFirst && setting.scope() != Hook.Scope.USER && setting.scope() != Hook.Scope.ANY;
+    return !hidesFirst
+        && !List.of(Hook.Scope.USER, Hook.Scope.ANY, Hook.Scope.PROGRAM).contains(setting.scope());
   }
 
   private static boolean isOverride(String name) {

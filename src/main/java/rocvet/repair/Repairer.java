@@ -82,6 +82,7 @@ public final class Repairer {
   /** What the diagnosis asks for, and the links that an earlier CMake repair needs. */
   public List<Repair> repairsFor(Diagnosis diagnosis, List<String> ids) {
     List<Repair> repairs = new ArrayList<>(Repair.allFor(diagnosis, ids));
+    SmiRepair.ifAsked(host, diagnosis.facts(), ids).ifPresent(repairs::add);
     List<DeadPath.StandIn> links =
         diagnosis.facts().torch().map(new SonameLinks(host)::librariesToLink).orElse(List.of());
     String cause = Catalog.HARDCODED_ROCM_PATH.id();
@@ -212,6 +213,9 @@ public final class Repairer {
     }
     if (variables.isEmpty() && !repair.isHookUpdate()) {
       return new Preview(repair, reasons, edits, List.of(), null);
+    }
+    if (repair.cause().equals(SmiRepair.CAUSE) && !repair.isHookUpdate()) {
+      SmiRepair.requirePossible(host, facts);
     }
     HookEdits hook = new HookEdits(host, facts, pending);
     edits.addAll(hook.edits(repair.cause(), variables));

@@ -150,6 +150,7 @@ final class SystemCodecs {
                 case FOLDER -> "folder";
                 case KINDS -> "kinds";
                 case ORDER -> "order";
+                case PROGRAM -> "program";
               });
 
   private static final Codec<Hook.TorchBuild> TORCH_BUILD =

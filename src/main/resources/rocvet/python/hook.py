@@ -84,6 +84,19 @@ def fingerprint(later: "list[str]") -> str:
     return ""
 
 
+def has_smi(folder: str) -> bool:
+    program = os.path.join(folder, "nvidia-smi")
+    return os.path.isfile(program) and os.access(program, os.X_OK)
+
+
+# Last, so that it hides no real one. ROCVET_SMI has it yield to one that is added to PATH later.
+def offer_smi(folder: str) -> None:
+    folders = env.get("PATH", os.defpath).split(":")
+    if not any(map(has_smi, folders)):
+        env["PATH"] = ":".join(folders + [folder])
+        env["ROCVET_SMI"] = "last"
+
+
 def take(name: str) -> None:
     if name in env:
         taken[name] = env.pop(name)
@@ -129,6 +142,7 @@ class Setting:
         later = [decode(self.ties["at"])] if "at" in self.ties else []
         return (
             (self.scope != "folder" or os.path.isdir(self.value))
+            and (self.scope != "program" or (bool(gpus) and has_smi(self.value)))
             and (self.scope != "user" or self.terms == [str(os.geteuid())])
             and (self.scope != "kinds" or set(self.terms) == set(targets))
             and (self.scope != "order" or self.terms == targets)
@@ -143,6 +157,9 @@ class Setting:
         return bool(seen & meant) and seen <= meant | set(self.ties.get("beside", "").split(","))
 
     def apply(self) -> None:
+        if self.scope == "program":
+            offer_smi(self.value)
+            return
         rivals = [self.name]
         if self.name in MASKS:
             rivals += [*MASKS, "GPU_DEVICE_ORDINAL"]
@@ -175,7 +192,7 @@ class Setting:
 class Hook:
     def __init__(self, rows: str) -> None:
         self.settings = [Setting(row) for row in rows.split(";")]
-        counts = any(setting.scope in ("kinds", "order") for setting in self.settings)
+        counts = any(setting.scope in ("kinds", "order", "program") for setting in self.settings)
         self.gpus = read_gpus() if counts else []
         self.watched: "list[Setting]" = []
         self.watching = self.busy = False

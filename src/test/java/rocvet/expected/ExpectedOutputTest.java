@@ -38,6 +38,7 @@ class ExpectedOutputTest {
               CheckCases.ALL,
               TestCases.ALL,
               ExplainCases.ALL,
+              EnvironmentCases.ALL,
               FixCases.ALL,
               GpuCases.ALL,
               LibraryCases.ALL,

@@ -12,11 +12,10 @@ import rocvet.facts.BuildTools;
 import rocvet.facts.Facts;
 import rocvet.facts.Hook;
 import rocvet.facts.PythonEnvironment;
-import rocvet.facts.RocmStack;
-import rocvet.facts.Torch;
 import rocvet.output.FindingsJson;
 import rocvet.output.GpuJson;
 import rocvet.output.Json;
+import rocvet.output.TorchJson;
 import rocvet.runtime.Prediction;
 
 /** The object of {@code rocvet check --json}. */
@@ -41,7 +40,7 @@ public final class CheckJson {
             facts.origin().image(),
             (each, image) -> each.put("name", image.name()).put("engine", image.engine()))
         .object("python", facts.python().environment(), CheckJson::python)
-        .object("torch", facts.python().torch(), CheckJson::torch)
+        .object("torch", facts.python().torch(), TorchJson::write)
         .object(
             "build",
             BuildRoots.of(new CauseContext(facts, diagnosis.prediction())).orElse(null),
@@ -83,15 +82,5 @@ public final class CheckJson {
         .put("version", environment.version())
         .put("kind", environment.kind())
         .put("chosen_by", environment.chosenBy());
-  }
-
-  private static void torch(Json json, Torch torch) {
-    RocmStack stack = torch.stack();
-    json.put("version", torch.version())
-        .put("backend", torch.backend())
-        .put("path", torch.path())
-        .put(
-            "targets",
-            stack == null ? List.of() : stack.kernels() == null ? null : stack.kernels().targets());
   }
 }

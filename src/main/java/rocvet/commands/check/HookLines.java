@@ -47,13 +47,18 @@ final class HookLines {
     Hook.Setting setting = entry.setting();
     Hook.TorchBuild torch = setting.torch();
     Hook.Mask mask = setting.mask();
-    String assignment = Shell.assignment(setting.name(), setting.value());
+    boolean smi = setting.scope() == Hook.Scope.PROGRAM;
+    if (smi && entry.state() == Hook.State.APPLIED) {
+      return "gives Python rocvet's stand-in for nvidia-smi";
+    }
+    String assignment =
+        smi ? "the stand-in for nvidia-smi" : Shell.assignment(setting.name(), setting.value());
     return switch (entry.state()) {
       case APPLIED ->
           spent
               ? assignment + " is no longer needed here"
               : "sets " + assignment + " when Python starts";
-      case OVERRULED -> assignment + " yields to your own setting";
+      case OVERRULED -> assignment + " yields to " + (smi ? "the real one" : "your own setting");
       case ELSEWHERE -> assignment + " is for " + others(setting);
       case OFF -> assignment + " is turned off by ROCVET_HOOK=0";
       case LAPSED ->
@@ -71,6 +76,7 @@ final class HookLines {
   private static String others(Hook.Setting setting) {
     return switch (setting.scope()) {
       case ANY, FOLDER -> "machines that have that folder";
+      case PROGRAM -> "machines that have an AMD GPU and " + setting.value();
       case USER -> "the user with id " + Words.and(setting.terms());
       case KINDS, ORDER -> "machines with " + Words.and(setting.terms());
     };

@@ -212,7 +212,18 @@ final class FixSession {
               + " to builds.");
     }
     printJson(shown);
+    // A repair that no finding stands for was asked for by name, and nothing else says that it
+    // failed.
+    boolean refused =
+        attempts.stream()
+            .map(FixJson.Attempt::preview)
+            .anyMatch(
+                preview ->
+                    preview.problem() != null
+                        && preview.repair().finding() == null
+                        && ids.contains(preview.repair().cause()));
     if (endings.contains(Repairer.Ending.Kind.FAILED)
+        || refused
         || (tried.isEmpty() && diagnosis.verdict() == Verdict.UNKNOWN)) {
       return Command.CANNOT;
     }

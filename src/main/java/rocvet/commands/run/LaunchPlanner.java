@@ -15,6 +15,7 @@ import rocvet.host.Host;
 import rocvet.monitor.GpuMonitor;
 import rocvet.repair.BuildVariables;
 import rocvet.survey.python.PythonChoice;
+import rocvet.survey.variables.SmiStandIn;
 import rocvet.text.NotUtf8Exception;
 
 /** Builds the plan for one command, a source of changes at a time. */
@@ -111,14 +112,18 @@ final class LaunchPlanner {
             wanted, diagnosis == null ? List.of() : diagnosis.findings(), new GpuLocks(host, plan));
   }
 
-  /** Puts the nvidia-smi stand-in on PATH. It is in the image, so no folder need be writable. */
+  /** Puts the nvidia-smi stand-in on PATH. */
   void addStandIn() {
-    prependToPath(host.installation().resolve("libexec/smi"), "the nvidia-smi stand-in");
+    prependToPath(SmiStandIn.folder(host), "the nvidia-smi stand-in");
   }
 
   /** The diagnosis counts on the start-up hook, which only a Python of that environment runs. */
   private void passOnHook(Variables variables) {
     for (Hook.Entry entry : variables.hook().entries()) {
+      if (entry.setting().scope() == Hook.Scope.PROGRAM) {
+        // No diagnosis counts on that one.
+        continue;
+      }
       String name = entry.setting().name();
       if (entry.state() == Hook.State.APPLIED && !variables.has(name)) {
         plan.set("ROCVET_HOOK", "0", "the start-up hook would set " + name);

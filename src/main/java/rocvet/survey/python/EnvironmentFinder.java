@@ -60,25 +60,28 @@ public final class EnvironmentFinder {
     folders.add(Path.of("/opt/venv"));
     folders.removeIf(folder -> !Folders.isEnvironment(host, folder));
     host.home().ifPresent(home -> folders.addAll(HomeFolders.environments(host, home, gaps)));
-    onPath(host).ifPresent(folders::add);
+    folders.addAll(onPath(host));
     folders.removeIf(folder -> NotUtf8Exception.affects(host.real(folder)));
     return Folders.distinct(host, folders);
   }
 
   /** A version manager's shim is left out, as its versions are listed themselves. */
-  private static Optional<Path> onPath(Host host) {
-    return host.which("python3")
-        .or(() -> host.which("python"))
+  private static List<Path> onPath(Host host) {
+    return host.entries("PATH").stream()
+        .filter(folder -> folder.startsWith("/") && !Path.of(folder).endsWith("shims"))
+        .map(folder -> Path.of(folder, "python3"))
+        .filter(host::isExecutable)
         .map(python -> SiteFolders.guess(host, new PythonChoice(python, "PATH", Trust.FOUND)))
         .filter(path -> path.version() != null)
-        .map(SearchPath::prefix);
+        .map(SearchPath::prefix)
+        .toList();
   }
 
   /** A project's venv goes by the name of its project. */
   private static String nameOf(Host host, Path prefix) {
     Path parent = prefix.resolveSibling("");
     String own = CondaEnvironments.nameOf(host, prefix);
-    if (prefix.equals(Path.of("/usr")) || prefix.equals(Path.of("/usr/local"))) {
+    if (prefix.equals(Path.of("/usr"))) {
       return "system";
     }
     boolean ofProject =

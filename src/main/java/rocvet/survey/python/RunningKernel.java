@@ -26,7 +26,8 @@ public final class RunningKernel {
 
   /** The nearest among rocvet's ancestors, if it is this user's and shares its files. */
   public static Optional<PythonChoice> ancestor(Host host) {
-    long pid = parent(host, AccessReader.SELF);
+    // Whoever names an image means its Python.
+    long pid = host.runsPrograms() ? parent(host, AccessReader.SELF) : 0;
     for (int step = 0; step < MOST_ANCESTORS && pid > 0; step++) {
       Path folder = Path.of("/proc", Long.toString(pid));
       if (isKernel(host, folder)) {

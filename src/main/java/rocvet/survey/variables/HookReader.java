@@ -99,6 +99,9 @@ public final class HookReader {
     return switch (setting.scope()) {
       case ANY -> true;
       case FOLDER -> host.isDirectory(host.absolute(setting.value()));
+      case PROGRAM ->
+          !gpus.targets().isEmpty()
+              && host.isExecutable(host.absolute(setting.value()).resolve(SmiStandIn.PROGRAM));
       case USER -> setting.terms().equals(user(facts));
       case KINDS -> Set.copyOf(gpus.targets()).equals(Set.copyOf(setting.terms()));
       case ORDER -> gpus.targets().equals(setting.terms());
@@ -133,7 +136,7 @@ public final class HookReader {
         for (Hook.Setting setting : HookFile.parse(text)) {
           Hook.State state =
               off ? Hook.State.OFF : run ? state(setting, site, gpus) : Hook.State.IGNORED;
-          if (state == Hook.State.APPLIED) {
+          if (state == Hook.State.APPLIED && setting.scope() != Hook.Scope.PROGRAM) {
             variables.put(setting.name(), setting.value());
           }
           entries.add(new Hook.Entry(setting, file, state, !run || HookFile.isOutdated(text)));
@@ -154,6 +157,9 @@ public final class HookReader {
     }
     if (setting.mask() != null && !setting.mask().admits(gpus.visible(variables))) {
       return Hook.State.OTHER_GPUS;
+    }
+    if (setting.scope() == Hook.Scope.PROGRAM) {
+      return SmiStandIn.real(host).isPresent() ? Hook.State.OVERRULED : Hook.State.APPLIED;
     }
     return rivals(setting.name()).stream().anyMatch(variables::containsKey)
         ? Hook.State.OVERRULED

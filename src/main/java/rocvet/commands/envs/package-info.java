@@ -1,0 +1,2 @@
+/** {@code rocvet envs}. */
+package rocvet.commands.envs;

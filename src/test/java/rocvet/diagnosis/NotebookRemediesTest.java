@@ -1,0 +1,87 @@
+package rocvet.diagnosis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static rocvet.testing.Machine.HOME;
+
+import java.nio.charset.Charset;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import rocvet.testing.Card;
+import rocvet.testing.Environments;
+import rocvet.testing.Machine;
+import rocvet.testing.ParsedJson;
+
+class NotebookRemediesTest {
+  private static final String PREFIX = HOME + "/übung/.venv";
+  private static final String OVERRIDE = "HSA_OVERRIDE_GFX_VERSION";
+  private static final String WRONG = "\"" + OVERRIDE + "\": \"10.3.0\"";
+
+  private final Environments user = Environments.on(Card.RX_7900_XTX);
+  private final Machine machine = user.machine();
+
+  NotebookRemediesTest() {
+    user.venv(PREFIX).wheel("2.8.0+rocm6.4", "gfx1030", "gfx1100");
+  }
+
+  @Test
+  void aKernelsVariableIsBlamedOnItsFileAndFixedThere() {
+    var file = user.kernel("lab", PREFIX, WRONG);
+    machine.file(HOME + "/.bashrc", "export " + OVERRIDE + "=10.3.0\n");
+    assertThat(check())
+        .contains("error[wrong-gfx-override]", "lab/kernel.json:5", file + " " + OVERRIDE + "\n")
+        .doesNotContain("unset ", ".bashrc");
+    assertThat(machine.run("check", "--python", PREFIX).status()).isZero();
+  }
+
+  @Test
+  void aKernelsValueWinsOverTheShellsAndCanExtendIt() {
+    user.kernel("lab", PREFIX, "\"HIP_VISIBLE_DEVICES\": \"${FIRST}\"");
+    machine.env("FIRST", "0").env("HIP_VISIBLE_DEVICES", "7");
+    assertThat(check()).contains("HIP_VISIBLE_DEVICES=0").doesNotContain("error[");
+  }
+
+  @Test
+  void whatAKernelInheritsIsRemovedWhereJupyterIsStarted() {
+    user.kernel("lab", PREFIX, "");
+    machine.env(OVERRIDE, "10.3.0");
+    assertThat(check()).contains("unset " + OVERRIDE, "from which you start Jupyter");
+  }
+
+  @Test
+  void aKernelOfTheSystemsIsCopiedFirst() {
+    var folder = "/usr/share/jupyter/kernels/lab";
+    machine.file(folder + "/kernel.json", Environments.kernelJson(PREFIX, WRONG)).readOnly("/usr");
+    assertThat(check())
+        .contains(
+            folder + " ~/.local/share/jupyter/kernels\n",
+            "~/.local/share/jupyter/kernels/lab/kernel.json " + OVERRIDE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE"})
+  void aFileFromWindowsGivesTheCleanFilesResult(String encoding) {
+    var file = user.kernel("lab", PREFIX, WRONG);
+    var clean = check();
+    var saved = "\uFEFF" + machine.files().read(file).replace("\n", "\r\n");
+    machine.files().write(file, saved.getBytes(Charset.forName(encoding)));
+    assertThat(check()).isEqualTo(clean).contains("kernel.json:5");
+  }
+
+  @Test
+  void aKernelsSecretsReachItsCommandAndNoScreen() {
+    user.kernel("lab", PREFIX, "\"HF_TOKEN\": \"hf_private\", " + WRONG);
+    var report = machine.run("report", "--json", "--python", "lab").out();
+    assertThat(report + machine.run("envs", "--json").out()).doesNotContain("hf_private");
+    assertThat(ParsedJson.parse(report).get("facts.python.environment.kernel.running"))
+        .isEqualTo(false);
+    var run = machine.run("run", "--python", "lab", "--", "true");
+    assertThat(run.out())
+        .containsSubsequence("set:HF_TOKEN=hf_private", "set:" + OVERRIDE, "unset:" + OVERRIDE);
+    assertThat(run.err()).contains("HF_TOKEN").doesNotContain("hf_private");
+  }
+
+  private String check() {
+    return machine.run("check", "--python", "lab").out();
+  }
+}
