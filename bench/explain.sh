@@ -10,7 +10,9 @@ awk 'BEGIN {
   }
 }' >"$work/part"
 parts() { for ((n = 0; n < $1; n++)); do cat "$work/part"; done; }
-log() { parts "$1"; echo '[rank3]: RuntimeError: HIP error: invalid device function'; parts "$1"; }
+# The banner makes explain judge the machine that it describes, too.
+banner() { printf 'pytorch version: 2.8.0+rocm6.4\nAMD arch: gfx1031\n'; }
+log() { banner; parts "$1"; echo '[rank3]: RuntimeError: HIP error: invalid device function'; parts "$1"; }
 
 row() {
   if [[ $("$rocvet" explain --log-only "$work/log") != *'error[torch-kernels-missing]'* ]]; then

@@ -75,7 +75,16 @@ final class SnapshotFinder {
         && (text.contains('"' + SnapshotCodec.MARK + "\":") || text.length() < 24)) {
       return text;
     }
-    throw new BadInputException(MissingSnapshotReason.why(bytes, bare));
+    String why = MissingSnapshotReason.why(bytes, bare);
+    throw why.equals(MissingSnapshotReason.FOREIGN)
+        ? new NoSnapshotException(why, text)
+        : new BadInputException(why);
+  }
+
+  /** Where the text first has the mark of a snapshot, which may yet be damaged; or else -1. */
+  static int mark(String text) {
+    int plain = text.indexOf(SnapshotCodec.MARK);
+    return plain < 0 ? text.indexOf(PACKED) : plain;
   }
 
   static String pack(String json) {

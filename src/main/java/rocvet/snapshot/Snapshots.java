@@ -29,6 +29,8 @@ public final class Snapshots {
       return parse(in.readNBytes(MOST_BYTES + 1));
     } catch (IOException e) {
       throw new BadInputException(name + ": " + IoErrors.describe(e));
+    } catch (NoSnapshotException e) {
+      throw new NoSnapshotException(name + ": " + e.getMessage(), e.text());
     } catch (BadInputException e) {
       throw new BadInputException(name + ": " + e.getMessage());
     }
@@ -36,6 +38,12 @@ public final class Snapshots {
 
   public static Snapshot parse(byte[] bytes) {
     return SnapshotCodec.read(JsonTree.parse(SnapshotFinder.open(bytes)));
+  }
+
+  /** The number of the line on which a snapshot seems to start; 0 if none does. */
+  public static long lineIn(String text) {
+    int mark = SnapshotFinder.mark(text);
+    return mark < 0 ? 0 : 1 + text.chars().limit(mark).filter(c -> c == '\n').count();
   }
 
   /** One line of printable ASCII whose first key is rocvet_snapshot, with no line end. */

@@ -45,6 +45,7 @@ final class ExplainCases {
                   t.on("No kernels for the GPU", noKernels().file(HERE + "train.log", NO_KERNELS))
                       .inOtherStyles("explain train.log")),
           new Case("explain/confirmed", ExplainCases::confirmed),
+          new Case("explain/pastes", ExplainCases::pastes),
           new Case("explain/no-cause", ExplainCases::noCause),
           new Case(
               "explain/general-remedies",
@@ -58,6 +59,17 @@ final class ExplainCases {
               t -> t.run("explain absent.log", "explain --from -", "explain .")));
 
   private ExplainCases() {}
+
+  private static void pastes(Transcript t) {
+    var banner = "pytorch version: 2.8.0+rocm6.4\nAMD arch: gfx1031\nSegmentation fault\n";
+    var prose = "I have an RX 9070 XT.\n```\ntorch 2.8.0+cu128\n```\n";
+    var partial = "My RX 7900 XTX is not found.\n" + NO_GPU;
+    t.on("Healthy", healthy());
+    for (var text : List.of(banner, prose, prose.replace("XT.", "XT, on Windows 11."), partial)) {
+      t.pipe(text, "explain").pipe(text, "check --from -");
+    }
+    t.pipe(prose, "check --from - --json");
+  }
 
   private static void oneLog(Transcript t) {
     t.on("No kernels for the GPU", noKernels()).pipe(NO_KERNELS, "explain");

@@ -4,9 +4,11 @@ import java.util.Optional;
 import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
+import rocvet.cli.PasteOption;
 import rocvet.cli.SnapshotOptions;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.snapshot.NoSnapshotException;
 import rocvet.snapshot.Snapshot;
 
 public final class CheckCommand extends Command {
@@ -28,7 +30,12 @@ public final class CheckCommand extends Command {
   @Override
   public int run(Invocation call) {
     IgnoredCauses ignored = call.ignored();
-    Optional<Snapshot> snapshot = SnapshotOptions.from(call);
+    Optional<Snapshot> snapshot;
+    try {
+      snapshot = SnapshotOptions.from(call);
+    } catch (NoSnapshotException e) {
+      return PasteCheck.run(call, PasteOption.read(call, e));
+    }
     Diagnosis diagnosis =
         snapshot.isPresent()
             ? snapshot.get().diagnose(ignored)
