@@ -74,7 +74,7 @@ record Inside(Host host, String name, Survey.Request request, Facts machine) {
     } catch (IOException e) {
       throw Images.refusal(name, engine + ": " + IoErrors.describe(e));
     }
-    if (result.status() == 0) {
+    if (result.status() == 0 && !result.output().isBlank()) {
       try {
         return Snapshots.parse(result.output().getBytes(StandardCharsets.UTF_8));
       } catch (BadInputException e) {
@@ -110,7 +110,10 @@ record Inside(Host host, String name, Survey.Request request, Facts machine) {
         lines.stream()
             .filter(FATAL.asPredicate())
             .findFirst()
-            .orElse(lines.isEmpty() ? "exit status " + result.status() : lines.getLast());
+            .orElse(
+                lines.isEmpty()
+                    ? "no output, and exit status " + result.status()
+                    : lines.getLast());
     String cut = Secrets.cut(line.replaceFirst(":? WARNING:.*", ""));
     return cut.substring(0, Math.min(cut.length(), LONGEST_MESSAGE));
   }

@@ -10,6 +10,7 @@ import rocvet.testing.Card;
 import rocvet.testing.Cli;
 import rocvet.testing.Machine;
 import rocvet.testing.ParsedJson;
+import rocvet.testing.StandInTorch;
 
 class UnpackedImageTest {
   private static final String ROCM = "2.8.0+rocm6.4";
@@ -93,6 +94,17 @@ class UnpackedImageTest {
         .contains(
             "unknown: the image's variables",
             "rocvet check --image " + Bundle.ROOT + " --python /opt/venv");
+  }
+
+  @Test
+  void anEnvironmentThatAnEntrypointWouldActivateIsPointedTo() {
+    image.files().write("/app/.venv/pyvenv.cfg", "version = 3.12.3\n");
+    image.link("/app/.venv/bin/python", "/usr/bin/python3.12");
+    new StandInTorch(image.files(), "/app/.venv/lib/python3.12/site-packages")
+        .wheel(ROCM, "gfx1100");
+    assertThat(machine.run("check", "--image", Bundle.FOLDER).out())
+        .contains("rocvet check --image " + Bundle.FOLDER + " --python /app/.venv")
+        .doesNotContain("rocvet envs");
   }
 
   @ParameterizedTest

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import rocvet.host.Host;
+import rocvet.host.ImageHost;
 import rocvet.host.IoErrors;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.python.PythonChoice.Trust;
@@ -58,6 +59,13 @@ public final class EnvironmentFinder {
     host.home().ifPresent(home -> COLLECTIONS.forEach(name -> collections.add(home.resolve(name))));
     host.children(collections, _ -> true).forEach(folders::add);
     folders.add(Path.of("/opt/venv"));
+    if (host.installation().equals(ImageHost.INSTALLATION)) {
+      // An image's entrypoint often activates an environment that is not on its PATH.
+      for (Path top : host.children(Path.of("/"), name -> !name.matches("proc|sys|dev"))) {
+        folders.add(top);
+        folders.addAll(host.children(top, name -> top.endsWith("opt") || name.endsWith("env")));
+      }
+    }
     folders.removeIf(folder -> !Folders.isEnvironment(host, folder));
     host.home().ifPresent(home -> folders.addAll(HomeFolders.environments(host, home, gaps)));
     folders.addAll(onPath(host));
