@@ -38,11 +38,14 @@ final class EnvironmentJudge {
   /** Longer than the readers' own limits, which give a better reason. */
   private static final Duration LIMIT = Duration.ofSeconds(90);
 
+  private static final long MOST_GARBAGE = 80L << 20;
+
   private final Host host;
   private final Facts machine;
   private final IgnoredCauses ignored;
   private final Consumer<IOException> onFailure;
   private final Optional<Path> usual;
+  private long heapAfterCollecting;
 
   private record Pending(KnownEnvironment known, BackgroundTask<JudgedEnvironment> work) {}
 
@@ -64,6 +67,7 @@ final class EnvironmentJudge {
     for (KnownEnvironment known : found.subList(0, Math.min(found.size(), MOST_JUDGED))) {
       if (pending.size() == AT_ONCE) {
         judged.add(await(pending.removeFirst()));
+        collectGarbage();
       }
       pending.add(new Pending(known, new BackgroundTask<>(() -> judge(known))));
     }
@@ -77,6 +81,15 @@ final class EnvironmentJudge {
             .thenComparing(each -> !each.usual())
             .thenComparing(EnvironmentJudge::torchVersion, Comparator.reverseOrder()));
     return judged;
+  }
+
+  /** The serial collector grows the heap to its limit before it frees what has lived for long. */
+  private void collectGarbage() {
+    Runtime runtime = Runtime.getRuntime();
+    if (runtime.totalMemory() - runtime.freeMemory() > heapAfterCollecting + MOST_GARBAGE) {
+      System.gc();
+      heapAfterCollecting = runtime.totalMemory() - runtime.freeMemory();
+    }
   }
 
   private static Version torchVersion(JudgedEnvironment judged) {

@@ -84,7 +84,7 @@ public final class CondaEnvironments {
     return host.exists(prefix.resolve("condabin")) ? "base" : String.valueOf(prefix.getFileName());
   }
 
-  static boolean isEnvironment(Host host, Path prefix) {
+  private static boolean isEnvironment(Host host, Path prefix) {
     return host.isDirectory(prefix.resolve("conda-meta"));
   }
 

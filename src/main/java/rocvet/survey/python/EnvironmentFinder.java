@@ -44,13 +44,12 @@ public final class EnvironmentFinder {
   }
 
   /** The folder of each environment, the nearest first. */
-  static List<Path> prefixes(Host host, Gaps gaps) {
+  private static List<Path> prefixes(Host host, Gaps gaps) {
     List<Path> folders = new ArrayList<>();
     RunningKernel.ancestor(host).ifPresent(kernel -> folders.add(kernel.prefix()));
     Stream.of("VIRTUAL_ENV", "CONDA_PREFIX")
         .forEach(name -> host.variable(name).map(host::absolute).ifPresent(folders::add));
-    List<Path> project = ProjectFolders.upToRoot(host, host.workingDirectory());
-    project.forEach(folder -> folders.addAll(ProjectFolders.environmentsIn(host, folder)));
+    folders.addAll(ProjectFolders.environmentsAround(host, host.workingDirectory()));
     folders.addAll(CondaEnvironments.all(host));
     List<Path> collections = new ArrayList<>();
     host.variable("WORKON_HOME").map(host::absolute).ifPresent(collections::add);

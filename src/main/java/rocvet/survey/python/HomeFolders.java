@@ -18,9 +18,6 @@ import rocvet.survey.files.Gaps;
 final class HomeFolders {
   private static final Duration LIMIT = Duration.ofSeconds(3);
 
-  /** A folder with more entries holds data, and only the usual names are tried in it. */
-  private static final int MOST_ENTRIES = 500;
-
   private static final List<String> USUAL = List.of(".venv", "venv", ".env", "env", ".conda");
 
   private final Host host;
@@ -62,7 +59,7 @@ final class HomeFolders {
             .forEach(found::add);
         List<Path> children =
             depth == 2 ? List.of() : host.children(folder, name -> !name.startsWith("."));
-        if (depth == 0 || children.size() <= MOST_ENTRIES) {
+        if (depth == 0 || children.size() <= ProjectFolders.MOST_ENTRIES) {
           children.stream().filter(host::isDirectory).forEach(next::add);
         }
       }

@@ -34,7 +34,7 @@ record NamedPython(Host host, String argument, String why) {
     if (host.isDirectory(path)) {
       return inFolder(path)
           .or(() -> bare ? byName() : Optional.empty())
-          .or(() -> ProjectFolders.venv(host, path).map(found -> found.because(why)))
+          .or(() -> above(path))
           .orElseThrow(() -> refusal("that folder is not a Python environment, and holds none"));
     }
     if (path.endsWith(KernelSpec.FILE) && host.exists(path)) {
@@ -76,6 +76,15 @@ record NamedPython(Host host, String argument, String why) {
         .findFirst()
         .or(() -> only(inside))
         .flatMap(prefix -> PythonChoice.inFolder(host, prefix, why));
+  }
+
+  /**
+   * An empty folder is more likely an environment that is yet to be made than part of a project.
+   */
+  private Optional<PythonChoice> above(Path folder) {
+    return host.children(folder, _ -> true).isEmpty()
+        ? Optional.empty()
+        : ProjectFolders.venv(host, folder).map(found -> found.because(why));
   }
 
   private Optional<PythonChoice> byName() {

@@ -5,12 +5,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import rocvet.host.Host;
 import rocvet.survey.python.PythonChoice.Trust;
 
 /** Finds the environment of the project that a folder lies in. None of them may be started. */
 final class ProjectFolders {
   static final List<String> VENV_NAMES = List.of(".venv", "venv");
+
+  /** A folder with more entries holds data, and only the usual names are tried in it. */
+  static final int MOST_ENTRIES = 500;
 
   private static final int STICKY = 01000;
 
@@ -36,22 +40,38 @@ final class ProjectFolders {
 
   /** The environments directly in a folder, whatever their names, and pixi's. */
   static List<Path> environmentsIn(Host host, Path folder) {
-    return host.children(List.of(folder, folder.resolve(".pixi/envs")), _ -> true)
+    List<Path> children = host.children(folder, _ -> true);
+    return Stream.concat(
+            children.size() > MOST_ENTRIES
+                ? VENV_NAMES.stream().map(folder::resolve)
+                : children.stream(),
+            host.children(folder.resolve(".pixi/envs"), _ -> true).stream())
         .filter(child -> Folders.isEnvironment(host, child))
         .toList();
   }
 
+  /** Those of a folder and of its project. A folder in between may be a whole site's. */
+  static List<Path> environmentsAround(Host host, Path start) {
+    List<Path> found = new ArrayList<>(environmentsIn(host, start));
+    venv(host, start).ifPresent(nearest -> found.add(nearest.prefix()));
+    Path top = upToRoot(host, start).getLast();
+    if (!top.equals(start) && isRoot(host, top)) {
+      found.addAll(environmentsIn(host, top));
+    }
+    return found;
+  }
+
   /** The folder and those above it, short of the home folder and of one that all users share. */
-  static List<Path> upToRoot(Host host, Path start) {
+  private static List<Path> upToRoot(Host host, Path start) {
     Path home = host.home().map(host::real).orElse(null);
     List<Path> folders = new ArrayList<>(List.of(start));
     Path folder = host.real(start);
     while (!folder.equals(home) && !isRoot(host, folder)) {
       folder = folder.getParent();
-      if (folder == null || folder.getParent() == null || folder.equals(home)) {
-        break;
-      }
-      if (isShared(host, folder)) {
+      if (folder == null
+          || folder.getParent() == null
+          || folder.equals(home)
+          || isShared(host, folder)) {
         break;
       }
       folders.add(folder);

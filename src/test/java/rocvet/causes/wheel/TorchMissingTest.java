@@ -47,7 +47,10 @@ class TorchMissingTest {
     new StandInTorch(
             machine.files(), Machine.HOME + "/.virtualenvs/ml/lib/python3.11/site-packages")
         .wheel("2.8.0+rocm6.4", "gfx1100");
-    assertThatCheck(machine).hasOnlyError(TORCH_MISSING).shows("2.8.0+rocm6.4", ".virtualenvs/ml");
+    assertThatCheck(machine)
+        .hasOnlyError(TORCH_MISSING)
+        .shows("but another environment has", "2.8.0+rocm6.4")
+        .hasCommands("rocvet check --python " + Machine.HOME + "/.virtualenvs/ml");
   }
 
   @Test

@@ -53,7 +53,8 @@ class PythonChoiceTest {
     user.venv(PROJECT + "/cpu-env");
     refused(PROJECT, "--python " + PROJECT + "/cpu-env or --python " + PROJECT + "/rocm-env");
     user.venv(PROJECT + "/.venv");
-    machine.files().folder(PROJECT + "/src");
+    machine.file(PROJECT + "/src/train.py", "").files().folder(PROJECT + "/new-env");
+    refused(PROJECT + "/new-env", "not a Python environment");
     for (var name : new String[] {"~/code/net", PROJECT + "/src", "net"}) {
       assertThat(named(name).prefix()).hasToString(PROJECT + "/.venv");
       assertThat(named(name).trust()).isEqualTo(Trust.FOUND);
