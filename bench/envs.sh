@@ -6,7 +6,7 @@
 twenty_environments() {
   local number site
   site=$(cd "$cache/pip-cpu" && echo lib/python3*/site-packages)
-  export HOME=$work/home
+  export HOME=$work/user
   unset PYENV_ROOT
   for ((number = 1; number <= 20; number++)); do
     mkdir -p "$HOME/venvs/$number/${site%/*}"
@@ -14,7 +14,7 @@ twenty_environments() {
     ln -s "$cache/pip-cpu/$site" "$HOME/venvs/$number/$site"
   done
   compare "envs, 20 pip environments / check" 5 300 "'$rocvet' envs" "'$rocvet' check --python '$HOME/venvs/1'"
-  rm -r "$work/home"
+  rm -r "$work/user"
 }
 export -f twenty_environments
 on_machine instinct-mi210-x8 twenty_environments
