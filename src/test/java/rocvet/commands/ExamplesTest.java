@@ -138,7 +138,8 @@ class ExamplesTest {
     var named =
         Commands.ALL.stream().filter(command -> words.indexOf(command.name()) == 0).findFirst();
     boolean waits =
-        words.stream().anyMatch(List.of("--watch", "--slurm", "--pid", "-l", "-lms")::contains);
+        words.stream()
+            .anyMatch(List.of("--watch", "--slurm", "--image", "--pid", "-l", "-lms")::contains);
     if (waits) {
       var spec = Dispatcher.spec(named.orElseThrow());
       var parsed =
@@ -182,7 +183,12 @@ class ExamplesTest {
     var snapshot = Files.readString(Path.of("examples/healthy-rx7900xtx.json"));
     for (var name :
         List.of(
-            "works.json", "fails.json", "before-upgrade.json", "report.md", "snapshots/gpu001")) {
+            "works.json",
+            "fails.json",
+            "gpu-node.json",
+            "before-upgrade.json",
+            "report.md",
+            "snapshots/gpu001")) {
       machine.file(PROJECT + name, snapshot);
     }
     for (var name : List.of("error.log", "train.log", "slurm-1234.out")) {

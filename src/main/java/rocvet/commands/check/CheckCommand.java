@@ -23,7 +23,7 @@ public final class CheckCommand extends Command {
     SnapshotOptions.declare(options);
     options.reporting();
     options.footer(
-        "Examples:%n  rocvet check --build --gfx MI250X%n  rocvet check --image pytorch.sif%n "
+        "Example:%n  rocvet check --build --gfx MI250X%n  rocvet check --image pytorch.sif%n "
             + " rocvet check --from gpu-node.json --python ~/venvs/train");
   }
 
