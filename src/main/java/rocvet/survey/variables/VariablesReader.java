@@ -84,6 +84,7 @@ public final class VariablesReader {
         .forEach(name -> files.add(Path.of("/etc", name)));
     List<Path> folders =
         new ArrayList<>(List.of(Path.of("/etc/profile.d"), Path.of("/etc/environment.d")));
+    folders.add(Path.of("/.singularity.d/env"));
     host.home()
         .ifPresent(
             home -> {
