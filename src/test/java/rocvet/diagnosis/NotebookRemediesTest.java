@@ -4,13 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static rocvet.testing.Machine.HOME;
 
 import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rocvet.survey.Survey;
 import rocvet.testing.Card;
 import rocvet.testing.Environments;
 import rocvet.testing.Machine;
+import rocvet.testing.Needs;
 import rocvet.testing.ParsedJson;
+import rocvet.testing.Run;
 
 class NotebookRemediesTest {
   private static final String PREFIX = HOME + "/übung/.venv";
@@ -79,6 +84,37 @@ class NotebookRemediesTest {
     assertThat(run.out())
         .containsSubsequence("set:HF_TOKEN=hf_private", "set:" + OVERRIDE, "unset:" + OVERRIDE);
     assertThat(run.err()).contains("HF_TOKEN").doesNotContain("hf_private");
+  }
+
+  @Test
+  void aMissingSettingIsAddedToTheFileOrByFix() {
+    var other = Environments.on(Card.RX_6700_XT);
+    other.venv(PREFIX).wheel("2.8.0+rocm6.4", "gfx1030");
+    var file = other.kernel("lab", PREFIX, "\"A\": \"b\"");
+    var check = ParsedJson.parse(other.machine().run("check", "--json", "--python", "lab").out());
+    var command =
+        check.list("findings").getFirst().list("remedy.commands").getFirst().value().toString();
+    var edited = other.machine().files().write("copy.json", other.machine().files().read(file));
+    Run.of(
+            "bash",
+            "-ec",
+            command
+                .replaceFirst(".*? -I ", Needs.program("python3") + " -I ")
+                .replace(file, edited.at("copy.json").toString()))
+        .output();
+    assertThat(ParsedJson.parse(edited.read("copy.json")).get("env"))
+        .isEqualTo(Map.of("A", "b", OVERRIDE, "10.3.0"));
+    assertThat(other.machine().run("fix", "--yes", "--python", "lab").status()).isZero();
+  }
+
+  @Test
+  void aTestRunsWithTheKernelsVariables() {
+    user.kernel("lab", PREFIX, WRONG);
+    assertThat(
+            new Survey.Request("lab", null, List.of(), false)
+                .hostToRunOn(machine.host())
+                .variables())
+        .containsEntry(OVERRIDE, "10.3.0");
   }
 
   private String check() {
