@@ -13,7 +13,7 @@ final class GpuNames {
   private static final String MODEL = "(?: ?(?:XTX|XT|GRE)|[MS](?: ?XT)?)";
   private static final Pattern PRODUCT =
       Pattern.compile(
-          "(?i)(?<![\\w./])(?:RX[ -]?(?:[5679]\\d[05-7]0|[45]\\d0)"
+          "(?i)(?:(?<![\\w./])|(?<=\\dx))(?:RX[ -]?(?:[5679]\\d[05-7]0|[45]\\d0)"
               + MODEL
               + "?|(?<!Ryzen [3579] )(?<!Ryzen )(?!5[89]00)[5679]\\d[05-7]0"
               + " ?(?:XTX|XT|GRE)|W[5-7]\\d00[XM]?|R9[67]00|(?<=Pro"

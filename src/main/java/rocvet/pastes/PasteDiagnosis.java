@@ -29,7 +29,7 @@ import rocvet.tables.TorchBuild;
  * not seen is not there, so each counts here only if the text holds all that it rests on.
  */
 final class PasteDiagnosis {
-  private static final Remedy ON_WINDOWS =
+  static final Remedy ON_WINDOWS =
       Remedy.of(
           "Install AMD's PyTorch for Windows, with the packages for this GPU, in a new environment."
               + " Take torch, torchvision and torchaudio from the same index. The steps are at"
@@ -180,7 +180,8 @@ final class PasteDiagnosis {
         cause.has(Trait.LACKS_KERNELS)
             && !paste.showsRunningTarget()
             && !facts.variables().has(Variables.OVERRIDE)
-            && paste.gpus().getFirst().target().flatMap(OverrideRule::sound).isPresent();
+            && (paste.gpus().getFirst().target().flatMap(OverrideRule::sound).isPresent()
+                || paste.text().mentioning("hsa_override").findAny().isPresent());
     return mayPose && finding.isError() ? Severity.WARNING : finding.severity();
   }
 

@@ -15,6 +15,7 @@ import rocvet.diagnosis.Trait;
 import rocvet.facts.Gap;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
+import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
 import rocvet.logs.Explainer;
@@ -104,7 +105,7 @@ public final class PasteExplainer {
         ruledOut.add(new RuledOut(cause, guess.quote(), guess.meaning(), reason));
       } else {
         all.removeIf(note -> cause.is(note.finding()));
-        all.add(guess);
+        all.add(paste.system().isWindows() ? withoutLinuxCommands(guess) : guess);
       }
     }
     List<Explained> findings = all.stream().sorted(order()).limit(SHOWN).toList();
@@ -112,6 +113,24 @@ public final class PasteExplainer {
     Verdict verdict =
         broken ? Verdict.BROKEN : byLog.verdict() == Verdict.OK ? Verdict.OK : Verdict.UNKNOWN;
     return new Explanation(reading, verdict, findings, ruledOut, unknown(byLog, verdict));
+  }
+
+  /** The reporter's words may be the only sign of Windows, which the log's lines then lack. */
+  private static Explained withoutLinuxCommands(Explained guess) {
+    Finding finding = guess.finding();
+    if (finding.remedy().commands().stream().allMatch(command -> command.startsWith("python "))) {
+      return guess;
+    }
+    Remedy general =
+        Remedy.of(
+            "rocvet's commands for this are for Linux. On Windows, update AMD's Adrenalin driver. "
+                + PasteDiagnosis.ON_WINDOWS.text());
+    return new Explained(
+        finding.withRemedies(List.of(general)),
+        guess.status(),
+        guess.quote(),
+        guess.meaning(),
+        guess.doubt());
   }
 
   /** A report's parts may be from different days, so a paste never leaves a line with no cause. */

@@ -36,7 +36,7 @@ final class PastedVariables {
     for (Line line : text.mentioning("hsa_override", "torch_", "vllm_rocm").toList()) {
       for (Matcher set = SETTING.matcher(line.text()); set.find() && values.size() < 32; ) {
         String before = values.put(set.group(1), set.group(2));
-        if (line.has(DOUBTED) || (before != null && !before.equals(set.group(2)))) {
+        if (isDoubted(line.text(), set) || (before != null && !before.equals(set.group(2)))) {
           unsure.add(set.group(1));
         }
       }
@@ -52,6 +52,12 @@ final class PastedVariables {
     }
     gpus.stream().findFirst().ifPresent(gpu -> correct(values, gpu));
     return values;
+  }
+
+  private static boolean isDoubted(String line, Matcher set) {
+    int end = line.indexOf(". ", set.end());
+    int start = line.lastIndexOf(". ", set.start()) + 1;
+    return DOUBTED.matcher(line).region(start, end < 0 ? line.length() : end).find();
   }
 
   /** The target that the runtime gave a GPU tells what was in force, whatever else is said. */

@@ -84,6 +84,8 @@ class PasteDiagnosisTest {
         .containsExactly("wrong-gfx-override");
     assertThat(faults(check(prose + "I also tried HSA_OVERRIDE_GFX_VERSION=11.0.0\n")))
         .doesNotContain("wrong-gfx-override");
+    assertThat(faults(check("Please help. I set HSA_OVERRIDE_GFX_VERSION=10.3.0. " + prose)))
+        .isEmpty();
   }
 
   @Test
@@ -115,6 +117,7 @@ class PasteDiagnosisTest {
         List.of(
             "I have an RX 9070 XT.\npytorch version: 2.8.0+cpu\n** Platform: Windows\n",
             "My RX 9070 XT, on Windows 11, with torch 2.8.0+cu128\n",
+            "My RX 6700 XT (gfx1031) on Windows 11:\n" + INVALID,
             "PS C:\\ai> pip list\ntorch 2.8.0+cpu\n")) {
       for (var screen : List.of(run(text, "check", "--from", "-"), run(text, "explain"))) {
         assertThat(screen.out())

@@ -39,6 +39,7 @@ class PasteFormatsTest {
         "I have a Ryzen 9 5900XT and a 6700 XT.",
         "| GPU | **Radeon RX 6750 XT** |",
         "It crashes on gfx1031.",
+        "Running on 2xRX6700XT",
       })
   void findsTheOneGpu(String text) {
     assertThat(read(text)).hasSize(2).first().asString().endsWith("(gfx1031)");
