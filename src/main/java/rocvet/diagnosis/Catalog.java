@@ -40,6 +40,7 @@ import rocvet.causes.build.HardcodedRocmPath;
 import rocvet.causes.build.MixedSdk;
 import rocvet.causes.build.RocmHeadersMissing;
 import rocvet.causes.build.RocmToolchainNotFound;
+import rocvet.causes.device.AmdgpuProbeFailed;
 import rocvet.causes.device.ContainerNoDevice;
 import rocvet.causes.device.DkmsBuildFailed;
 import rocvet.causes.device.DriverNotLoaded;
@@ -76,9 +77,12 @@ import rocvet.causes.loading.NoexecMount;
 import rocvet.causes.loading.OldLibstdcxx;
 import rocvet.causes.loading.RocmLibraryMissing;
 import rocvet.causes.loading.StaleLibraryLink;
+import rocvet.causes.loading.TritonInstallBroken;
 import rocvet.causes.loading.UndefinedSymbol;
+import rocvet.causes.loading.VllmPlatformUndetected;
 import rocvet.causes.wheel.CpuWheel;
 import rocvet.causes.wheel.CudaWheel;
+import rocvet.causes.wheel.EnvironmentMoved;
 import rocvet.causes.wheel.NoMatchingWheel;
 import rocvet.causes.wheel.RocmSdkWheelMismatch;
 import rocvet.causes.wheel.RuntimeTooOld;
@@ -108,6 +112,7 @@ public enum Catalog {
   DKMS_BUILD_FAILED(DRIVER, new DkmsBuildFailed(), NEEDS_THE_GPU, HIDES_THE_GPU),
   SECURE_BOOT_BLOCKS_DRIVER(DRIVER, new SecureBootBlocksDriver(), NEEDS_THE_GPU, HIDES_THE_GPU),
   DRIVER_NOT_LOADED(DRIVER, new DriverNotLoaded(), NEEDS_THE_GPU, HIDES_THE_GPU),
+  AMDGPU_PROBE_FAILED(DRIVER, new AmdgpuProbeFailed(), NEEDS_THE_GPU, HIDES_THE_GPU),
   KERNEL_TOO_OLD(
       DRIVER, new KernelTooOld(), NEEDS_THE_GPU, HIDES_THE_GPU, CRASHES_THE_GPU, FAILS_ANY_KERNEL),
   CONTAINER_NO_DEVICE(DRIVER, new ContainerNoDevice(), NEEDS_THE_GPU, HIDES_THE_GPU),
@@ -129,6 +134,7 @@ public enum Catalog {
       TORCH, new RocmSdkWheelMismatch(), NEEDS_THE_TARGET, STOPS_THE_RUNTIME, FAILS_TORCH_KERNELS),
   RUNTIME_TOO_OLD(TORCH, new RuntimeTooOld(), NEEDS_THE_TARGET, HIDES_THE_GPU, STOPS_THE_RUNTIME),
   TORCH_COMPANION_MISMATCH(ADD_ONS, new TorchCompanionMismatch(), LOAD_FAILURE),
+  ENVIRONMENT_MOVED(SETTINGS, new EnvironmentMoved()),
 
   // causes/loading
   STALE_LIBRARY_LINK(TORCH, new StaleLibraryLink()),
@@ -162,6 +168,8 @@ public enum Catalog {
       ADD_ONS, new ExtensionKernelsMissing(), NEEDS_THE_TARGET, LACKS_KERNELS),
   AMDSMI_MISMATCH(ADD_ONS, new AmdsmiMismatch()),
   BITSANDBYTES_NO_ROCM_BINARY(ADD_ONS, new BitsandbytesNoRocmBinary()),
+  TRITON_INSTALL_BROKEN(ADD_ONS, new TritonInstallBroken()),
+  VLLM_PLATFORM_UNDETECTED(ADD_ONS, new VllmPlatformUndetected()),
 
   // causes/kernels
   IGPU_SELECTED(GPU, new IgpuSelected(), NEEDS_THE_GPU, CRASHES_THE_GPU, FAILS_ANY_KERNEL),
@@ -205,6 +213,15 @@ public enum Catalog {
   GPU_MEMORY_FAULT(WORKLOAD, NEEDS_THE_GPU),
   GPU_P2P_FAILURE(WORKLOAD, NEEDS_THE_GPU),
   OUT_OF_MEMORY(WORKLOAD, NEEDS_THE_GPU),
+  COLLECTIVE_FAILED(WORKLOAD, NEEDS_THE_GPU),
+  JOB_LIMIT_REACHED(WORKLOAD),
+  DTYPE_UNSUPPORTED(WORKLOAD, NEEDS_THE_TARGET),
+  MIOPEN_COMPILE_FAILED(WORKLOAD),
+  TRITON_KERNEL_FAILED(WORKLOAD),
+  AITER_UNUSABLE(ADD_ONS),
+  TORCH_DISTRIBUTED_MISSING(TORCH),
+  WINDOWS_DLL_MISSING(TORCH),
+  WINDOWS_HIP_CRASH(TORCH),
   WRONG_RESULTS(WORKLOAD),
   UNEXPLAINED_FAILURE(WORKLOAD),
   NVIDIA_SMI_MISSING(WORKLOAD),

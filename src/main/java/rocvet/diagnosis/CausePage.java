@@ -12,21 +12,31 @@ import rocvet.host.Resources;
  *
  * @param text the page as {@code rocvet causes} prints it, which is without that section
  * @param generalRemedies the most exact first, with their blanks still to be filled
+ * @param windowsRemedies likewise, from logs/windows-remedies.md; empty for a cause that Windows
+ *     cannot have
  */
-public record CausePage(String text, List<Remedy> generalRemedies) {
+public record CausePage(String text, List<Remedy> generalRemedies, List<Remedy> windowsRemedies) {
   private static final String INDENT = "    ";
 
   public static CausePage of(Catalog cause) {
     String[] parts = Resources.text("causes/" + cause + ".md").split("\n## General remedy\n\n", 2);
+    String[] listed = Resources.text("logs/windows-remedies.md").split("\n## " + cause + "\n\n", 2);
+    List<Remedy> windows =
+        listed.length == 1 ? List.of() : remedies(listed[1].split("\n## ", 2)[0]);
+    // A cause that only Windows has needs no second remedy.
+    return new CausePage(parts[0], parts.length == 1 ? windows : remedies(parts[1]), windows);
+  }
+
+  private static List<Remedy> remedies(String section) {
     List<Remedy> remedies = new ArrayList<>();
-    for (String block : parts.length == 1 ? new String[0] : parts[1].split("\n\n", -1)) {
+    for (String block : section.split("\n\n", -1)) {
       List<String> lines = block.lines().map(String::strip).toList();
       remedies.add(
           block.startsWith(INDENT)
               ? Remedy.of(remedies.removeLast().text(), lines)
               : Remedy.of(String.join(" ", lines)));
     }
-    return new CausePage(parts[0], List.copyOf(remedies));
+    return List.copyOf(remedies);
   }
 
   /** The sentence below the title. */

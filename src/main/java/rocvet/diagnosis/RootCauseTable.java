@@ -29,6 +29,7 @@ import static rocvet.diagnosis.Catalog.STALE_PATH_VARIABLE;
 import static rocvet.diagnosis.Catalog.TORCH_COMPANION_MISMATCH;
 import static rocvet.diagnosis.Catalog.TORCH_KERNELS_MISSING;
 import static rocvet.diagnosis.Catalog.TORCH_MISSING;
+import static rocvet.diagnosis.Catalog.VLLM_PLATFORM_UNDETECTED;
 import static rocvet.diagnosis.Catalog.WRONG_GFX_OVERRIDE;
 
 import java.util.Collections;
@@ -60,7 +61,11 @@ final class RootCauseTable {
     explains(CUDA_WHEEL, TORCH_COMPANION_MISMATCH, ROCM_LIBRARY_MISSING)
         .addAll(Catalog.having(Trait.OWN_TO_A_PACKAGE));
     explains(CPU_WHEEL, ROCM_LIBRARY_MISSING);
-    explains(CUDA_ONLY_EXTENSION, TORCH_COMPANION_MISMATCH, EXTENSION_TORCH_MISMATCH)
+    explains(
+            CUDA_ONLY_EXTENSION,
+            TORCH_COMPANION_MISMATCH,
+            EXTENSION_TORCH_MISMATCH,
+            VLLM_PLATFORM_UNDETECTED)
         .addAll(Catalog.having(Trait.OWN_TO_A_PACKAGE));
     explains(
         TORCH_COMPANION_MISMATCH,

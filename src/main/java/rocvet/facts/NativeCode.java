@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the loader will make of an environment's compiled code.
+ * What the loader will make of an environment's compiled code and commands.
  *
  * @param packages torch first, if it is there
  * @param stackAllowed whether the interpreter starts with an executable stack, so that a library
@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param nvmlWithoutAmdsmi whether torch will import pynvml, and then take amdsmi to be there
  * @param amdsmiSupply null unless amdsmi is at fault, or vLLM needs it
  * @param triton null unless it is installed beside a ROCm torch
+ * @param movedFrom the folder, now gone, whose Python one of its commands starts; null if none does
  */
 public record NativeCode(
     List<NativePackage> packages,
@@ -24,7 +25,8 @@ public record NativeCode(
     @Nullable AmdSmi amdsmi,
     boolean nvmlWithoutAmdsmi,
     @Nullable AmdSmiSupply amdsmiSupply,
-    @Nullable Triton triton) {
+    @Nullable Triton triton,
+    @Nullable Sourced<Path> movedFrom) {
 
   /**
    * One of ROCm's libraries in a process.
@@ -77,14 +79,20 @@ public record NativeCode(
    * @param vllm the file or folder of a vLLM that finds AMD GPUs through it; null if there is none
    * @param offered the folder in which a ROCm here keeps its own; null if none has one that works
    * @param importFirst whether that one works only if it is imported before torch
+   * @param vllmAsksTorch whether that vLLM asks torch where amdsmi fails; null if it is not known
    */
   public record AmdSmiSupply(
-      boolean installed, @Nullable Path vllm, @Nullable Path offered, boolean importFirst) {}
+      boolean installed,
+      @Nullable Path vllm,
+      @Nullable Path offered,
+      boolean importFirst,
+      @Nullable Boolean vllmAsksTorch) {}
 
   /**
    * The files in the folder that every distribution of Triton writes to.
    *
    * @param version the one that they state; null if they are gone, though pip has a record of them
+   * @param strays the back ends that it loads, and that another Triton left there
    */
-  public record Triton(Path file, @Nullable String version) {}
+  public record Triton(Path file, @Nullable String version, List<Path> strays) {}
 }

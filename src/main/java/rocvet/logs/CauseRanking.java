@@ -2,14 +2,14 @@ package rocvet.logs;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import rocvet.diagnosis.Catalog;
-import rocvet.facts.Variables;
+import rocvet.diagnosis.CausePage;
 import rocvet.findings.Severity;
 import rocvet.logs.LogReading.Candidate;
 import rocvet.logs.LogReading.Quote;
@@ -22,8 +22,6 @@ import rocvet.logs.SignatureMatches.Match;
 final class CauseRanking {
   static final int SHOWN = 5;
   private static final int NEAR = 40;
-  private static final Set<String> INTEGRATED =
-      Set.of("gfx902", "gfx909", "gfx90c", "gfx1033", "gfx1035", "gfx1036", "gfx1037", "gfx1103");
 
   private final List<Candidate> candidates;
   private final Optional<Quote> foreign;
@@ -31,20 +29,18 @@ final class CauseRanking {
 
   /** The GPU is taken for AMD's if the log shows that, or if it is assumed and not contradicted. */
   CauseRanking(SignatureMatches found, LogFacts facts, boolean assumeAmd) {
-    Set<String> signs = signs(found, facts);
+    Set<String> signs = LogSigns.of(found, facts);
     carriedOnAt = found.named("carried-on").map(Match::lastLine).orElse(0L);
-    foreign =
-        found
-            .named("other-make")
-            .or(() -> found.named("gpu-usable").filter(_ -> signs.contains("cuda-torch")))
-            .filter(_ -> !signs.contains("amd"))
-            .map(Match::quote);
+    foreign = otherMake(found, signs).map(Match::quote);
+    // Whoever fills in a form about their machine says so if its GPU is AMD's.
+    boolean ours =
+        foreign.isEmpty() && (assumeAmd || signs.contains("amd") || !signs.contains("bug-form"));
     if (assumeAmd && !signs.contains("cuda-torch")) {
       signs.add("amd");
     }
     List<Match> faults = new ArrayList<>();
     for (Match match : found.all()) {
-      if (foreign.isEmpty() && counts(match, signs)) {
+      if (ours && counts(match, signs)) {
         faults.add(match);
       }
     }
@@ -62,13 +58,10 @@ final class CauseRanking {
             .thenComparingLong(match -> match.quote().line()));
     Map<Catalog, Candidate> byCause = new LinkedHashMap<>();
     for (Match fault : faults) {
-      for (Lead lead : fault.signature().causes()) {
-        if (lead.when().holds(signs)) {
-          byCause.putIfAbsent(
-              lead.cause(),
-              new Candidate(
-                  lead.cause(), severity(fault), fault.quote(), fault.signature().meaning()));
-        }
+      for (Catalog cause : causesOf(fault.signature(), signs)) {
+        byCause.putIfAbsent(
+            cause,
+            new Candidate(cause, severity(fault), fault.quote(), fault.signature().meaning()));
       }
     }
     candidates = List.copyOf(byCause.values());
@@ -81,6 +74,36 @@ final class CauseRanking {
   /** The line that shows only another make of GPU. Such a log gets no finding. */
   Optional<Quote> foreign() {
     return foreign;
+  }
+
+  /**
+   * A GPU that is seen at work outweighs one that is only named, as a Ryzen's graphics often is.
+   */
+  private static Optional<Match> otherMake(SignatureMatches found, Set<String> signs) {
+    Optional<Match> inUse =
+        found
+            .named("other-make-in-use")
+            .or(() -> found.named("gpu-usable").filter(_ -> signs.contains("cuda-torch")));
+    if (!signs.contains("amd")) {
+      return found.named("other-make").or(() -> inUse);
+    }
+    return inUse.filter(
+        _ -> Stream.of("rocm-torch", "zluda", "amd-in-use").noneMatch(signs::contains));
+  }
+
+  /** On Windows, those that it can have; but a message that only Linux prints keeps its own. */
+  private static List<Catalog> causesOf(Signature signature, Set<String> signs) {
+    List<Catalog> causes =
+        signature.causes().stream()
+            .filter(lead -> lead.when().holds(signs))
+            .map(Lead::cause)
+            .toList();
+    if (!signs.contains("windows")) {
+      return causes;
+    }
+    List<Catalog> there =
+        causes.stream().filter(cause -> !CausePage.of(cause).windowsRemedies().isEmpty()).toList();
+    return there.isEmpty() ? causes : there;
   }
 
   /** A vague message that the program itself took lightly says nothing. */
@@ -107,35 +130,5 @@ final class CauseRanking {
       return Severity.NOTE;
     }
     return kind.isFatal() && !match.softened() ? Severity.ERROR : Severity.WARNING;
-  }
-
-  /** The names of the signatures seen, and the signs that follow from the facts. */
-  private static Set<String> signs(SignatureMatches found, LogFacts facts) {
-    Set<String> signs = new HashSet<>();
-    for (Match match : found.all()) {
-      signs.add(match.signature().name());
-    }
-    facts.backend().ifPresent(backend -> signs.add(backend + "-torch"));
-    if (signs.contains("rocm-torch") || !facts.targets().isEmpty()) {
-      signs.add("amd");
-    }
-    if (facts.targets().stream().anyMatch(target -> INTEGRATED.contains(target.toString()))) {
-      signs.add("igpu");
-      if (facts.targets().stream().anyMatch(target -> !INTEGRATED.contains(target.toString()))) {
-        signs.add("igpu-and-card");
-      }
-    }
-    Map<String, String> variables = facts.variables();
-    String override = variables.get(Variables.OVERRIDE);
-    // A script that echoes an unset variable prints it as empty.
-    if (override != null && !override.isEmpty() && !override.startsWith("$")) {
-      signs.add(override.matches("\\d+\\.\\d+\\.\\d+[,;.)]?") ? "override" : "bad-override");
-    }
-    if (variables.containsKey(Variables.ROCR_VISIBLE)
-        && (variables.containsKey("HIP_VISIBLE_DEVICES")
-            || variables.containsKey("CUDA_VISIBLE_DEVICES"))) {
-      signs.add("stacked-masks");
-    }
-    return signs;
   }
 }

@@ -16,6 +16,7 @@ import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.Trait;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
+import rocvet.facts.GfxTarget;
 import rocvet.facts.Variables;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
@@ -62,6 +63,12 @@ final class CrossCheck {
     return switch (symptom) {
       case NO_GPU_VISIBLE -> Catalog.having(Trait.HIDES_THE_GPU);
       case GPU_HANG, GPU_MEMORY_FAULT -> Catalog.having(Trait.CRASHES_THE_GPU);
+      case VLLM_PLATFORM_UNDETECTED -> {
+        Set<Catalog> causes = Catalog.having(Trait.HIDES_THE_GPU);
+        causes.addAll(Catalog.having(Trait.NOT_ROCM));
+        causes.addAll(List.of(symptom, Catalog.AMDSMI_MISMATCH, Catalog.CUDA_ONLY_EXTENSION));
+        yield causes;
+      }
       case OUT_OF_MEMORY -> Set.of(Catalog.APU_MEMORY_LIMIT);
       default -> Set.of();
     };
@@ -113,19 +120,17 @@ final class CrossCheck {
       Evidence amd = new Evidence("this machine's GPUs are AMD's", "/sys/bus/pci/devices");
       return List.of(advice.finding(candidate, amd));
     }
-    Set<Catalog> causesBehind = causesBehind(cause);
-    if (!causesBehind.isEmpty()) {
-      // A login node has no GPU by design, but a job without one is the fault itself.
-      boolean lost = cause == Catalog.NO_GPU_VISIBLE;
-      boolean job = lost && facts.platform().slurmJob() != null;
-      return diagnosis.findings().stream()
-          .filter(
-              finding ->
-                  causesBehind.contains(Catalog.of(finding))
-                      || (job && Catalog.NO_AMD_GPU.is(finding)))
-          .filter(finding -> lost ? finding.isError() : finding.severity() != Severity.NOTE)
-          .map(machineMatch::credited)
-          .toList();
+    if (cause == Catalog.DTYPE_UNSUPPORTED) {
+      String line = candidate.quote().text();
+      List<GfxTarget> targets =
+          new CauseContext(diagnosis.facts(), diagnosis.prediction()).wantedTargets();
+      return MissingFormat.onGpus(line, targets, "the GPU's target")
+          .or(() -> facts.runtime().flatMap(own -> MissingFormat.inRocm(line, own)))
+          .map(evidence -> List.of(advice.finding(candidate, evidence)))
+          .orElse(List.of());
+    }
+    if (!causesBehind(cause).isEmpty()) {
+      return behind(cause);
     }
     List<Finding> present = findingsOf(cause).filter(this::mayBeTheOne).toList();
     Stream<Finding> akin =
@@ -140,10 +145,39 @@ final class CrossCheck {
             || !reading.facts().undefinedSymbols().isEmpty();
     return (named.isEmpty() && !(names && cause.has(Trait.MATCHED_BY_NAME)) ? present : named)
         .stream()
-            .filter(finding -> finding.severity() != Severity.NOTE || reading.leads(candidate))
+            .filter(finding -> finding.severity() != Severity.NOTE || mayBeMild(candidate))
             .flatMap(finding -> diagnosis.shownFor(finding).stream())
             .map(machineMatch::credited)
             .toList();
+  }
+
+  /** The machine's faults that would give the symptom. */
+  private List<Finding> behind(Catalog symptom) {
+    Set<Catalog> causes = causesBehind(symptom);
+    boolean vllm = symptom == Catalog.VLLM_PLATFORM_UNDETECTED;
+    // A login node has no GPU by design, but a job without one is the fault itself.
+    boolean lost = vllm || symptom == Catalog.NO_GPU_VISIBLE;
+    boolean job = lost && facts.platform().slurmJob() != null;
+    return diagnosis.findings().stream()
+        .filter(each -> causes.contains(Catalog.of(each)) || (job && Catalog.NO_AMD_GPU.is(each)))
+        .filter(
+            each ->
+                (vllm && "vllm".equals(each.pkg()))
+                    || (!Catalog.CUDA_ONLY_EXTENSION.is(each)
+                        && (lost ? each.isError() : each.severity() != Severity.NOTE)))
+        .filter(
+            each -> !Catalog.of(each).has(Trait.NOT_ROCM) || machineMatch.otherTorch().isEmpty())
+        .map(machineMatch::credited)
+        .toList();
+  }
+
+  /** A mere note confirms a line's likeliest cause, unless an error here accounts for the line. */
+  private boolean mayBeMild(Candidate candidate) {
+    return reading.leads(candidate)
+        && reading.all().stream()
+            .filter(other -> other.quote().equals(candidate.quote()) && !other.equals(candidate))
+            .flatMap(other -> findingsOf(other.cause()))
+            .noneMatch(Finding::isError);
   }
 
   private Stream<Finding> findingsOf(Catalog cause) {
@@ -221,6 +255,10 @@ final class CrossCheck {
           "its folders can be written here, but a job's may differ or not lock";
       case NOEXEC_MOUNT ->
           "no package lies on such a mount, but a cache may, or `ulimit -v` may be tight";
+      case VLLM_PLATFORM_UNDETECTED -> "no file here shows why vLLM passed over the GPU";
+      case TRITON_INSTALL_BROKEN -> "no file here shows it, but a program may need another Triton";
+      case ENVIRONMENT_MOVED -> "the command may belong to another environment than this one";
+      case AMDGPU_PROBE_FAILED -> "no GPU is without its driver now, but it may fail at some boots";
       case NO_MATCHING_WHEEL -> "the wheel or index that was asked for cannot be seen from here";
       default -> null;
     };

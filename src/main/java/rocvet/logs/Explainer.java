@@ -47,6 +47,10 @@ public final class Explainer {
   /** With no diagnosis, the log is from elsewhere and every finding is only possible. */
   public static Explanation explain(
       LogReading reading, Optional<Diagnosis> machine, IgnoredCauses ignored) {
+    if (reading.facts().windows()) {
+      // Whatever this Linux shows, the program did not run on it.
+      return new Explainer(reading, ignored, "").run(Optional.empty());
+    }
     LogReading read =
         machine.filter(here -> isAmd(here.facts())).isPresent() ? reading.fromAmd() : reading;
     String python =
@@ -69,8 +73,7 @@ public final class Explainer {
         case CrossCheck.Shown(List<Finding> findings) ->
             findings.forEach(
                 finding -> add(candidate, finding, Status.CONFIRMED, Optional.empty()));
-        case CrossCheck.Open(Optional<String> why) ->
-            add(candidate, advice.finding(candidate), Status.POSSIBLE, why);
+        case CrossCheck.Open(Optional<String> why) -> addUnchecked(candidate, why);
         case CrossCheck.Refuted(String reason) -> {
           ruledOut.add(
               new RuledOut(candidate.cause(), candidate.quote(), candidate.meaning(), reason));
@@ -101,6 +104,23 @@ public final class Explainer {
       unknown.addFirst(whyUnknown());
     }
     return new Explanation(reading, verdict, findings, List.copyOf(ruledOut), List.copyOf(unknown));
+  }
+
+  /** A GPU that the log names is enough to tell whether it has a number format. */
+  private void addUnchecked(Candidate candidate, Optional<String> why) {
+    LogFacts log = reading.facts();
+    Optional<Evidence> proof =
+        candidate.cause() == Catalog.DTYPE_UNSUPPORTED
+            ? MissingFormat.onGpus(
+                candidate.quote().text(),
+                log.targets().isEmpty() ? log.byProduct() : log.targets(),
+                "the log's GPU")
+            : Optional.empty();
+    if (proof.isPresent()) {
+      add(candidate, advice.finding(candidate, proof.get()), Status.CONFIRMED, Optional.empty());
+    } else {
+      add(candidate, advice.finding(candidate), Status.POSSIBLE, why);
+    }
   }
 
   /** NVIDIA's GPUs give the same message, so it is no more than a note. */
@@ -203,6 +223,10 @@ public final class Explainer {
           what,
           "the log is from a machine whose GPU is not AMD's",
           "line " + reading.foreign().get().line() + " of the log");
+    }
+    if (reading.facts().windows()) {
+      return Gap.decisive(
+          what, "the log is from Windows, and shows no known fault of an AMD set-up", null);
     }
     return Gap.decisive(
             what,

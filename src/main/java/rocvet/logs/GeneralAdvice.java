@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.CausePage;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Variables;
@@ -55,7 +56,7 @@ final class GeneralAdvice {
         List.of(),
         known.get("package"),
         List.copyOf(evidence),
-        List.of(remedy(page, known)),
+        List.of(remedy(candidate.cause(), page, known)),
         false);
   }
 
@@ -117,17 +118,25 @@ final class GeneralAdvice {
   }
 
   /** The first whose blanks can all be filled. A test holds that the last has none. */
-  private Remedy remedy(CausePage page, Map<String, String> known) {
+  private Remedy remedy(Catalog cause, CausePage page, Map<String, String> known) {
+    if (log.windows() && page.windowsRemedies().isEmpty()) {
+      return Remedy.of(
+          "The report is from Windows, but this fault belongs to Linux, as in a container or under"
+              + " WSL. Fix it there; the page of "
+              + cause
+              + " says how.");
+    }
     Remedy remedy =
-        page.generalRemedies().stream()
-            .filter(
-                each ->
-                    BLANK
-                        .matcher(each.text() + each.commands())
-                        .results()
-                        .allMatch(blank -> known.containsKey(blank.group(1))))
-            .findFirst()
-            .orElseThrow();
+        (log.windows() ? page.windowsRemedies() : page.generalRemedies())
+            .stream()
+                .filter(
+                    each ->
+                        BLANK
+                            .matcher(each.text() + each.commands())
+                            .results()
+                            .allMatch(blank -> known.containsKey(blank.group(1))))
+                .findFirst()
+                .orElseThrow();
     return Remedy.of(
         fill(remedy.text(), known, value -> value),
         remedy.commands().stream()

@@ -13,6 +13,7 @@ import rocvet.facts.Torch;
  * @param byProduct the targets that the products which it names may have
  * @param missingLibraries the libraries that failed to load, without those that are optional
  * @param variables the GPU variables that it shows being set
+ * @param windows whether it is from Windows itself, and not from Linux under WSL
  */
 public record LogFacts(
     List<GfxTarget> targets,
@@ -21,7 +22,8 @@ public record LogFacts(
     Optional<Torch.Backend> backend,
     List<String> missingLibraries,
     List<WantedSymbol> undefinedSymbols,
-    Map<String, String> variables) {
+    Map<String, String> variables,
+    boolean windows) {
 
   /** A symbol that nothing defined, as the log spells it, and the file that wants it. */
   public record WantedSymbol(String symbol, Optional<String> file) {}

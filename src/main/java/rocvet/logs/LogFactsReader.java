@@ -25,7 +25,8 @@ final class LogFactsReader {
   private static final Pattern TARGET_LIST =
       Pattern.compile("^'?\\S*TensileLibrary|Performing Test");
   private static final Pattern PRODUCT =
-      Pattern.compile("(?:Radeon (RX)|(Instinct)) ((?:MI)?[0-9]{2,4})");
+      Pattern.compile(
+          "\\bRX ?([0-9]{3,4})|\\b([5-9][0-9]{2}0) ?(?:XT|GRE)|\\b(MI[0-9]{2,3})(?![0-9+])");
   private static final Pattern TORCH =
       Pattern.compile(
           "(?i)(?<![\\w-])(?:py)?torch(?:\\.__version__| version)?(?: ?[:=]=? ?|-| )'?"
@@ -64,13 +65,12 @@ final class LogFactsReader {
     if (line.contains("gfx") && !TARGET_LIST.matcher(line).find()) {
       readTargets(line);
     }
-    if (line.contains("Radeon RX") || line.contains("Instinct")) {
+    if (line.contains("RX") || line.contains("XT") || line.contains("GRE") || line.contains("MI")) {
       for (Matcher name = PRODUCT.matcher(line); name.find() && products.size() < MOST; ) {
+        String family = name.group(3) == null ? "RX" : "Instinct";
         products.computeIfAbsent(
-            name.group(),
-            _ ->
-                GpuProduct.targetsOf(
-                    name.group(1) == null ? name.group(2) : name.group(1), name.group(3)));
+            name.group(name.group(1) != null ? 1 : name.group(2) != null ? 2 : 3),
+            model -> GpuProduct.targetsOf(family, model));
       }
     }
     if (line.contains("orch")) {
@@ -127,7 +127,7 @@ final class LogFactsReader {
     }
   }
 
-  LogFacts result() {
+  LogFacts result(boolean windows) {
     return new LogFacts(
         List.copyOf(targets),
         products.values().stream().flatMap(List::stream).distinct().toList(),
@@ -135,7 +135,8 @@ final class LogFactsReader {
         backend(),
         List.copyOf(libraries),
         List.copyOf(symbols),
-        Collections.unmodifiableMap(new TreeMap<>(variables)));
+        Collections.unmodifiableMap(new TreeMap<>(variables)),
+        windows);
   }
 
   private Optional<Backend> backend() {

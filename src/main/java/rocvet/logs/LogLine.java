@@ -5,6 +5,8 @@ package rocvet.logs;
  *
  * @param continues whether it may be the rest of the line before it
  * @param certain whether that is certain, since the rows around it are cut at the same width
- * @param echo whether it is source code that a traceback or a compiler shows, and so no message
+ * @param echo whether it is source code, a diff or advice, and so no message
+ * @param prose whether it stands outside the code fences of a text that has some
  */
-record LogLine(long number, String text, boolean continues, boolean certain, boolean echo) {}
+record LogLine(
+    long number, String text, boolean continues, boolean certain, boolean echo, boolean prose) {}

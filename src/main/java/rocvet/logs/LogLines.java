@@ -18,12 +18,13 @@ final class LogLines {
 
   private static final Pattern NEW_MESSAGE =
       Pattern.compile(
-          "File \"|Traceback \\(|[\\w.]*[a-zS](?:Error|Exception): |(?:ERROR|WARNING|INFO|DEBUG)[:"
-              + " ].|CMake (?:Error|Warning)|MIOpen\\(HIP\\)|roc(?:BLAS|blaslt) error|-- |\\$"
-              + " |Memory access fault|HW Exception|\"?hipErrorNoBinary|terminate called");
+          "File \"|Traceback \\(|[\\w.]*[a-zS](?:Error|Exception)(?::"
+              + " |\\([\"'])|(?:ERROR|WARNING|INFO|DEBUG)[: ].|CMake"
+              + " (?:Error|Warning)|MIOpen\\(HIP\\)|roc(?:BLAS|blaslt) error|-- |\\$ |Memory access"
+              + " fault|HW Exception|\"?hipErrorNoBinary|terminate called");
   private static final Pattern STATEMENT =
       Pattern.compile(
-          "raise [\\w.]+\\(|assert"
+          "(?:[+-] ?)?raise [\\w.]+\\(|assert"
               + " .*[,(=]|(?:warnings\\.|logg\\w+\\.)?(?:warn|warning|error|print)\\(|(?:if|elif|except|with)"
               + " .*:$|[\\w.]+ = [\\w.]*[(\"']|return [\\w.]+\\(|f\"|echo"
               + " [\"']|TORCH_(?:CHECK|WARN)|\\d+ \\| (?!AMDSMI_STATUS)|(?:>>>|\\.\\.\\.)"
@@ -31,8 +32,12 @@ final class LogLines {
   private static final Pattern ARROW = Pattern.compile(" *[\"']?(?:-+>|❱) *\\d+ |Cell In ?\\[");
   private static final Pattern NUMBERED = Pattern.compile("[\"']? *(?:-*> *|❱ *)?\\d+(?: |$)");
 
+  private static final String FENCE = "```";
+  private static final String QUESTION = "torch.cuda.is_available()";
+
   /** A line as it stood on the screen: how wide it was, and what follows its prefixes. */
-  private record Row(long number, int width, String body, String text, boolean piece) {}
+  private record Row(
+      long number, int width, String body, String text, boolean piece, boolean prose) {}
 
   private LogLines() {}
 
@@ -43,9 +48,16 @@ final class LogLines {
     boolean inCmake = false;
     int open = 0;
     int statementEnd = 0;
+    QuotedText quoted = new QuotedText();
+    boolean isQuoted = false;
     for (int i = 0; i < rows.size(); i++) {
       Row row = rows.get(i);
-      boolean fresh = !row.piece() && NEW_MESSAGE.matcher(row.text()).lookingAt();
+      boolean answers = answersNo(rows, i);
+      boolean fresh = answers || (!row.piece() && NEW_MESSAGE.matcher(row.text()).lookingAt());
+      if (!row.piece()) {
+        boolean title = row.number() == 1 && rows.size() > 1 && rows.get(1).number() > 2;
+        isQuoted = quoted.covers(row.number(), row.body(), row.text(), title || row.prose());
+      }
       boolean wrapped = i > 0 && !fresh && wraps(rows, i);
       boolean certain = row.piece() || (wrapped && isCutAtWidth(rows, i - 1));
       // CMake puts a message in indented paragraphs, under a heading that says how grave it is.
@@ -58,11 +70,19 @@ final class LogLines {
         statementEnd = i + LONGEST_STATEMENT;
       }
       open = echo ? open + brackets(row.text()) : 0;
-      lines.add(
-          new LogLine(row.number(), row.text(), certain || wrapped || inCmake, certain, echo));
+      String text = answers ? QUESTION + ": False" : QuotedText.withoutComment(row.text());
+      boolean continues = certain || wrapped || inCmake;
+      lines.add(new LogLine(row.number(), text, continues, certain, echo || isQuoted, row.prose()));
       inCmake |= row.text().startsWith("CMake Error") || row.text().startsWith("CMake Warning");
     }
     return lines;
+  }
+
+  /** Whether the row is Python's answer to the question above it. A warning may come between. */
+  private static boolean answersNo(List<Row> rows, int index) {
+    return rows.get(index).text().equals("False")
+        && rows.subList(Math.max(0, index - 2), index).stream()
+            .anyMatch(row -> row.text().replaceFirst("\\W+$", "()").endsWith(QUESTION));
   }
 
   /** A carriage return starts a row but no new line: what a progress bar overwrote still counts. */
@@ -70,10 +90,14 @@ final class LogLines {
     List<Row> rows = new ArrayList<>();
     long number = firstNumber;
     int start = 0;
+    boolean prose = chunk.contains(FENCE);
     for (int end = 0; end <= chunk.length(); end++) {
       char c = end < chunk.length() ? chunk.charAt(end) : '\n';
       if (c == '\n' || c == '\r') {
-        add(rows, number, LineText.visible(chunk.substring(start, end)));
+        String visible = LineText.visible(chunk.substring(start, end));
+        int fence = visible.indexOf(FENCE);
+        add(rows, number, visible, prose && fence < 0);
+        prose ^= fence >= 0 && visible.lastIndexOf(FENCE) < fence + FENCE.length();
         number += c == '\n' ? 1 : 0;
         start = end + 1;
       }
@@ -81,13 +105,13 @@ final class LogLines {
     return rows;
   }
 
-  private static void add(List<Row> rows, long number, String visible) {
+  private static void add(List<Row> rows, long number, String visible, boolean prose) {
     for (int from = 0; from < visible.length(); from += PIECE) {
       String part = visible.substring(from, Math.min(visible.length(), from + PIECE));
       String body = from == 0 ? LineText.withoutPrefixes(part) : part;
       String text = LineText.bare(body);
       if (!text.isEmpty()) {
-        rows.add(new Row(number, part.length(), body, text, from > 0));
+        rows.add(new Row(number, part.length(), body, text, from > 0, prose));
       }
     }
   }

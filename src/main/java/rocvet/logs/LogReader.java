@@ -2,6 +2,11 @@ package rocvet.logs;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import rocvet.findings.Severity;
+import rocvet.logs.LogReading.Candidate;
+import rocvet.logs.LogReading.Quote;
 
 /** Reads a log of any size, in constant memory, and says what it means. */
 public final class LogReader {
@@ -19,13 +24,20 @@ public final class LogReader {
     boolean empty = new LogChunks(bytes, matches).readAll();
     LogFacts facts = matches.facts();
     CauseRanking ranking = new CauseRanking(matches, facts, false);
+    List<Candidate> onAmd = new CauseRanking(matches, facts, true).all();
+    // A known message need not call itself an error.
+    Optional<Quote> fatal =
+        onAmd.stream()
+            .filter(candidate -> candidate.severity() == Severity.ERROR)
+            .map(Candidate::quote)
+            .findFirst();
     return new LogReading(
         empty,
         bytes.cutShort(),
         ranking.all(),
-        new CauseRanking(matches, facts, true).all(),
+        onAmd,
         matches.harmless(),
-        matches.lastError(),
+        matches.lastError().or(() -> fatal),
         facts,
         ranking.foreign());
   }

@@ -3,6 +3,7 @@ package rocvet.logs;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import rocvet.diagnosis.Catalog;
 
 /**
@@ -40,7 +41,7 @@ record Signature(
   /** A cause, where the log shows what the condition asks. */
   record Lead(Catalog cause, Condition when) {}
 
-  /** Signs that must all be present or, after an exclamation mark, absent. */
+  /** Terms that must all hold: a sign, its absence after !, or one of several between bars. */
   record Condition(List<String> terms) {
     static Condition parse(String text) {
       return new Condition(text.isEmpty() ? List.of() : List.of(text.split("&", -1)));
@@ -50,7 +51,9 @@ record Signature(
       return terms.stream()
           .allMatch(
               term ->
-                  term.startsWith("!") ? !signs.contains(term.substring(1)) : signs.contains(term));
+                  term.startsWith("!")
+                      ? !signs.contains(term.substring(1))
+                      : Stream.of(term.split("\\|", -1)).anyMatch(signs::contains));
     }
   }
 }

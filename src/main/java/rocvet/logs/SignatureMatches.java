@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import rocvet.facts.Secrets;
 import rocvet.logs.LogReading.Harmless;
 import rocvet.logs.LogReading.Quote;
@@ -24,20 +23,6 @@ final class SignatureMatches {
               + " |^\\[?[WI]\\d{3,4} |^-- (?!Check))"
               + "|Error\\b|\\berror\\b|\\bERROR\\b|Exception\\b|FATAL");
 
-  private static final Pattern EXCEPTION = Pattern.compile("\\w(?:Error|Exception)(?::|$)");
-  private static final Pattern ERROR =
-      Pattern.compile(
-          "(?<![\\w-])(?:[Ee]rror[:!]|ERROR\\b|FATAL|[Ff]atal:|CMake Error|Error \\d)|Segmentation"
-              + " fault|core dumped|^Killed|^Aborted|^E: |command not found|what\\(\\):");
-
-  /** What launchers and build tools add after the error that matters. */
-  private static final Pattern WRAPPER =
-      Pattern.compile(
-          "ChildFailedError|CalledProcessError|subprocess-exited|Failed (?:building|to build)|core"
-              + " dumped|Could not build wheels|Error compiling objects|\\*\\*\\* .*Error"
-              + " \\d|metadata-generation|exitcode|exit code|initialization failed\\."
-              + " See|legacy-install|^Aborted");
-
   private static final Pattern FALLBACK =
       Pattern.compile(
           "(?i)fall(?:ing|s)? ?back|defaulting ?to|disabling|skipping|ignoring|continuing"
@@ -47,15 +32,12 @@ final class SignatureMatches {
   private static final Pattern CPU = Pattern.compile("(?i)cpu");
 
   private static final int LEVEL_REACH = 500;
-  private static final int EXCEPTION_REACH = 5;
-  private static final int WRAPPER_REACH = 200;
 
   private final SignatureTable table = SignatureTable.shipped();
   private final Map<String, Match> seen = new LinkedHashMap<>();
   private final LogFactsReader facts = new LogFactsReader();
   private final Secrets secrets = new Secrets();
-  private @Nullable ErrorLine lastError;
-  private boolean lastWasException;
+  private final LastError lastError = new LastError();
 
   /**
    * A signature's first line.
@@ -68,9 +50,6 @@ final class SignatureMatches {
       return level != LogLevel.PLAIN;
     }
   }
-
-  /** Only the last of many is quoted, since that costs a search for credentials. */
-  private record ErrorLine(JoinedLine message, int start, int end) {}
 
   /** How the program took a message, from the gravest to the lightest. */
   enum LogLevel {
@@ -94,7 +73,7 @@ final class SignatureMatches {
         List<Choice> choices = table.choicesFor(message.text());
         boolean excused = match(message, choices, claimed, inherited);
         soft = isSoft(line.text(), line.text().length(), inherited);
-        if (!excused && !soft && noteError(message, line.text())) {
+        if (!excused && lastError.read(message, line, soft)) {
           matchSubjects(message, choices);
         }
         facts.read(message);
@@ -143,6 +122,13 @@ final class SignatureMatches {
 
   /** The first subject that an error speaks of, and says the right thing about. */
   private void matchSubjects(JoinedLine message, List<Choice> choices) {
+    // A line that is known to be mild is no error of unknown wording.
+    if (seen.values().stream()
+        .anyMatch(
+            match ->
+                match.signature().kind() == Kind.WARNING && match.lastLine() == message.number())) {
+      return;
+    }
     for (Choice choice : choices) {
       MessagePattern predicate = choice.signature().predicate().orElse(null);
       if (predicate != null) {
@@ -194,37 +180,6 @@ final class SignatureMatches {
     }
   }
 
-  /** Returns whether the line reports an error. */
-  private boolean noteError(JoinedLine message, String text) {
-    if (!mayReportError(text)) {
-      return false;
-    }
-    Matcher error = EXCEPTION.matcher(text);
-    boolean exception = error.find();
-    if (!exception && !error.usePattern(ERROR).find(0)) {
-      return false;
-    }
-    long distance =
-        lastError == null ? Long.MAX_VALUE : message.number() - lastError.message().number();
-    // An exception's own text may run on for some lines and speak of an error again.
-    boolean runsOn = !exception && lastWasException && distance < EXCEPTION_REACH;
-    if (!runsOn && !(distance < WRAPPER_REACH && WRAPPER.matcher(text).find())) {
-      lastError = new ErrorLine(message, error.start(), error.end());
-      lastWasException = exception;
-    }
-    return true;
-  }
-
-  private static boolean mayReportError(String text) {
-    for (String part :
-        List.of("rror", "RROR", "xception", "atal", "ATAL", "fault", "ed", "E: ", "found", "()")) {
-      if (text.contains(part)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   /** Whether another match would add nothing. */
   boolean settled(Signature signature) {
     Match match = seen.get(signature.name());
@@ -247,11 +202,16 @@ final class SignatureMatches {
   }
 
   Optional<Quote> lastError() {
-    return Optional.ofNullable(lastError)
-        .map(error -> error.message().quote(error.start(), error.end(), secrets));
+    return lastError.quote(secrets);
   }
 
   LogFacts facts() {
-    return facts.result();
+    boolean linux = seen.containsKey("linux");
+    boolean wsl = seen.containsKey("wsl");
+    // People name the other system that they have tried, so what a program printed counts for more.
+    return facts.result(
+        seen.containsKey("windows-output")
+            ? !(wsl && linux)
+            : seen.containsKey("windows-named") && !wsl && !linux);
   }
 }

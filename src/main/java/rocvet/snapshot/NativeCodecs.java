@@ -178,14 +178,16 @@ final class NativeCodecs {
                   f.need("installed", FLAG, NativeCode.AmdSmiSupply::installed),
                   f.orUnknown("vllm", FILE, NativeCode.AmdSmiSupply::vllm),
                   f.orUnknown("offered", FILE, NativeCode.AmdSmiSupply::offered),
-                  f.or("import_first", FLAG, NativeCode.AmdSmiSupply::importFirst, false)));
+                  f.or("import_first", FLAG, NativeCode.AmdSmiSupply::importFirst, false),
+                  f.added("vllm_asks_torch", FLAG, NativeCode.AmdSmiSupply::vllmAsksTorch)));
 
   private static final Codec<NativeCode.Triton> TRITON =
       record(
           f ->
               new NativeCode.Triton(
                   f.need("file", FILE, NativeCode.Triton::file),
-                  f.orNone("version", TEXT, NativeCode.Triton::version)));
+                  f.orNone("version", TEXT, NativeCode.Triton::version),
+                  f.added("strays", list(PATH), NativeCode.Triton::strays, List.of())));
 
   private static final Codec<NativeCode.AmdSmi> AMDSMI =
       record(
@@ -208,7 +210,8 @@ final class NativeCodecs {
                   f.orUnknown("amdsmi", AMDSMI, NativeCode::amdsmi),
                   f.or("nvml_without_amdsmi", FLAG, NativeCode::nvmlWithoutAmdsmi, false),
                   f.added("amdsmi_supply", AMDSMI_SUPPLY, NativeCode::amdsmiSupply),
-                  f.added("triton", TRITON, NativeCode::triton)));
+                  f.added("triton", TRITON, NativeCode::triton),
+                  f.added("moved_from", sourced(PATH), NativeCode::movedFrom)));
 
   private NativeCodecs() {}
 }

@@ -11,6 +11,7 @@ import rocvet.facts.Version;
  * What is known of one gfx target.
  *
  * @param family the generic target whose code it runs; null if there is none
+ * @param smallIgpu whether it is an integrated GPU that few mean to compute on
  * @param firmwareWithoutAtomics the MEC version from which it needs no PCIe atomics; null if none
  * @param inTheRock whether TheRock has released wheels for it
  * @param onlyNightly whether its nightly index alone has
@@ -20,6 +21,7 @@ import rocvet.facts.Version;
 public record Chip(
     @Nullable String family,
     boolean integrated,
+    boolean smallIgpu,
     @Nullable Version firstKernel,
     Version firstRuntime,
     @Nullable Long firmwareWithoutAtomics,
@@ -36,6 +38,7 @@ public record Chip(
             row ->
                 new Chip(
                     row.optional(1),
+                    !row.cell(2).equals("no"),
                     row.yes(2),
                     row.optional(3, Version::of),
                     row.version(4),

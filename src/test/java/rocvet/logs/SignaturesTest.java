@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -20,7 +21,7 @@ class SignaturesTest {
   private static final List<Signature> TABLE = SignatureTable.shipped().signatures();
   private static final List<String> FROM_FACTS =
       List.of(
-          "rocm-torch cuda-torch cpu-torch override bad-override stacked-masks igpu igpu-and-card"
+          "rocm-torch cuda-torch cpu-torch override bad-override stacked-masks igpu igpu-and-card rocm-older-than-gpu windows"
               .split(" ", -1));
 
   private record Example(String name, String cause, String fires, String quiet) {
@@ -101,7 +102,8 @@ class SignaturesTest {
       signature.causes().forEach(lead -> terms.addAll(lead.when().terms()));
     }
     assertThat(known).doesNotHaveDuplicates();
-    assertThat(terms.stream().map(term -> term.replace("!", ""))).isSubsetOf(known);
+    assertThat(terms.stream().flatMap(term -> Stream.of(term.replace("!", "").split("\\|", -1))))
+        .isSubsetOf(known);
   }
 
   private static boolean fires(Example example, LogReading reading) {

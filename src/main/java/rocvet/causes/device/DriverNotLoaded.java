@@ -21,7 +21,7 @@ import rocvet.runtime.MissingNodeReason;
 import rocvet.text.Words;
 
 public final class DriverNotLoaded implements Cause {
-  private static final String KERNEL_LOG = "sudo dmesg | grep -iE 'amdgpu|kfd'";
+  static final String KERNEL_LOG = "sudo dmesg | grep -iE 'amdgpu|kfd'";
 
   @Override
   public Outcome judge(CauseContext context) {
@@ -53,8 +53,8 @@ public final class DriverNotLoaded implements Cause {
     context
         .lost(MissingNodeReason.OTHER_DRIVER)
         .forEach(group -> findings.add(taken(context, group)));
-    context
-        .lost(MissingNodeReason.DRIVER_FAILED)
+    context.lost(MissingNodeReason.DRIVER_FAILED).stream()
+        .filter(group -> !AmdgpuProbeFailed.accountsFor(context.facts(), group))
         .forEach(group -> findings.add(failed(context, group)));
     return Outcome.of(findings, "amdgpu drives every GPU that it can");
   }

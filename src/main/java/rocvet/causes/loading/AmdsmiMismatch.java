@@ -39,7 +39,7 @@ public final class AmdsmiMismatch implements Cause {
     NativeCode.AmdSmiSupply supply =
         Objects.requireNonNullElse(
             code == null ? null : code.amdsmiSupply(),
-            new NativeCode.AmdSmiSupply(true, null, null, false));
+            new NativeCode.AmdSmiSupply(true, null, null, false, null));
     // Under WSL the library does not start, so torch asks HIP and vLLM cannot use the package.
     boolean wsl = context.facts().platform().wsl() != null;
     boolean needed = supply.vllm() != null && !wsl && !isVllmForCuda(context);

@@ -4,18 +4,12 @@ import java.util.List;
 import rocvet.causes.CauseContext;
 import rocvet.causes.FailingPackage;
 import rocvet.causes.LoadFailure;
-import rocvet.facts.NativeCode;
 import rocvet.facts.TracedSymbol;
 import rocvet.findings.Finding;
 
 public final class ExtensionTorchMismatch extends LoadingCause {
   public ExtensionTorchMismatch() {
     super(LoadFailure.EXTENSION_TORCH_MISMATCH, "torch has every symbol that its add-ons use");
-  }
-
-  @Override
-  List<Finding> others(CauseContext context, NativeCode code) {
-    return TritonMismatch.find(this, context, code).stream().toList();
   }
 
   @Override

@@ -65,7 +65,7 @@ final class PackageRemedies {
           .map(own -> CompanionInstall.remedy(context, own, found.name()));
     }
     return PythonSetup.TRITONS.contains(found.name()) && context.facts().stack().isPresent()
-        ? Optional.of(TritonMismatch.remedy(context))
+        ? Optional.of(TritonInstallBroken.remedy(context))
         : Optional.empty();
   }
 

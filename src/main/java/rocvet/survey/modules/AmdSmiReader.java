@@ -46,11 +46,20 @@ record AmdSmiReader(Host host, TorchProcess process) {
       for (boolean first : List.of(false, true)) {
         NativeCode.AmdSmi own = examine(folder.resolve(WRAPPER), first);
         if (own != null && own.works()) {
-          return new NativeCode.AmdSmiSupply(installed, vllm, folder, first);
+          return new NativeCode.AmdSmiSupply(installed, vllm, folder, first, asksTorch(vllm));
         }
       }
     }
-    return new NativeCode.AmdSmiSupply(installed, vllm, null, false);
+    return new NativeCode.AmdSmiSupply(installed, vllm, null, false, asksTorch(vllm));
+  }
+
+  /** vLLM's way round amdsmi is for WSL, and tests for a ROCm torch. */
+  private @Nullable Boolean asksTorch(@Nullable Path vllm) {
+    return (vllm == null || !vllm.endsWith("__init__.py"))
+        ? null
+        : host.value(vllm)
+            .map(source -> Stream.of("wsl", "WSL", "version.hip").anyMatch(source::contains))
+            .orElse(null);
   }
 
   /** torch 2.4 sets one flag for both packages; later ones ask which build they are first. */

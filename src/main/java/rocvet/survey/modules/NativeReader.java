@@ -20,6 +20,7 @@ import rocvet.host.Host;
 import rocvet.host.IoErrors;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.python.ImportContext;
+import rocvet.survey.python.Launchers;
 import rocvet.tables.LibraryNames;
 
 /** Works out what the loader will make of torch and of every other package with compiled code. */
@@ -97,7 +98,10 @@ public final class NativeReader {
         installed,
         amdsmi.isMistakenForNvml(),
         amdsmi.supply(installed),
-        process.hip().isEmpty() ? null : TritonReader.read(host, context.roots()));
+        process.hip().isEmpty() ? null : TritonReader.read(host, context.roots()),
+        context.prefix() == null
+            ? null
+            : Launchers.formerPrefix(host, context.prefix()).orElse(null));
   }
 
   private static NativePackage torch(

@@ -1,6 +1,6 @@
 package rocvet.causes.device;
 
-import static rocvet.diagnosis.Catalog.DRIVER_NOT_LOADED;
+import static rocvet.diagnosis.Catalog.AMDGPU_PROBE_FAILED;
 import static rocvet.diagnosis.Catalog.KERNEL_TOO_OLD;
 import static rocvet.testing.Card.RX_9070_XT;
 import static rocvet.testing.Card.STRIX_HALO;
@@ -30,7 +30,7 @@ class KernelTooOldTest {
             .kernel("6.8.0")
             .withoutNode(0, null)
             .file("/sys/module/amdgpu/version", "6.16.6\n");
-    assertThatCheck(machine).hasOnlyError(DRIVER_NOT_LOADED);
+    assertThatCheck(machine).hasOnlyError(AMDGPU_PROBE_FAILED);
     machine.kernel("6.19.0").file("/sys/module/amdgpu/version", "6.7.0\n");
     assertThatCheck(machine).hasOnlyError(KERNEL_TOO_OLD).suggests("amdgpu-dkms 6.11");
   }

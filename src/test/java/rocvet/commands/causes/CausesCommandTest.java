@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.CausePage;
@@ -35,8 +36,9 @@ class CausesCommandTest {
   @Test
   void thePublicIdsAreAllThere() throws IOException {
     var ids =
-        Files.readAllLines(Needs.shared("failures/causes.tsv")).stream()
-            .skip(1)
+        Stream.concat(
+                Files.readAllLines(Needs.shared("failures/causes.tsv")).stream().skip(1),
+                Files.readAllLines(Needs.shared("failures/open/causes.tsv")).stream().skip(1))
             .map(line -> line.split("\t")[0])
             .toList();
     var json = ParsedJson.parse(machine.run("causes", "--json").out());
