@@ -2,6 +2,7 @@ package rocvet.cli;
 
 import java.io.IOException;
 import rocvet.output.Screen;
+import rocvet.output.Style;
 import rocvet.survey.python.RunningKernel;
 import rocvet.text.BadInputException;
 
@@ -21,6 +22,14 @@ public final class Consent {
   /** A notebook gives its ! commands a terminal on which nobody can type. */
   private static boolean canAsk(Invocation call) {
     return call.terminal().isTerminal(0) && RunningKernel.ancestor(call.host()).isEmpty();
+  }
+
+  /** Beside JSON, a plan is shown only to someone who will be asked, and on stderr. */
+  public static Screen screen(Invocation call) {
+    if (!call.has("--json")) {
+      return call.terminal().screen();
+    }
+    return willAsk(call) ? new Screen(call.terminal().err(), Style.PLAIN) : Screen.silent();
   }
 
   /** The screen has shown the plan. Fails where there is nobody to ask. */

@@ -10,6 +10,7 @@ import rocvet.commands.explain.ExplainCommand;
 import rocvet.commands.fix.FixCommand;
 import rocvet.commands.fleet.FleetCommand;
 import rocvet.commands.gpus.GpusCommand;
+import rocvet.commands.install.InstallCommand;
 import rocvet.commands.libs.LibsCommand;
 import rocvet.commands.libs.LocateCommand;
 import rocvet.commands.report.ReportCommand;
@@ -28,6 +29,7 @@ final class Commands {
           new ExplainCommand(),
           new EnvsCommand(),
           new FixCommand(),
+          new InstallCommand(),
           new UndoCommand(),
           new RunCommand(),
           new GpusCommand(),

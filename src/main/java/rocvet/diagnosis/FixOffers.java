@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import rocvet.causes.CauseContext;
+import rocvet.causes.remedies.InstallOffer;
 import rocvet.facts.DeadPath;
 import rocvet.facts.Facts;
 import rocvet.facts.Hook;
@@ -54,7 +55,7 @@ final class FixOffers {
         marked.add(remedy.withoutActions());
       }
     }
-    return finding.withRemedies(marked);
+    return InstallOffer.lead(context, finding.withRemedies(marked));
   }
 
   private boolean canFix(Action action) {

@@ -55,6 +55,11 @@ public record PythonSetup(
     return new PythonSetup(environment, packages, torch, torchAbsent, nearby, null);
   }
 
+  /** As a venv that is made from this Python starts out. */
+  public PythonSetup withNoPackages() {
+    return new PythonSetup(environment, Map.of(), null, true, List.of(), null);
+  }
+
   /** As whoever builds an image finds it, however the finished image is mounted. */
   public PythonSetup asWritable() {
     return new PythonSetup(

@@ -1,6 +1,8 @@
 package rocvet.findings;
 
 import java.util.List;
+import java.util.Optional;
+import rocvet.facts.Requirement;
 
 /**
  * What a remedy installs.
@@ -11,6 +13,20 @@ import java.util.List;
 public record Install(Kind kind, List<String> arguments, List<Action> settings) {
   public Install(Kind kind, List<String> arguments) {
     this(kind, arguments, List.of());
+  }
+
+  /** The exact requirements among its arguments. */
+  public List<Requirement> requirements() {
+    return arguments.stream()
+        .flatMap(word -> Requirement.parse(word).stream())
+        .filter(requirement -> !requirement.clauses().isEmpty())
+        .toList();
+  }
+
+  /** Empty unless its arguments name an index. */
+  public Optional<String> index() {
+    int at = arguments.indexOf("--index-url");
+    return at < 0 ? Optional.empty() : Optional.of(arguments.get(at + 1));
   }
 
   public enum Kind {

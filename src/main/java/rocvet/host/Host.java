@@ -196,6 +196,17 @@ public class Host {
     }
   }
 
+  /** The bytes that this user may still write where the path is, or would be made. */
+  public long freeSpace(Path path) {
+    Path there = path;
+    while (there.getParent() != null && !exists(there)) {
+      there = there.getParent();
+    }
+    try (Watchdog.Call _ = watch(there)) {
+      return physical(there).toFile().getUsableSpace();
+    }
+  }
+
   public Optional<Path> linkTarget(Path path) {
     try (Watchdog.Call _ = watch(path)) {
       return Optional.of(Files.readSymbolicLink(physical(path)));

@@ -77,6 +77,14 @@ final class HookEdits {
     return files(settings);
   }
 
+  /** The changes that take these causes' settings out, whichever machine they are for. */
+  List<Edit> without(List<String> causes) throws IOException {
+    List<Hook.Setting> settings = present();
+    return settings.removeIf(setting -> causes.contains(setting.cause()))
+        ? files(settings)
+        : List.of();
+  }
+
   /** What {@link #edits} has planned, in words. */
   List<String> reasons() {
     return reasons.stream().distinct().toList();

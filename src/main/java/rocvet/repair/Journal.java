@@ -21,6 +21,9 @@ import rocvet.host.IoErrors;
  * killed, each path is as its entry's "before" or as its "after". docs/formats.md has the format.
  */
 public final class Journal {
+  /** Stands where a repair has the id of its cause. */
+  public static final String INSTALL = "install";
+
   private static final int PRIVATE = 0600;
 
   private final Host host;
@@ -42,6 +45,7 @@ public final class Journal {
    * One repair. Its changes are made in this order, and undone in the other.
    *
    * @param torch null if there was none, or the first release wrote the entry
+   * @param install the folder of the install that this is, or is a part of; otherwise null
    */
   public record Item(
       int number,
@@ -49,7 +53,13 @@ public final class Journal {
       String cause,
       String summary,
       List<Change> changes,
-      @Nullable MadeFor torch) {}
+      @Nullable MadeFor torch,
+      @Nullable Path install) {
+    /** Whether it moved packages, besides making its changes. */
+    public boolean isInstall() {
+      return cause.equals(INSTALL) && install != null;
+    }
+  }
 
   Journal(Host host, Disk disk, Path prefix) {
     this.host = host;
@@ -82,7 +92,7 @@ public final class Journal {
   }
 
   /** The journal's own lock, and the environment's, which runs with other journals share. */
-  Closeable lock() throws IOException {
+  public Closeable lock() throws IOException {
     disk.makeFolder(folder);
     Closeable own = disk.lock(folder.resolve("lock"));
     FolderLock shared = FolderLock.on(host, environment);
@@ -92,7 +102,12 @@ public final class Journal {
     };
   }
 
-  Item add(String cause, String summary, List<Edit> edits, @Nullable MadeFor torch)
+  Item add(
+      String cause,
+      String summary,
+      List<Edit> edits,
+      @Nullable MadeFor torch,
+      @Nullable Path install)
       throws IOException {
     List<Item> earlier = items();
     Item item =
@@ -102,7 +117,8 @@ public final class Journal {
             cause,
             summary,
             edits.stream().map(Edit::change).toList(),
-            torch);
+            torch,
+            install);
     for (int index = 0; index < edits.size(); index++) {
       String old = edits.get(index).oldBytes();
       if (old != null) {

@@ -35,6 +35,9 @@ final class JournalJson {
             .writeStringProperty("fingerprint", torch.fingerprint())
             .writeEndObject();
       }
+      if (item.install() != null) {
+        out.writeStringProperty("install", item.install().toString());
+      }
       out.writeArrayPropertyStart("changes");
       for (Journal.Change change : item.changes()) {
         out.writeStartObject().writeStringProperty("path", change.path().toString());
@@ -75,7 +78,8 @@ final class JournalJson {
               ? new Journal.MadeFor(
                   Path.of(field(torch, "folder", String.class)),
                   field(torch, "fingerprint", String.class))
-              : null);
+              : null,
+          JsonReader.at(entry, String.class, "install").map(Path::of).orElse(null));
     } catch (BadInputException | IllegalArgumentException e) {
       throw new IOException("it is damaged", e);
     }
@@ -108,7 +112,7 @@ final class JournalJson {
     };
   }
 
-  private static <T> T field(@Nullable Object object, String key, Class<T> type) {
+  static <T> T field(@Nullable Object object, String key, Class<T> type) {
     return JsonReader.at(object, type, key).orElseThrow(() -> new IllegalArgumentException(key));
   }
 }

@@ -113,6 +113,11 @@ public final class Repairer {
 
   /** Applies it if a fresh check still asks for it, checks again, and takes it back if need be. */
   public Ending apply(Repair agreed, Supplier<Diagnosis> check) {
+    return apply(agreed, check, null);
+  }
+
+  /** Likewise as a part of the install that has that folder, with which it is undone. */
+  public Ending apply(Repair agreed, Supplier<Diagnosis> check, @Nullable Path install) {
     try (Closeable _ = journal.lock()) {
       Diagnosis before = check.get();
       Optional<Repair> repair =
@@ -123,7 +128,7 @@ public final class Repairer {
       }
       List<Edit> edits = stage(before.facts(), repair.get(), Map.of()).edits();
       Journal.Item item =
-          journal.add(agreed.cause(), agreed.summary(), edits, madeFor(before.facts()));
+          journal.add(agreed.cause(), agreed.summary(), edits, madeFor(before.facts()), install);
       try {
         for (Edit edit : edits) {
           make(edit);
@@ -147,7 +152,37 @@ public final class Repairer {
     }
   }
 
-  static String describe(IOException failure) {
+  /**
+   * Swaps the packages and makes the edits, all or nothing. The caller holds the journal's lock,
+   * and finishes the install's folder once nothing more is to be done.
+   */
+  public Ending install(PackageSwap swap, List<Edit> edits) {
+    Journal.Item item;
+    try {
+      item =
+          journal.add(
+              Journal.INSTALL, swap.manifest().summary(), edits, null, swap.folder().path());
+    } catch (IOException e) {
+      return new Ending(Ending.Kind.TAKEN_BACK, describe(e));
+    }
+    try {
+      swap.folder().write(disk, swap.manifest());
+      swap.move();
+      for (Edit edit : edits) {
+        make(edit);
+      }
+      return Ending.DONE;
+    } catch (IOException e) {
+      Ending undone = undoer.undoLocked(item);
+      return undone.kind() == Ending.Kind.DONE
+          ? new Ending(Ending.Kind.TAKEN_BACK, describe(e))
+          : new Ending(
+              Ending.Kind.FAILED,
+              describe(e) + ". It could not be taken back (" + undone.text() + ")");
+    }
+  }
+
+  public static String describe(IOException failure) {
     return (failure instanceof FileSystemException named && named.getFile() != null
             ? named.getFile() + ": "
             : "")

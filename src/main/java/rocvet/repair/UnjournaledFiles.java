@@ -1,10 +1,12 @@
 package rocvet.repair;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import rocvet.facts.Facts;
@@ -63,6 +65,18 @@ public final class UnjournaledFiles {
   public Repairer.Ending remove(Path file) {
     try (FolderLock _ = FolderLock.on(host, environment.prefix())) {
       delete(host, disk, file);
+      return Repairer.Ending.DONE;
+    } catch (IOException e) {
+      return Repairer.Ending.failed(e);
+    }
+  }
+
+  /** Takes these causes' settings out of a hook that later repairs have written to as well. */
+  public Repairer.Ending removeSettings(Journal journal, List<String> causes) {
+    try (Closeable _ = journal.lock()) {
+      for (Edit edit : new HookEdits(host, facts, Map.of()).without(causes)) {
+        journal.execute(edit.change(), false, edit.newBytes());
+      }
       return Repairer.Ending.DONE;
     } catch (IOException e) {
       return Repairer.Ending.failed(e);

@@ -36,16 +36,24 @@ public record InstallPlan(
 
   /** For an environment that has these packages. */
   public static InstallPlan of(WheelFit.Build fit, PythonSetup python) {
+    return of(
+        fit,
+        python,
+        python.installed(PythonSetup.COMPANIONS).stream().map(PythonPackage::name).toList());
+  }
+
+  /** Likewise with these companions, whether or not they are installed. */
+  public static InstallPlan of(WheelFit.Build fit, PythonSetup python, List<String> companions) {
     TorchBuild build = fit.build();
     List<GfxTarget> devices = build.layout() == TorchBuild.Layout.AMD ? fit.served() : List.of();
     List<Pin> pins = new ArrayList<>(List.of(Pin.forDevices("torch", devices, build.torch())));
     List<String> unavailable = new ArrayList<>();
-    for (PythonPackage companion : python.installed(PythonSetup.COMPANIONS)) {
-      String version = build.versions().get(companion.name());
+    for (String companion : companions) {
+      String version = build.versions().get(companion);
       if (version == null) {
-        unavailable.add(companion.name());
+        unavailable.add(companion);
       } else {
-        pins.add(Pin.forDevices(companion.name(), devices, version));
+        pins.add(Pin.forDevices(companion, devices, version));
       }
     }
     List<String> stale =
@@ -87,6 +95,31 @@ public record InstallPlan(
   /** The installed packages that must go. */
   public List<String> removed() {
     return Stream.concat(unavailable.stream(), stale.stream()).toList();
+  }
+
+  /** The packages that a build requires and only its index has, which a lock file must name. */
+  public static List<String> brought(WheelFit.Build fit, boolean withVision) {
+    TorchBuild build = fit.build();
+    List<String> names = new ArrayList<>(List.of(build.triton()));
+    if (build.layout() != TorchBuild.Layout.BUNDLED) {
+      names.addAll(List.of("rocm", "rocm-sdk-core", "rocm-sdk-libraries"));
+    }
+    if (build.layout() == TorchBuild.Layout.SPLIT) {
+      TorchBuild.ALL.stream()
+          .filter(amds -> amds.layout() == TorchBuild.Layout.AMD)
+          .flatMap(amds -> amds.targets().stream())
+          .sorted()
+          .forEach(gfx -> names.add("rocm-sdk-device-" + gfx));
+    }
+    for (GfxTarget gfx :
+        build.layout() == TorchBuild.Layout.AMD ? fit.served() : List.<GfxTarget>of()) {
+      names.addAll(List.of("rocm-sdk-device-" + gfx, "amd-torch-device-" + gfx));
+      familyPackage(gfx).ifPresent(names::add);
+      if (withVision) {
+        names.add("amd-torchvision-device-" + gfx);
+      }
+    }
+    return names.stream().distinct().toList();
   }
 
   /** The package of AMD's that has AOTriton's images for a target, unless the target's own has. */

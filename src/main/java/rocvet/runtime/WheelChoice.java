@@ -15,6 +15,8 @@ import rocvet.facts.GfxTarget;
 import rocvet.facts.Platform;
 import rocvet.facts.PythonEnvironment;
 import rocvet.facts.PythonPackage;
+import rocvet.facts.PythonSetup;
+import rocvet.facts.Requirement;
 import rocvet.facts.Torch;
 import rocvet.facts.Version;
 import rocvet.tables.Chip;
@@ -24,9 +26,9 @@ import rocvet.tables.TorchBuild;
 import rocvet.tables.VersionRange;
 
 /**
- * Picks a ROCm build of torch. It keeps the installed release where a good build of that exists,
- * and otherwise takes the newest of PyTorch's bundled wheels, then AMD's, then PyTorch's split
- * ones, which bring every GPU's kernels and are the largest.
+ * Picks a ROCm build of torch. It keeps within the add-ons' caps, and to the installed release,
+ * where a good build allows that, and otherwise takes the newest of PyTorch's bundled wheels, then
+ * AMD's, then PyTorch's split ones, which bring every GPU's kernels and are the largest.
  */
 public final class WheelChoice {
   /** Add-ons' wheels lag behind Python, so the newest is not advised. */
@@ -34,13 +36,22 @@ public final class WheelChoice {
 
   private static final int OLDEST_PYTHON = 8;
 
+  private static final List<TorchBuild> ADVISED =
+      TorchBuild.ALL.stream().filter(build -> build.pythons() != null).toList();
+
   private final Facts facts;
+  private final List<TorchBuild> offered;
   private final List<GfxTarget> wanted;
   private final @Nullable Torch installed;
   private final boolean installedFails;
   private final boolean preVega;
 
-  private WheelChoice(Facts facts, Collection<GfxTarget> targets, boolean installedFails) {
+  private WheelChoice(
+      Facts facts,
+      Collection<GfxTarget> targets,
+      List<TorchBuild> offered,
+      boolean installedFails) {
+    this.offered = offered;
     this.facts = facts;
     this.installedFails = installedFails;
     wanted = List.copyOf(new TreeSet<>(targets));
@@ -50,14 +61,22 @@ public final class WheelChoice {
 
   /** The build for these GPUs, which may be the installed one. */
   public static WheelFit forTargets(Facts facts, Collection<GfxTarget> targets) {
-    return new WheelChoice(facts, targets, false).choose();
+    return among(facts, targets, ADVISED, false);
   }
 
   /**
    * Likewise, where the installed ROCm build has been seen not to serve, whatever the table says.
    */
   public static WheelFit replacing(Facts facts, Collection<GfxTarget> targets) {
-    return new WheelChoice(facts, targets, true).choose();
+    return among(facts, targets, ADVISED, true);
+  }
+
+  /**
+   * Either of those, from these builds, which must name their Pythons. Of equals the first wins.
+   */
+  public static WheelFit among(
+      Facts facts, Collection<GfxTarget> targets, List<TorchBuild> builds, boolean installedFails) {
+    return new WheelChoice(facts, targets, builds, installedFails).choose();
   }
 
   /** Whether the runtime will meet a GPU from before Vega, hidden or not. */
@@ -151,7 +170,7 @@ public final class WheelChoice {
 
   /** The builds that serve all these GPUs. */
   private List<WheelFit.Build> candidates(List<GfxTarget> targets) {
-    return fits(TorchBuild.ALL.stream().filter(build -> build.pythons() != null).toList(), targets);
+    return fits(offered, targets);
   }
 
   /**
@@ -197,11 +216,13 @@ public final class WheelChoice {
     VersionRange series = new VersionRange(release.series(), release.series());
     // One maker's packages own files in the other's folders, so it is best not to go back.
     boolean amds = distrusted || (installed != null && installed.isAmds());
+    List<Requirement> caps = caps();
     return Comparator.<WheelFit.Build>comparingLong(
             fit -> fit.faults().stream().filter(row -> !row.isOfAnOption()).count())
         // That later runtimes start beside a card from before Vega is only reported; ROCm 6 was
         // seen to.
         .thenComparing(fit -> preVega && fit.build().rocm().atLeast(7, 0))
+        .thenComparing(fit -> !caps.stream().allMatch(cap -> cap.admits(fit.build().torch())))
         .thenComparing(fit -> amds && fit.build().layout() != TorchBuild.Layout.AMD)
         .thenComparing(fit -> !fit.build().torch().equals(version))
         .thenComparing(fit -> !series.contains(fit.build().release()))
@@ -210,6 +231,20 @@ public final class WheelChoice {
         .thenComparing(fit -> fit.build().release().compareTo(release) != 0)
         .thenComparing(fit -> fit.build().release(), Comparator.reverseOrder())
         .thenComparing(fit -> fit.build().rocm(), Comparator.reverseOrder());
+  }
+
+  /** What the add-ons ask of torch, where the installed one gives it. Companions are replaced. */
+  private List<Requirement> caps() {
+    PythonEnvironment environment = facts.python().environment();
+    Version python = environment == null ? null : environment.version();
+    return facts.python().packages().values().stream()
+        .filter(found -> !PythonSetup.COMPANIONS.contains(found.name()))
+        .flatMap(found -> found.requires().stream())
+        .filter(line -> line.startsWith("torch"))
+        .flatMap(line -> Requirement.parse(line).stream())
+        .filter(cap -> cap.name().equals("torch") && cap.applies(python, List.of()))
+        .filter(cap -> installed == null || cap.admits(installed.version()))
+        .toList();
   }
 
   /** A row on the kernel or an add-on alone is no more true of one build than of another. */

@@ -40,6 +40,7 @@ class ExpectedOutputTest {
               ExplainCases.ALL,
               EnvironmentCases.ALL,
               FixCases.ALL,
+              InstallCases.ALL,
               GpuCases.ALL,
               LibraryCases.ALL,
               ScanCases.ALL,

@@ -98,7 +98,8 @@ class NothingIsLostTest {
         try {
           Repair.allFor(machine.check(), List.of())
               .forEach(repair -> repairer.apply(repair, machine::check));
-          for (var step : repairer.undoer().plan()) {
+          var items = repairer.journal().items();
+          for (var step : repairer.undoer().plan(items, items)) {
             repairer.undoer().undo(step.item());
           }
         } catch (Killed e) {

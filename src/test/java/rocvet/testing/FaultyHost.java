@@ -85,6 +85,11 @@ final class FaultyHost extends Host {
   }
 
   @Override
+  public long freeSpace(Path path) {
+    return 100L << 30;
+  }
+
+  @Override
   public String architecture() {
     return faults.architecture;
   }

@@ -18,10 +18,10 @@ import rocvet.tables.KnownBad;
 import rocvet.tables.TorchBuild;
 
 /** The variables that a newly installed build needs, so that it brings no new finding. */
-final class BuildSettings {
+public final class BuildSettings {
   private BuildSettings() {}
 
-  static List<Action> of(CauseContext context, WheelFit.Build fit) {
+  public static List<Action> of(CauseContext context, WheelFit.Build fit) {
     List<Action> actions = new ArrayList<>(overrides(context, fit));
     List<Device> visible = context.prediction().visible();
     List<Device> kept = visible.stream().filter(device -> isServed(context, fit, device)).toList();

@@ -32,7 +32,9 @@ import rocvet.text.Words;
 
 /** The remedy that puts a fitting ROCm torch where this Python will find it. */
 public final class Reinstall {
-  private static final String NEW_VENV = "~/venvs/rocm";
+  /** Where a new environment is advised. */
+  public static final String NEW_VENV = "~/venvs/rocm";
+
   private static final String ACTIVATE = "source " + NEW_VENV + "/bin/activate";
   private static final Installer ON_TOP = new Installer(NEW_VENV + "/bin/python", false, null);
 
@@ -166,7 +168,7 @@ public final class Reinstall {
               "This torch is on PYTHONPATH, and hides the environment's own "
                   + hidden.version()
                   + ". Take it off, or unload the module that adds it, and check again.",
-              withoutTorchOnPath(torch)));
+              withoutTorchOnPath(facts)));
     }
     if (torch.stack() != null || !isOwn(torch) || !canInstallHere() || isFromConda(torch)) {
       return Optional.empty();
@@ -205,7 +207,7 @@ public final class Reinstall {
           " The torch on PYTHONPATH would still win, so take it off, or unload the module that adds"
               + " it.";
       // First, or pip would take that torch for this environment's and remove it.
-      first = List.of(withoutTorchOnPath(torch));
+      first = List.of(withoutTorchOnPath(facts));
     }
     if (!canInstallHere()) {
       return onTop(text, new Install(kind, argumentsForOtherFolder(plan), settings), "")
@@ -260,7 +262,7 @@ public final class Reinstall {
           .append(", and the installed one would not load.");
     }
     List<String> bound =
-        isInstalled(fit) || facts.stack().isEmpty() ? List.of() : boundToThisTorch();
+        isInstalled(fit) || facts.stack().isEmpty() ? List.of() : boundToTorch(facts);
     if (!bound.isEmpty()) {
       text.append(" This will break ")
           .append(Words.and(bound))
@@ -269,8 +271,8 @@ public final class Reinstall {
     return text.toString();
   }
 
-  /** The working add-ons that pin this ROCm torch, or have GPU code that was built with it. */
-  private List<String> boundToThisTorch() {
+  /** The working add-ons that pin the present torch, or have GPU code that was built with it. */
+  public static List<String> boundToTorch(Facts facts) {
     Stream<String> compiled =
         Optional.ofNullable(facts.python().nativeCode()).stream()
             .flatMap(code -> code.packages().stream())
@@ -297,6 +299,10 @@ public final class Reinstall {
   private static boolean isOwn(Torch old) {
     return old.placement() == Torch.Placement.ENVIRONMENT
         || old.placement() == Torch.Placement.USER_SITE;
+  }
+
+  static boolean canInstallHere(CauseContext context) {
+    return new Reinstall(context).canInstallHere();
   }
 
   private boolean canInstallHere() {
@@ -355,7 +361,9 @@ public final class Reinstall {
     return Remedy.of(text, commands).installing(new Install(Kind.OTHER_TORCH, arguments, settings));
   }
 
-  private String withoutTorchOnPath(Torch old) {
+  /** The command that takes the present torch's folder off PYTHONPATH. */
+  public static String withoutTorchOnPath(Facts facts) {
+    Torch old = facts.torch().orElseThrow();
     String rest =
         Stream.of(facts.variables().get("PYTHONPATH").orElse("").split(":", -1))
             .filter(

@@ -4,6 +4,7 @@ import rocvet.cli.Command;
 import rocvet.cli.Consent;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
+import rocvet.commands.install.InstallCommand;
 
 public final class FixCommand extends Command {
   public FixCommand() {
@@ -16,6 +17,8 @@ public final class FixCommand extends Command {
     Consent.declare(options);
     options.subject();
     options.flag("Also repair what keeps extensions from compiling.", "--build");
+    options.flag("Download another torch if that is the fix, even under --yes.", "--install");
+    InstallCommand.declareIndex(options);
     options.listed("--ignore", "ID[:PACKAGE]", "Leave this cause alone.");
     options.json();
     options.footer("Example: rocvet fix --dry-run");

@@ -4,10 +4,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import rocvet.causes.CauseContext;
+import rocvet.causes.remedies.InstallOffer;
 import rocvet.cli.Command;
 import rocvet.cli.Consent;
 import rocvet.cli.Invocation;
+import rocvet.commands.install.InstallRequest;
+import rocvet.commands.install.InstallSession;
 import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
@@ -24,7 +28,6 @@ import rocvet.host.Disk;
 import rocvet.output.FindingsText;
 import rocvet.output.RepairText;
 import rocvet.output.Screen;
-import rocvet.output.Style;
 import rocvet.repair.Repair;
 import rocvet.repair.Repairer;
 import rocvet.survey.Survey;
@@ -42,10 +45,12 @@ final class FixSession {
   private final List<FixJson.Attempt> attempts = new ArrayList<>();
   private Survey.Request request;
   private Diagnosis diagnosis;
+  private @Nullable InstallSession install;
+  private int installStatus;
 
   FixSession(Invocation call) {
     this.call = call;
-    screen = screenFor(call);
+    screen = Consent.screen(call);
     text = new FixText(screen);
     ids = call.parameters().stream().map(id -> Catalog.require(id).id()).toList();
     ignored = call.ignored();
@@ -67,6 +72,14 @@ final class FixSession {
     }
     PythonEnvironment environment = RepairText.announceEnvironment(diagnosis.facts(), screen);
     Repairer repairer = new Repairer(call.host(), new Disk(call.host()), environment.prefix());
+    if (installFirst(repairer)) {
+      printJson(left(List.of()));
+      return installStatus;
+    }
+    return Math.max(installStatus, repair(repairer));
+  }
+
+  private int repair(Repairer repairer) {
     for (List<Repair> repairs = untried(repairer);
         !repairs.isEmpty();
         repairs = untried(repairer)) {
@@ -107,25 +120,46 @@ final class FixSession {
         check();
       }
     }
-    return close(
-        List.of(),
-        closing(
-            tried.isEmpty() ? "There is nothing that rocvet can repair." : "Nothing was changed."));
+    String unchanged =
+        wantsInstall()
+            ? "Nothing was changed. The fix needs a download: "
+                + CauseContext.of(diagnosis.facts()).command("install")
+            : tried.isEmpty() ? "There is nothing that rocvet can repair." : "Nothing was changed.";
+    return close(List.of(), closing(unchanged));
   }
 
-  /** Beside JSON, the plan is shown only to someone who will be asked, and on stderr. */
-  private static Screen screenFor(Invocation call) {
-    if (!call.has("--json")) {
-      return call.terminal().screen();
+  /**
+   * Another torch comes first, as settings are made for one torch. Scripts rely on --yes to fetch
+   * nothing. Returns whether that was all there is to do.
+   */
+  private boolean installFirst(Repairer repairer) {
+    if (!wantsInstall()
+        || !(call.has("--install") || (Consent.willAsk(call) && !call.has("--json")))) {
+      return false;
     }
-    return Consent.willAsk(call) ? new Screen(call.terminal().err(), Style.PLAIN) : Screen.silent();
+    install = new InstallSession(call, screen, InstallRequest.of(call, List.of()));
+    installStatus = install.runAnnounced();
+    check();
+    return call.has("--dry-run")
+        ? installStatus == Command.OK
+        : install.isDone() && untried(repairer).isEmpty();
+  }
+
+  private boolean wantsInstall() {
+    CauseContext context = CauseContext.of(diagnosis.facts());
+    return left(List.of()).stream().anyMatch(finding -> InstallOffer.ends(context, finding));
   }
 
   private void printJson(List<Finding> left) {
     if (call.has("--json")) {
       Path prefix = Objects.requireNonNull(diagnosis.facts().python().environment()).prefix();
-      String undo = endings.contains(Repairer.Ending.Kind.DONE) ? undoCommand() : null;
-      call.printJson(out -> FixJson.write(out, prefix, attempts, diagnosis, left, undo));
+      boolean changed =
+          endings.contains(Repairer.Ending.Kind.DONE) || (install != null && install.isDone());
+      call.printJson(
+          out -> {
+            FixJson.write(out, prefix, attempts, diagnosis, left, changed ? undoCommand() : null);
+            out.object("install", install, (json, session) -> session.write(json));
+          });
     }
   }
 

@@ -12,14 +12,17 @@ import rocvet.causes.CauseContext;
 import rocvet.cli.Command;
 import rocvet.cli.Consent;
 import rocvet.cli.Invocation;
+import rocvet.diagnosis.Catalog;
 import rocvet.facts.Facts;
 import rocvet.facts.Hook;
+import rocvet.facts.PythonEnvironment;
 import rocvet.host.Disk;
 import rocvet.host.IoErrors;
 import rocvet.output.Mark;
 import rocvet.output.RepairText;
 import rocvet.output.Screen;
 import rocvet.repair.FileState;
+import rocvet.repair.InstallFolder;
 import rocvet.repair.Journal;
 import rocvet.repair.Repairer;
 import rocvet.repair.Undoer;
@@ -34,101 +37,202 @@ final class UndoSession {
   private final UndoText text;
   private final Facts facts;
   private final UnjournaledFiles unjournaled;
+  private final List<InstallFolder> folders;
   private @Nullable Repairer repairer;
+  private List<Journal.Item> items = List.of();
   private List<Undoer.Step> steps = List.of();
 
   /** Why the journal is of no use; rocvet's own files are removed all the same. */
   private @Nullable BadInputException noJournal;
 
   UndoSession(Invocation call, Screen screen, Facts facts) {
-    Path prefix = RepairText.announceEnvironment(facts, screen).prefix();
+    PythonEnvironment environment = RepairText.announceEnvironment(facts, screen);
     this.call = call;
     this.screen = screen;
     this.facts = facts;
-    text = new UndoText(screen);
+    text = new UndoText(screen, "rocvet undo --forget" + CauseContext.of(facts).pythonOption());
     Disk disk = new Disk(call.host());
     unjournaled = new UnjournaledFiles(call.host(), disk, facts);
+    folders = InstallFolder.all(call.host(), environment);
     try {
-      repairer = new Repairer(call.host(), disk, prefix);
-      steps = repairer.undoer().plan();
+      repairer = new Repairer(call.host(), disk, environment.prefix());
+      items = repairer.undoer().items(folders);
     } catch (IOException e) {
-      noJournal = new BadInputException("the journal cannot be read: " + IoErrors.describe(e));
+      noJournal = unreadable(e);
     } catch (BadInputException e) {
       noJournal = e;
     }
   }
 
   int list(boolean json) {
-    if (noJournal != null) {
-      throw noJournal;
-    }
+    requireJournal();
+    plan(items);
     Path folder = Objects.requireNonNull(repairer).journal().folder();
-    List<Journal.Item> items = steps.reversed().stream().map(Undoer.Step::item).toList();
     List<Path> unrecorded = unrecorded();
+    List<Undoer.Packages> kept =
+        steps.reversed().stream().flatMap(step -> Stream.ofNullable(step.packages())).toList();
     if (json) {
-      call.printJson(out -> UndoText.journal(out, folder, items, unrecorded));
+      call.printJson(out -> UndoText.journal(out, folder, items, kept, unrecorded));
     } else if (items.isEmpty()) {
       screen.line("No repair of this environment is on record.");
     } else {
       screen.status("Journal", Mark.NEUTRAL, folder.toString());
-      items.forEach(text::item);
+      items.forEach(item -> text.item(item, kept));
     }
     text.leftovers(unrecorded, "");
     return Command.OK;
   }
 
-  int undo() {
-    List<Path> unrecorded = unrecorded();
-    if (steps.isEmpty() && unrecorded.isEmpty()) {
-      if (noJournal != null) {
-        throw noJournal;
+  /** With no id, everything. */
+  int undo(@Nullable String id) {
+    plan(id == null ? items : named(id));
+    List<Path> unrecorded = id == null ? unrecorded() : List.of();
+    List<InstallFolder> unused = id == null || id.equals(Journal.INSTALL) ? unused() : List.of();
+    if (steps.isEmpty() && unrecorded.isEmpty() && unused.isEmpty()) {
+      requireJournal();
+      screen.line(
+          id == null
+              ? "No repair of this environment is on record."
+              : "No repair called " + id + " is on record. `rocvet undo --list` shows what is.");
+      if (id == null) {
+        nameTheRest();
       }
-      screen.line("No repair of this environment is on record.");
-      nameTheRest();
       return Command.OK;
     }
     steps.forEach(text::step);
     text.leftovers(unrecorded, "remove ");
+    text.unused(unused);
     List<Undoer.Step> possible =
         steps.stream().filter(step -> step.refusal() == null || !step.changes().isEmpty()).toList();
     boolean whole = steps.stream().allMatch(step -> step.refusal() == null);
-    int count = possible.size() + (unrecorded.isEmpty() ? 0 : 1);
-    if (call.has("--dry-run") || count == 0) {
+    int count = possible.size() + (unrecorded.isEmpty() ? 0 : 1) + (unused.isEmpty() ? 0 : 1);
+    // The torch that stays needs its settings, and earlier repairs may lie with the one aside.
+    boolean stuck =
+        steps.stream().anyMatch(step -> step.item().isInstall() && step.refusal() != null);
+    if (call.has("--dry-run") || count == 0 || stuck) {
       screen.end();
       screen.line("Nothing was changed.");
     } else if (Consent.isGiven(call, screen, "Take back " + Words.count(count, "repair") + "?")) {
-      whole &= takeBack(possible);
-      nameTheRest();
+      whole &= discard(unused);
+      whole &= takeBack(possible, id == null);
     } else {
       screen.line("Nothing was changed.");
       return Command.FAULT;
     }
     // With no HOME there is no journal, and so nothing that was missed.
-    if (noJournal != null && repairer != null) {
+    if (noJournal != null && (repairer != null || !folders.isEmpty())) {
       throw noJournal;
     }
     return whole ? Command.OK : Command.CANNOT;
   }
 
-  private boolean takeBack(List<Undoer.Step> possible) {
+  /** Gives up the way back from each install, for the room that it takes. */
+  int forget() {
+    requireJournal();
+    plan(items.stream().filter(Journal.Item::isInstall).toList());
+    List<InstallFolder> unused = unused();
+    if (steps.isEmpty() && unused.isEmpty()) {
+      screen.line("No packages of this environment are kept aside.");
+      return Command.OK;
+    }
+    for (Undoer.Step step : steps) {
+      if (step.refusal() == null
+          && step.packages() != null
+          && step.packages().folder().isUnfinished()) {
+        throw new BadInputException(
+            "an install was left half done, and needs those files; first run `rocvet undo install"
+                + CauseContext.of(facts).pythonOption()
+                + "`");
+      }
+    }
+    steps.forEach(text::forgetting);
+    text.unused(unused);
+    if (call.has("--dry-run") || !Consent.isGiven(call, screen, "Delete them for good?")) {
+      screen.line("Nothing was changed.");
+      return call.has("--dry-run") ? Command.OK : Command.FAULT;
+    }
+    boolean whole = discard(unused);
+    for (Undoer.Step step : steps.reversed()) {
+      whole &= report("deleted", "the old packages", undoer().forget(step.item()));
+    }
+    return whole ? Command.OK : Command.CANNOT;
+  }
+
+  private List<Journal.Item> named(String id) {
+    requireJournal();
+    List<Journal.Item> named = items.stream().filter(item -> item.cause().equals(id)).toList();
+    if (id.equals(Journal.INSTALL)) {
+      return named.reversed().stream().limit(1).toList();
+    }
+    if (named.isEmpty()) {
+      Catalog.require(id);
+    }
+    return named;
+  }
+
+  private void plan(List<Journal.Item> chosen) {
+    try {
+      steps = chosen.isEmpty() ? List.of() : undoer().plan(items, chosen);
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private boolean takeBack(List<Undoer.Step> possible, boolean everything) {
     boolean whole = true;
     // A link is known by the CMake edit beside it, so this comes before that is restored.
     List<Path> own = unjournaled.find();
     for (Undoer.Step step : possible) {
-      Repairer.Ending ending = Objects.requireNonNull(repairer).undoer().undo(step.item());
-      RepairText.ending(screen, "undone", step.item().cause(), ending);
-      whole &=
-          ending.kind() == Repairer.Ending.Kind.DONE
-              || ending.kind() == Repairer.Ending.Kind.NEEDLESS;
+      boolean done = report("undone", step.item().cause(), undoer().undo(step.item()));
+      if (!done && step.item().isInstall()) {
+        return false;
+      }
+      whole &= done;
+    }
+    if (!everything) {
+      List<String> causes = possible.stream().flatMap(step -> step.settings().stream()).toList();
+      Journal journal = Objects.requireNonNull(repairer).journal();
+      return whole
+          && (causes.isEmpty()
+              || report("removed", "its settings", unjournaled.removeSettings(journal, causes)));
     }
     for (Path file : Stream.concat(unjournaled.find().stream(), own.stream()).distinct().toList()) {
       if (call.host().exists(file) || call.host().isLink(file)) {
-        Repairer.Ending ending = unjournaled.remove(file);
-        RepairText.ending(screen, "removed", screen.style().abbreviate(file.toString()), ending);
-        whole &= ending.kind() == Repairer.Ending.Kind.DONE;
+        whole &=
+            report("removed", screen.style().abbreviate(file.toString()), unjournaled.remove(file));
       }
     }
+    nameTheRest();
     return whole;
+  }
+
+  /** The folders of installs that were stopped before they changed anything. */
+  private List<InstallFolder> unused() {
+    return folders.stream().filter(folder -> repairer != null && !folder.hasManifest()).toList();
+  }
+
+  private boolean discard(List<InstallFolder> unused) {
+    return unused.isEmpty() || report("removed", "the unused download", undoer().discard(unused));
+  }
+
+  private boolean report(String verb, String what, Repairer.Ending ending) {
+    RepairText.ending(screen, verb, what, ending);
+    return ending.kind() == Repairer.Ending.Kind.DONE
+        || ending.kind() == Repairer.Ending.Kind.NEEDLESS;
+  }
+
+  private Undoer undoer() {
+    return Objects.requireNonNull(repairer).undoer();
+  }
+
+  private void requireJournal() {
+    if (noJournal != null) {
+      throw noJournal;
+    }
+  }
+
+  private static BadInputException unreadable(IOException failure) {
+    return new BadInputException("the journal cannot be read: " + IoErrors.describe(failure));
   }
 
   private List<Path> unrecorded() {

@@ -6,16 +6,33 @@ import rocvet.output.Json;
 import rocvet.output.Mark;
 import rocvet.output.RepairText;
 import rocvet.output.Screen;
+import rocvet.repair.InstallFolder;
 import rocvet.repair.Journal;
+import rocvet.repair.Manifest;
 import rocvet.repair.Undoer;
+import rocvet.text.Words;
 
-/** What {@code rocvet undo} shows of the journal. */
-record UndoText(Screen screen) {
+/**
+ * What {@code rocvet undo} shows of the journal.
+ *
+ * @param forget the command that deletes the packages that were moved aside
+ */
+record UndoText(Screen screen, String forget) {
 
   void step(Undoer.Step step) {
     heading(step.item());
     if (step.refusal() != null) {
       screen.paragraph("  ", "This cannot be undone: " + step.refusal());
+      if (step.packages() != null) {
+        screen.paragraph(
+            "  ",
+            "Take that change away, and undo again. Or keep things as they are, and delete the old"
+                + " packages with `"
+                + forget
+                + "`.");
+      }
+    } else if (step.packages() != null) {
+      packages(step.packages());
     } else if (step.changes().isEmpty()) {
       screen.line("  Its changes are already gone; only its record is left to remove.");
     }
@@ -35,8 +52,32 @@ record UndoText(Screen screen) {
     }
   }
 
-  void item(Journal.Item item) {
+  /** The folders of installs that changed nothing. */
+  void unused(List<InstallFolder> folders) {
+    if (!folders.isEmpty()) {
+      screen.end();
+      screen.bold("fetched by an install that was stopped").end();
+      folders.forEach(folder -> screen.line("  remove " + shown(folder)));
+    }
+  }
+
+  void forgetting(Undoer.Step step) {
+    heading(step.item());
+    if (step.packages() != null) {
+      screen.paragraph("  ", "delete " + aside(step.packages()));
+    }
+    screen.line("  After that, this install cannot be undone.");
+  }
+
+  void item(Journal.Item item, List<Undoer.Packages> kept) {
     heading(item);
+    for (Undoer.Packages packages : kept) {
+      if (item.isInstall() && packages.folder().path().equals(item.install())) {
+        screen.paragraph("  ", "added " + Words.list(packages.manifest().added()));
+        screen.paragraph("  ", "moved aside " + aside(packages));
+        screen.line("  To free that room: " + forget);
+      }
+    }
     item.changes()
         .forEach(
             change ->
@@ -44,7 +85,12 @@ record UndoText(Screen screen) {
   }
 
   /** The object of {@code rocvet undo --list --json}. */
-  static void journal(Json json, Path folder, List<Journal.Item> items, List<Path> leftovers) {
+  static void journal(
+      Json json,
+      Path folder,
+      List<Journal.Item> items,
+      List<Undoer.Packages> kept,
+      List<Path> leftovers) {
     json.put("journal", folder)
         .objects(
             "repairs",
@@ -54,7 +100,51 @@ record UndoText(Screen screen) {
                     .put("id", item.cause())
                     .put("summary", item.summary())
                     .put("files", item.changes().stream().map(Journal.Change::path).toList()))
+        .objects(
+            "moved_aside",
+            kept,
+            (each, packages) ->
+                each.put("folder", packages.folder().path())
+                    .put("bytes", packages.manifest().bytes())
+                    .objects(
+                        "packages",
+                        packages.manifest().removed(),
+                        (one, old) -> one.put("name", old.name()).put("version", old.version())))
         .put("unrecorded", leftovers);
+  }
+
+  private void packages(Undoer.Packages packages) {
+    Manifest manifest = packages.manifest();
+    List<Manifest.Dist> staying =
+        manifest.added().stream().filter(each -> !packages.going().contains(each)).toList();
+    screen.paragraph("  ", "remove " + Words.list(packages.going()));
+    if (!staying.isEmpty()) {
+      screen.paragraph("  ", "keep " + Words.list(staying) + ", changed or needed since");
+    }
+    if (!manifest.removed().isEmpty()) {
+      screen.paragraph("  ", "restore " + Words.list(manifest.removed()));
+    }
+    if (manifest.added().stream().anyMatch(each -> each.name().equals("torch"))) {
+      screen.line(
+          manifest.removed().stream()
+              .filter(each -> each.name().equals("torch"))
+              .findFirst()
+              .map(torch -> "  " + torch + " will return, with no download.")
+              .orElse("  This environment will again have no torch of its own."));
+    }
+  }
+
+  private String aside(Undoer.Packages packages) {
+    Manifest manifest = packages.manifest();
+    return (manifest.removed().isEmpty() ? "no package" : Words.list(manifest.removed()))
+        + ": "
+        + Words.size(manifest.bytes())
+        + " in "
+        + shown(packages.folder());
+  }
+
+  private String shown(InstallFolder folder) {
+    return screen.style().abbreviate(folder.path().toString());
   }
 
   private void heading(Journal.Item item) {

@@ -55,6 +55,11 @@ public final class StreamingProcess implements AutoCloseable {
     return !child.process.isAlive() && !reader.isAlive() && lines.isEmpty();
   }
 
+  /** Its exit status, once it is done. */
+  public int status() {
+    return child.process.exitValue();
+  }
+
   @Override
   public void close() {
     child.close();

@@ -81,7 +81,14 @@ class FixCommandTest {
     var plan = ParsedJson.parse(machine.run("fix", "--json", "--dry-run").out());
     assertThat(plan.keys())
         .containsExactly(
-            "schema", "verdict", "unknown", "environment", "repairs", "findings", "undo");
+            "schema",
+            "verdict",
+            "unknown",
+            "environment",
+            "repairs",
+            "findings",
+            "undo",
+            "install");
     assertThat(plan.list("repairs").getFirst().keys())
         .containsExactly(
             "id", "summary", "result", "reason", "plan", "files", "changes", "variables");

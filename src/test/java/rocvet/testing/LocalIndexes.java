@@ -1,4 +1,4 @@
-package rocvet.causes.remedies;
+package rocvet.testing;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.ByteArrayOutputStream;
@@ -7,31 +7,56 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import rocvet.facts.PythonPackage;
-import rocvet.testing.Tree;
+import rocvet.host.Disk;
 
-/** Package indexes on loopback, with stand-in wheels that have upstream's names and versions. */
-final class LocalIndexes implements AutoCloseable {
+/**
+ * Package indexes on loopback, with stand-in wheels that have upstream's names and versions. Below
+ * the host "cut" each wheel ends early, below "stalled" it never ends, and "private" wants a login.
+ */
+public final class LocalIndexes implements AutoCloseable {
+  public static final String LOGIN = "ada:s3cr3t";
+  private static final String BASIC = "Basic " + Base64.getEncoder().encodeToString(utf8(LOGIN));
+
+  /** Gets a permit whenever a download has stalled. */
+  public final Semaphore stalls = new Semaphore(0);
+
   private final Map<String, byte[]> files = new ConcurrentHashMap<>();
   private final Map<String, String> pages = new ConcurrentHashMap<>();
   private final HttpServer server;
 
-  LocalIndexes() throws IOException {
+  public LocalIndexes() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {
-          var path = exchange.getRequestURI().getPath();
+          var asked = exchange.getRequestURI().getPath();
+          var path = asked.replaceFirst("^/(cut|stalled|private)/", "/");
+          var login = exchange.getRequestHeaders().getFirst("Authorization");
+          if (asked.startsWith("/private/") && !BASIC.equals(login)) {
+            exchange.sendResponseHeaders(401, -1);
+            exchange.close();
+            return;
+          }
           var body = pages.containsKey(path) ? utf8(pages.get(path)) : files.get(path);
           exchange.getResponseHeaders().add("Content-Type", "text/html");
           boolean empty = body == null || exchange.getRequestMethod().equals("HEAD");
           exchange.sendResponseHeaders(body == null ? 404 : 200, empty ? -1 : body.length);
-          if (!empty) {
+          if (!empty && asked.matches("/(cut|stalled)/.*whl")) {
+            exchange.getResponseBody().write(body, 0, body.length / 2);
+            exchange.getResponseBody().flush();
+            if (asked.startsWith("/stalled/")) {
+              stalls.release();
+              return;
+            }
+          } else if (!empty) {
             exchange.getResponseBody().write(body);
           }
           exchange.close();
@@ -40,12 +65,12 @@ final class LocalIndexes implements AutoCloseable {
   }
 
   /** The text with every index's address turned into that of its stand-in. */
-  String redirect(String text) {
+  public String redirect(String text) {
     return text.replace("https://", "http://127.0.0.1:" + server.getAddress().getPort() + "/");
   }
 
   /** Adds a wheel of the files in a tree, with its metadata beside it as pytorch.org has it. */
-  void add(String index, String name, String version, Tree content, String... requires)
+  public void add(String index, String name, String version, Tree content, String... requires)
       throws IOException {
     var start = name.replace('-', '_') + "-" + version;
     var metadata =
@@ -68,8 +93,14 @@ final class LocalIndexes implements AutoCloseable {
     entries.put(info + "METADATA", utf8(metadata));
     entries.put(
         info + "WHEEL", utf8("Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"));
-    entries.put(info + "RECORD", new byte[0]);
-    entries.put(info + "RECORD", utf8(String.join(",,\n", entries.keySet()) + ",,\n"));
+    var record = new StringBuilder();
+    entries.forEach(
+        (path, bytes) -> {
+          var hash =
+              Base64.getUrlEncoder().withoutPadding().encodeToString(Disk.digest().digest(bytes));
+          record.append(path + ",sha256=" + hash + "," + bytes.length + "\n");
+        });
+    entries.put(info + "RECORD", utf8(record + info + "RECORD,,\n"));
     var zipped = new ByteArrayOutputStream();
     try (var zip = new ZipOutputStream(zipped)) {
       for (var entry : entries.entrySet()) {

@@ -1,0 +1,122 @@
+package rocvet.causes.remedies;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rocvet.facts.Facts;
+import rocvet.facts.PythonEnvironment;
+import rocvet.facts.PythonPackage;
+import rocvet.facts.PythonSetup;
+import rocvet.facts.Requirement;
+import rocvet.facts.Torch;
+import rocvet.findings.Remedy;
+import rocvet.runtime.InstallPlan;
+import rocvet.runtime.Pin;
+import rocvet.tables.RocmRoute;
+import rocvet.text.Shell;
+
+/**
+ * A tool that keeps its own record of an environment's torch, which only it may therefore change.
+ */
+public enum OtherManager {
+  CONDA,
+  POETRY,
+  PIXI,
+  VLLM;
+
+  public static Optional<OtherManager> of(Facts facts) {
+    PythonEnvironment environment = facts.python().environment();
+    String prefix = environment == null ? "" : environment.prefix().toString();
+    String installer =
+        facts
+            .python()
+            .find("torch")
+            .map(PythonPackage::installer)
+            .orElse("")
+            .toLowerCase(Locale.ROOT);
+    if (prefix.contains("/.pixi/envs/") || installer.contains("pixi")) {
+      return Optional.of(PIXI);
+    }
+    if (facts.torch().filter(torch -> !torch.condaPackages().isEmpty()).isPresent()) {
+      return Optional.of(CONDA);
+    }
+    if (prefix.contains("/pypoetry/virtualenvs/") || installer.startsWith("poetry")) {
+      return Optional.of(POETRY);
+    }
+    return facts.python().find("vllm").map(_ -> VLLM);
+  }
+
+  /**
+   * How to get these packages with that tool.
+   *
+   * @param brought the packages that they require and that only their index has
+   */
+  public Remedy remedy(Facts facts, List<Requirement> pins, List<String> brought, String index) {
+    return switch (this) {
+      case CONDA -> conda(facts, pins, brought, index);
+      case POETRY ->
+          Remedy.of(
+              "Poetry manages this environment, and would put its own torch back. Tell it of the"
+                  + " ROCm build, in your project's folder:",
+              "poetry source add --priority explicit rocm " + Shell.quote(index),
+              Stream.concat(
+                      pins.stream().map(String::valueOf), brought.stream().map(name -> name + "@*"))
+                  .map(Shell::quote)
+                  .collect(Collectors.joining(" ", "poetry add --source rocm ", "")));
+      case PIXI ->
+          Remedy.of(
+              "pixi manages this environment, and would put its own torch back. In pixi.toml, take"
+                  + " out the present lines for PyTorch, put these under [pypi-dependencies], and"
+                  + " run `pixi install`:",
+              Stream.concat(
+                      pins.stream(),
+                      brought.stream()
+                          .map(name -> new Requirement(name, List.of(), List.of("*"), "")))
+                  .map(pin -> pixiLine(pin, index))
+                  .toList());
+      case VLLM -> {
+        RocmRoute route = RocmRoute.of("vllm").getFirst();
+        yield Remedy.of(
+            "vLLM is installed here, and was built for the present torch. " + route.text(),
+            Objects.requireNonNull(route.prepare()));
+      }
+    };
+  }
+
+  private static Remedy conda(
+      Facts facts, List<Requirement> pins, List<String> brought, String index) {
+    Torch torch = facts.torch().orElseThrow();
+    Installer usual = Installer.of(facts.python());
+    List<Pin> exact = new ArrayList<>();
+    pins.forEach(
+        pin -> pin.pinned().ifPresent(at -> exact.add(new Pin(pin.name(), pin.extras(), at))));
+    List<String> stale =
+        facts.python().installed(PythonSetup.TRITONS).stream()
+            .map(PythonPackage::name)
+            .filter(name -> !brought.isEmpty() && !brought.contains(name))
+            .toList();
+    return Remedy.of(
+        "conda installed this torch, so only conda can take it away. These commands fetch the ROCm"
+            + " build first:",
+        new Installer(usual.python(), false, usual.pip())
+            .replaceCondaTorch(
+                new InstallPlan(index, exact, List.of(), stale, List.of()),
+                Objects.requireNonNull(facts.python().environment()),
+                torch.condaPackages()));
+  }
+
+  private static String pixiLine(Requirement pin, String index) {
+    String extras =
+        pin.extras().stream().map(extra -> '"' + extra + '"').collect(Collectors.joining(", "));
+    return "%s = { version = \"%s\", %sindex = \"%s\" }"
+        .formatted(
+            pin.name(),
+            String.join(",", pin.clauses()),
+            extras.isEmpty() ? "" : "extras = [" + extras + "], ",
+            index);
+  }
+}

@@ -1,0 +1,148 @@
+package rocvet.commands.install;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import rocvet.facts.Requirement;
+import rocvet.repair.Distribution;
+import rocvet.repair.InstallFolder;
+import rocvet.text.Words;
+
+/**
+ * Has the installer fetch a plan's pins, and then, level by level, what they require and the
+ * environment lacks. So an installed numpy is neither fetched again nor replaced.
+ */
+final class Fetcher {
+  private final Plan plan;
+  private final Installed installed;
+  private final Map<String, Distribution> staged = new HashMap<>();
+
+  private Fetcher(Plan plan, Installed installed) {
+    this.plan = plan;
+    this.installed = installed;
+  }
+
+  /** Returns what now lies in the folder, which agrees with the packages that stay. */
+  static List<Distribution> fetch(
+      Plan plan, Installed installed, PackageTool tool, InstallFolder folder) {
+    Fetcher fetcher = new Fetcher(plan, installed);
+    for (List<Requirement> wanted = fetcher.unmet(); !wanted.isEmpty(); wanted = fetcher.unmet()) {
+      tool.fetch(plan.index(), wanted, folder);
+      folder.staged().forEach(each -> fetcher.staged.put(each.name(), each));
+      for (Requirement each : wanted) {
+        if (!fetcher.staged.containsKey(each.name())) {
+          throw Refusal.failed(
+              tool.name()
+                  + " did not put "
+                  + each.name()
+                  + " where it was told to. Look for a target or a root in its configuration.");
+        }
+      }
+      fetcher.refuseConflicts();
+    }
+    return List.copyOf(fetcher.staged.values());
+  }
+
+  private List<Requirement> unmet() {
+    Map<String, Requirement> unmet = new LinkedHashMap<>();
+    Map<String, Requirement> asked = new HashMap<>();
+    Set<Requirement> seen = new HashSet<>(plan.pins());
+    for (Deque<Requirement> open = new ArrayDeque<>(plan.pins()); !open.isEmpty(); ) {
+      Requirement next = open.poll();
+      asked.merge(next.name(), next, Requirement::and);
+      Distribution fetched = staged.get(next.name());
+      Distribution found = fetched == null ? kept(next) : fetched;
+      if (fetched != null && !next.admits(fetched.version())) {
+        throw conflict("the new packages need " + next + ", and also " + fetched);
+      } else if (found == null && next.name().equals("torch") && plan.torch().isEmpty()) {
+        throw conflict("the new packages need " + next + ", which is not the installed torch");
+      } else if (found == null) {
+        unmet.put(next.name(), next);
+      } else {
+        // What an installed package lacks of its own needs is not this install's to mend.
+        found.requires().stream()
+            .filter(each -> each.applies(installed.python(), next.extras()))
+            .filter(each -> fetched != null || !each.applies(installed.python(), List.of()))
+            .filter(seen::add)
+            .forEach(open::add);
+      }
+    }
+    return unmet.values().stream()
+        .map(each -> withCaps(asked.getOrDefault(each.name(), each)))
+        .toList();
+  }
+
+  /** The installed package that meets it. A new torch gets all its own packages anew. */
+  private @Nullable Distribution kept(Requirement requirement) {
+    String name = requirement.name();
+    return plan.replaced().contains(name)
+            || (plan.torch().isPresent() && Distribution.isOfTheStack(name))
+        ? null
+        : installed.find(name).filter(each -> requirement.admits(each.version())).orElse(null);
+  }
+
+  /** So that the installer picks a version that suits the other packages too. */
+  private Requirement withCaps(Requirement wanted) {
+    Requirement capped = wanted;
+    for (Installed.Cap cap : installed.capsOn(wanted.name(), replaced())) {
+      Requirement limit = cap.requirement();
+      if (isApart(wanted, limit) || isApart(limit, wanted)) {
+        throw conflict("the new packages need " + wanted + ", but " + cap);
+      }
+      capped = capped.and(limit);
+    }
+    return capped;
+  }
+
+  /** Whether the other forbids even the lowest version that one allows, and all above that. */
+  private static boolean isApart(Requirement one, Requirement other) {
+    Requirement ceiling =
+        new Requirement(
+            other.name(),
+            List.of(),
+            other.clauses().stream()
+                .filter(clause -> clause.matches("<.*|==[^*+]*"))
+                .map(clause -> clause.replace("==", "<="))
+                .toList(),
+            "");
+    return one.pinned()
+            .filter(version -> version.contains("+") && !other.admits(version))
+            .isPresent()
+        || one.clauses().stream()
+            .filter(clause -> clause.matches("[>=~]=[0-9][^*]*"))
+            .anyMatch(clause -> !ceiling.admits(clause.substring(2)));
+  }
+
+  private void refuseConflicts() {
+    List<String> broken = new ArrayList<>();
+    for (Distribution each : staged.values()) {
+      installed.capsOn(each.name(), replaced()).stream()
+          .filter(cap -> !cap.requirement().admits(each.version()))
+          .forEach(cap -> broken.add(cap + ", and not " + each.version()));
+    }
+    if (!broken.isEmpty()) {
+      throw conflict(Words.and(broken));
+    }
+  }
+
+  private List<String> replaced() {
+    List<String> names = new ArrayList<>(plan.replaced());
+    names.addAll(staged.keySet());
+    return names;
+  }
+
+  private static Refusal conflict(String what) {
+    return Refusal.because(
+        "Two packages conflict: "
+            + what
+            + ". Upgrade or remove the one that stands in the way, choose another torch with"
+            + " --torch, or make a new environment with --venv.");
+  }
+}

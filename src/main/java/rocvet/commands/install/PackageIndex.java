@@ -1,0 +1,77 @@
+package rocvet.commands.install;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import rocvet.facts.Secrets;
+import rocvet.host.Host;
+import rocvet.text.BadInputException;
+
+/** Where packages come from. Its address may hold credentials, and only the installer gets that. */
+public final class PackageIndex {
+  private static final Pattern WEB = Pattern.compile("(?i)https?://(?:(\\S*)@)?[^\\s/@]+[^\\s@]*");
+
+  private final String url;
+  private final List<String> wheels;
+  private final String login;
+  private final Secrets secrets = new Secrets();
+
+  private PackageIndex(String url, List<String> wheels) {
+    this.url = url;
+    this.wheels = wheels;
+    Matcher web = WEB.matcher(url);
+    login = web.matches() && web.group(1) != null ? web.group(1) : "";
+    secrets.learn(url);
+  }
+
+  static PackageIndex at(String url) {
+    return new PackageIndex(url, List.of());
+  }
+
+  /** As the user gave it: a URL, or a folder that holds an index or just wheels. */
+  static PackageIndex named(Host host, String text) {
+    String given = text.strip();
+    if (WEB.matcher(given).matches()) {
+      return at(given);
+    }
+    Path folder = InstallRequest.folder(host, "--index-url", given.replaceFirst("^file://", ""));
+    if (host.isDirectory(folder)) {
+      return new PackageIndex(
+          host.physical(folder).toUri().toString(),
+          host.children(folder, name -> name.endsWith(".whl")).stream()
+              .map(file -> String.valueOf(file.getFileName()))
+              .toList());
+    }
+    if (given.matches("file://\\S*%\\S*")) {
+      return at(given);
+    }
+    // It is not repeated, as a login in a mistyped address cannot be told from the rest.
+    throw new BadInputException(
+        "--index-url needs an address that starts with https:// or http://, or a folder that"
+            + " exists");
+  }
+
+  /** For the installer's variables, and never for its arguments, which every user can read. */
+  String url() {
+    return url;
+  }
+
+  /** The files of a plain folder of wheels; none for an index. */
+  List<String> wheels() {
+    return wheels;
+  }
+
+  boolean hasSecrets() {
+    return !toString().equals(url);
+  }
+
+  String hide(String text) {
+    return secrets.hide(login.isEmpty() ? text : text.replace(login + "@", Secrets.CUT + "@"));
+  }
+
+  @Override
+  public String toString() {
+    return hide(url);
+  }
+}

@@ -1,0 +1,185 @@
+package rocvet.commands.install;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import rocvet.causes.CauseContext;
+import rocvet.cli.Invocation;
+import rocvet.diagnosis.Diagnosis;
+import rocvet.facts.Facts;
+import rocvet.facts.PythonEnvironment;
+import rocvet.findings.Finding;
+import rocvet.host.Host;
+import rocvet.host.process.ChildProcess;
+import rocvet.repair.Distribution;
+import rocvet.repair.InstallFolder;
+import rocvet.repair.Manifest;
+import rocvet.repair.PackageSwap;
+import rocvet.repair.Repairer;
+import rocvet.text.Words;
+
+/**
+ * Fetches a plan, judges it, and swaps it in: all of it or nothing. While it is open, Ctrl-C clears
+ * away a download, waits for a swap, and says where that leaves the user.
+ */
+final class Transaction implements AutoCloseable {
+  private final Invocation call;
+  private final Host host;
+  private final InstallText text;
+  private final @Nullable NewVenv venv;
+  private final Thread onSignal = new Thread(this::interrupted);
+  private @Nullable InstallFolder folder;
+  private String undo = "";
+  private boolean stopped;
+
+  /** The new venv, if there is one, is removed again unless the install comes about. */
+  Transaction(Invocation call, InstallText text, @Nullable NewVenv venv) {
+    this.call = call;
+    this.text = text;
+    this.venv = venv;
+    host = call.host();
+    Runtime.getRuntime().addShutdownHook(onSignal);
+  }
+
+  /** Leaves the install unfinished, for its settings are still to come. */
+  Manifest run(Repairer repairer, Facts facts, Plan plan, Installed installed) {
+    PythonEnvironment environment = Objects.requireNonNull(facts.python().environment());
+    Path site = Destination.site(host, facts);
+    PackageTool tool = PackageTool.of(call.terminal(), facts.python());
+    try (Closeable _ = repairer.journal().lock()) {
+      for (InstallFolder earlier : InstallFolder.all(host, environment)) {
+        earlier.discard();
+      }
+      requireUnchanged(site, installed);
+      InstallFolder own = begin(site, CauseContext.of(facts).pythonOption());
+      text.working("Fetching with " + tool.name() + ". Nothing changes until all of it is here.");
+      List<Distribution> arriving = Fetcher.fetch(plan, installed, tool, own);
+      if (plan.torch().isPresent()) {
+        judge(own, plan, installed, arriving);
+      }
+      requireUnchanged(site, installed);
+      PackageSwap swap =
+          new PackageSwap(own, site, plan.leaving(installed, arriving), summary(plan, installed));
+      commit(repairer, swap);
+      return swap.manifest();
+    } catch (IOException e) {
+      throw Refusal.failed(Repairer.describe(e) + ".");
+    }
+  }
+
+  synchronized InstallFolder folder() {
+    return Objects.requireNonNull(folder);
+  }
+
+  /** Whether the environment is other than it was. */
+  synchronized boolean hasChanged() {
+    return folder != null && folder.hasManifest();
+  }
+
+  @Override
+  public void close() {
+    clearAway();
+    try {
+      Runtime.getRuntime().removeShutdownHook(onSignal);
+    } catch (IllegalStateException e) {
+      // The process is ending, and the hook has the last word.
+    }
+  }
+
+  private synchronized InstallFolder begin(Path site, String pythonOption) throws IOException {
+    requireRunning();
+    undo = "rocvet undo install" + pythonOption;
+    folder = InstallFolder.create(host, site);
+    return folder;
+  }
+
+  private synchronized void commit(Repairer repairer, PackageSwap swap) {
+    requireRunning();
+    Repairer.Ending ending = repairer.install(swap, List.of());
+    switch (ending.kind()) {
+      case DONE -> {}
+      case TAKEN_BACK -> throw Refusal.failed(ending.text() + ".");
+      default -> throw Refusal.failed(ending.text() + ". Your old packages are safe:", undo);
+    }
+  }
+
+  private void judge(InstallFolder own, Plan plan, Installed installed, List<Distribution> arriving)
+      throws IOException {
+    Diagnosis fetched = BuildFaults.checkFetched(call, own, plan, installed.python());
+    List<Finding> faults =
+        BuildFaults.among(fetched.findings(), arriving.stream().map(Distribution::name).toList());
+    if (!faults.isEmpty()) {
+      Finding fault = faults.getFirst();
+      throw Refusal.because(
+          "The fetched torch "
+              + plan.torch().orElseThrow()
+              + " would not work here: "
+              + fault.summary()
+              + " ("
+              + fault.id()
+              + "; "
+              + fault.evidence().stream().map(each -> each.fact()).collect(Collectors.joining("; "))
+              + "). Choose another with --torch, --nightly or --index-url.");
+    }
+  }
+
+  /** The lock keeps out rocvet's other runs, but not pip. */
+  private void requireUnchanged(Path site, Installed installed) {
+    if (!Distribution.in(host, site).equals(installed.own())) {
+      throw Refusal.failed(
+          "Another program has changed the packages since the plan. Run this again.");
+    }
+  }
+
+  private void requireRunning() {
+    if (stopped) {
+      throw Refusal.failed("It was stopped.");
+    }
+  }
+
+  private static String summary(Plan plan, Installed installed) {
+    return Words.and(
+        plan.pins().stream()
+            .filter(pin -> plan.torch().isEmpty() || pin.name().equals("torch"))
+            .map(
+                pin ->
+                    InstallText.pin(pin)
+                        + installed
+                            .find(pin.name())
+                            .map(old -> " in place of " + old.version())
+                            .orElse(""))
+            .toList());
+  }
+
+  private synchronized void clearAway() {
+    try {
+      if (folder != null) {
+        folder.discard();
+      }
+    } catch (IOException e) {
+      // The next install or undo removes it.
+    }
+    if (venv != null && !hasChanged()) {
+      venv.remove();
+    }
+  }
+
+  private void interrupted() {
+    ChildProcess.stopAll();
+    synchronized (this) {
+      stopped = true;
+      clearAway();
+      call.terminal()
+          .complain(
+              hasChanged()
+                  ? "stopped after the packages were replaced; `"
+                      + undo
+                      + "` puts the old ones back"
+                  : "stopped; nothing was changed");
+    }
+  }
+}
