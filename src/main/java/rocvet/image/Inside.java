@@ -18,6 +18,7 @@ import rocvet.snapshot.Snapshot;
 import rocvet.snapshot.Snapshots;
 import rocvet.survey.Survey;
 import rocvet.text.BadInputException;
+import rocvet.text.Shell;
 
 /** Has an engine run rocvet inside an image, and reads the snapshot that it prints. */
 record Inside(Host host, String name, Survey.Request request, Facts machine) {
@@ -86,10 +87,19 @@ record Inside(Host host, String name, Survey.Request request, Facts machine) {
     if (said.startsWith("rocvet: ")) {
       throw Images.refusal(name, "inside it, " + said.substring("rocvet: ".length()));
     }
+    if (said.contains("/.rocvet/") && said.matches("(?i).*permission denied.*")) {
+      throw Images.refusal(
+          name,
+          "the image's user may not run rocvet's files. Open them to all with `chmod -R a+rX "
+              + Shell.quote(installation())
+              + "`. "
+              + unpack);
+    }
     throw Images.refusal(
         name,
         CANNOT_START.matcher(result.errors()).find()
-            ? "rocvet cannot start inside it, for which it needs bash and glibc ("
+            ? "rocvet cannot start inside it, for which it needs bash and glibc for this processor"
+                + " ("
                 + said
                 + "). Add them to the recipe. "
                 + unpack

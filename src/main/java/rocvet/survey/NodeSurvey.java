@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
+import rocvet.facts.Origin;
 import rocvet.facts.RocmInstall;
 import rocvet.facts.Variables;
 import rocvet.host.Host;
@@ -28,7 +29,7 @@ public final class NodeSurvey {
    */
   public static Facts combine(Host host, Facts here, Facts node, String file) {
     Facts facts = MachineSurvey.combine(here, node);
-    facts = facts.with(facts.origin().withNodeFile(file));
+    facts = facts.with(Origin.HERE.withNodeFile(file).withSite(node.origin().site()));
     List<Gap> gaps = new ArrayList<>(facts.gaps());
     String theirs = node.platform().architecture();
     if (!theirs.isEmpty() && !theirs.equals(here.platform().architecture())) {

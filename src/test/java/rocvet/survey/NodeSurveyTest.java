@@ -3,6 +3,7 @@ package rocvet.survey;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import rocvet.testing.Bundle;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
 import rocvet.testing.Run;
@@ -28,6 +29,19 @@ class NodeSurveyTest {
     assertThat(check(login, Machine.with(4, Card.MI210)).status()).isZero();
     assertThat(check(login, Machine.with(2, Card.MI210)).out())
         .contains("error[visible-devices-conflict]");
+  }
+
+  @Test
+  void aSnapshotOfAnImageGivesOnlyItsHardware() {
+    var node = Machine.with(Card.MI210);
+    new Bundle(node);
+    var login =
+        Machine.with()
+            .torch("2.8.0+cpu")
+            .file("/node.json", node.run("report", "--json", "--image", Bundle.FOLDER).out());
+    assertThat(login.run("check", "--from", "/node.json", "--python", Machine.VENV).out())
+        .contains("error[cpu-wheel]")
+        .doesNotContain("recipe");
   }
 
   @Test
