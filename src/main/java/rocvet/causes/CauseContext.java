@@ -75,7 +75,7 @@ public record CauseContext(Facts facts, Prediction prediction) {
       return " --python " + Shell.quote(kernel.file().resolveSibling(""));
     }
     return environment == null
-            || (kernel == null && !environment.chosenBy().matches("--python|process .*"))
+            || (kernel == null && !environment.chosenBy().matches("--python|(process|line) .*"))
         ? ""
         : " --python "
             + Shell.quote(

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,11 +76,43 @@ public record DeviceAccess(@Nullable User user, @Nullable Node kfd, Map<Integer,
     }
   }
 
-  /** A device file; the error is null unless the state is FAILED. */
+  /** A device file; the error is null unless it FAILED, or a command line leaves it out. */
   public record Node(Path path, State state, @Nullable Mode mode, @Nullable String error) {}
 
   public Optional<Node> renderNode(Gpu gpu) {
     return Optional.ofNullable(gpu.node()).map(Gpu.Node::renderMinor).map(render::get);
+  }
+
+  /**
+   * As it would be in a container that a command line starts.
+   *
+   * @param lacks how that leaves out the GPU's device files; null if it does not
+   * @param given the render nodes that it names; empty for all
+   * @param asRoot whether this user's permissions do not count in there
+   */
+  public DeviceAccess inContainer(@Nullable String lacks, Set<Integer> given, boolean asRoot) {
+    if (lacks != null) {
+      return new DeviceAccess(
+          user, new Node(Path.of("/dev/kfd"), State.MISSING, null, lacks), Map.of());
+    }
+    Map<Integer, Node> nodes = new TreeMap<>(render);
+    nodes.replaceAll(
+        (minor, node) ->
+            given.isEmpty() || given.contains(minor)
+                ? opened(node, asRoot)
+                : new Node(node.path(), State.MISSING, null, null));
+    return new DeviceAccess(user, kfd == null ? null : opened(kfd, asRoot), nodes);
+  }
+
+  private static Node opened(Node node, boolean asRoot) {
+    return asRoot && node.state() == State.DENIED
+        ? new Node(node.path(), State.OPEN, node.mode(), null)
+        : node;
+  }
+
+  /** How a container's command line leaves out the device files, if it is known to. */
+  public Optional<String> leftOut() {
+    return Optional.ofNullable(kfd).filter(node -> node.state() == State.MISSING).map(Node::error);
   }
 
   public boolean kfdIs(State state) {

@@ -1,6 +1,7 @@
 package rocvet.facts;
 
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,12 @@ public record Hardware(
       new Hardware(List.of(), List.of(), List.of(), false, false, false, false);
 
   public static final Path NODES = Path.of("/sys/class/kfd/kfd/topology/nodes");
+
+  /** A node of which only the number of GPUs is known. */
+  public static Hardware ofUnnamedGpus(int count) {
+    List<Gpu> gpus = Collections.nCopies(count, Gpu.assumed(new TargetId("GPU")));
+    return new Hardware(gpus, List.of(), List.of(), true, true, true, false);
+  }
 
   /** How many there are of each GPU, by its name and target. */
   public Map<String, Integer> models() {

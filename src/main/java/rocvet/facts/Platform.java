@@ -45,6 +45,23 @@ public record Platform(
     return distribution != null && distribution.ids().contains(id);
   }
 
+  /** In a container that a command line would start, with shared memory of its own. */
+  public Platform in(Sourced<String> engine) {
+    return new Platform(
+        kernel,
+        architecture,
+        distribution,
+        libc,
+        glibc,
+        engine,
+        wsl,
+        slurmJob,
+        modules,
+        null,
+        memoryBytes,
+        origin);
+  }
+
   Platform with(Origin other) {
     return new Platform(
         kernel,

@@ -47,6 +47,15 @@ public record Variables(
     return new Variables(values, others, scripts, folders, hook);
   }
 
+  public Variables withScripts(List<Assignment> others) {
+    return new Variables(values, profiles, others, folders, hook);
+  }
+
+  /** For values whose paths are the same. */
+  public Variables withValues(Map<String, String> others) {
+    return new Variables(others, profiles, scripts, folders, hook);
+  }
+
   public static Variables of(Map<String, String> values) {
     return new Variables(values, List.of(), List.of(), Map.of(), Hook.NONE);
   }

@@ -7,11 +7,12 @@ final class Cursor {
   final String text;
   int offset;
   private int counted;
-  private int line = 1;
+  private int line;
   private Node.@Nullable Broken problem;
 
-  Cursor(String text) {
+  Cursor(String text, int firstLine) {
     this.text = text;
+    line = firstLine;
   }
 
   boolean atEnd() {

@@ -35,8 +35,8 @@ public final class Parser {
   }
 
   /** A whole script. It ends in {@link Node.Broken} if it cannot be read to its end. */
-  public static Node.Sequence parse(String text) {
-    Tokenizer tokens = new Tokenizer(text, Dialect.SCRIPT, Marks.NONE);
+  public static Node.Sequence parse(String text, int firstLine) {
+    Tokenizer tokens = new Tokenizer(text, Dialect.SCRIPT, Marks.NONE, firstLine);
     return new Parser(tokens::next).all(tokens::problem);
   }
 

@@ -28,10 +28,24 @@ public final class Tokenizer {
   private boolean wantsHereWord;
 
   public Tokenizer(String text, Dialect dialect, Marks marks) {
-    in = new Cursor(text);
+    this(text, dialect, marks, 1);
+  }
+
+  Tokenizer(String text, Dialect dialect, Marks marks, int firstLine) {
+    in = new Cursor(text, firstLine);
     this.dialect = dialect;
     this.marks = marks;
     words = new WordReader(this, in, dialect, marks);
+  }
+
+  /** The tokens of one line that stands by itself. */
+  public static List<Token> ofLine(String line) {
+    Tokenizer tokenizer = new Tokenizer(line, Dialect.LINES, Marks.NONE);
+    List<Token> tokens = new ArrayList<>();
+    for (Token token = tokenizer.next(); token != null; token = tokenizer.next()) {
+      tokens.add(token);
+    }
+    return tokens;
   }
 
   /** Null at the end. */

@@ -44,6 +44,7 @@ final class CheckCases {
           new Case("check/login-node", ClusterCases::loginNode),
           new Case("check/wheels", CheckCases::wheels),
           new Case("check/variables", CheckCases::variables),
+          new Case("check/script", CheckCases::scripts),
           new Case("check/build", CheckCases::build),
           new Case(
               "check/build-json",
@@ -122,6 +123,38 @@ final class CheckCases {
                 .env("AMD_SERIALIZE_KERNEL", "3")
                 .env("ROCM_PATH", "/opt/gone"))
         .run("check", "check --strict --ignore variable-misspelled");
+  }
+
+  private static void scripts(Transcript t) {
+    var here = Machine.HOME + "/project/";
+    t.on(
+            "Launch scripts",
+            healthy()
+                .file(here + "start.sh", "export " + OVERRIDE + "=10.3.0\npython main.py\n")
+                .file(here + "box.sh", "docker run --rm rocm/pytorch python train.py\n")
+                .file(here + "auto.sh", "export " + OVERRIDE + "=$(guess)\npython main.py\n")
+                .file(here + "open.sh", "if true; then\n  python main.py\n"))
+        .run(
+            "check",
+            "check start.sh",
+            "check box.sh",
+            "check auto.sh",
+            "check open.sh",
+            "check absent.sh",
+            "check --json auto.sh");
+    t.on(
+            "Job scripts on a login node",
+            withPython(Machine.with())
+                .rocmTorch()
+                .file(
+                    here + "job.sbatch",
+                    "#SBATCH --gres=gpu:mi250x:1\n"
+                        + "export HIP_VISIBLE_DEVICES=1\n"
+                        + "srun python train.py\n")
+                .file(
+                    here + "any.sbatch",
+                    "#SBATCH --gpus=8\nmodule load rocm\nsrun torchrun train.py\n"))
+        .run("check job.sbatch", "check any.sbatch", "check any.sbatch --gfx MI300X");
   }
 
   private static void build(Transcript t) {

@@ -1,6 +1,7 @@
 package rocvet.causes.device;
 
 import java.util.List;
+import java.util.Optional;
 import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
@@ -17,6 +18,21 @@ public final class ContainerNoDevice implements Cause {
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();
     Sourced<String> container = facts.platform().container();
+    Optional<String> leftOut = facts.access().leftOut();
+    // A command line that leaves them out does so on any machine.
+    if (container != null && leftOut.isPresent() && facts.platform().wsl() == null) {
+      return Outcome.present(
+          error("the container is not given the GPU's device files")
+              .effect("torch.cuda.is_available() will be False in there.")
+              .seen(leftOut.get(), container.source())
+              .fix(
+                  Remedy.of(
+                      "Add `"
+                          + flags(container.value())
+                          + "` before the image's name, at "
+                          + container.source()
+                          + ".")));
+    }
     if (context.isAssumed() || facts.platform().wsl() != null) {
       return Outcome.absent("this machine's device files are not what is used");
     }
@@ -49,12 +65,19 @@ public final class ContainerNoDevice implements Cause {
     return Outcome.present(finding.fix(remedy(container == null ? "" : container.value())));
   }
 
+  private static String flags(String engine) {
+    return switch (engine) {
+      case "apptainer" -> "--rocm";
+      case "podman" -> DOCKER_FLAGS.strip() + " --group-add keep-groups";
+      default -> DOCKER_FLAGS.strip();
+    };
+  }
+
   private static Remedy remedy(String engine) {
     String again = "Start the container again with the devices:";
     return switch (engine) {
       case "apptainer" -> Remedy.of(again, "apptainer exec --rocm IMAGE COMMAND");
-      case "podman" ->
-          Remedy.of(again, "podman run" + DOCKER_FLAGS + " --group-add keep-groups IMAGE");
+      case "podman" -> Remedy.of(again, "podman run " + flags(engine) + " IMAGE");
       case "kubernetes" ->
           Remedy.of(
               "Ask for a GPU in the pod's resources.limits, as `amd.com/gpu: 1`; the cluster needs"

@@ -41,7 +41,8 @@ public record GpuLines(Screen screen, Diagnosis diagnosis) {
                   ? ", assumed (--gfx)"
                   : ", assumed from "
                       + site
-                      + ", as there is no AMD GPU here; --gfx names another"));
+                      + (facts.hardware().gpus().isEmpty() ? ", as there is no AMD GPU here" : "")
+                      + "; --gfx names another"));
     } else if (devices.isEmpty()) {
       boolean none = diagnosis.outcomes().get(Catalog.NO_AMD_GPU) instanceof Outcome.Present;
       Mark absent = diagnosis.worst(Area.GPU).map(Mark::of).orElse(Mark.NEUTRAL);

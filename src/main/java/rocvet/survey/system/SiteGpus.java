@@ -74,7 +74,8 @@ public record SiteGpus(List<TargetId> targets, String source) {
                 "Slurm's GPU type" + (types.size() > 1 ? "s " : " ") + Words.and(types.keySet())));
   }
 
-  private static Optional<TargetId> target(String name) {
+  /** Of a GPU type, as a site names it. */
+  public static Optional<TargetId> target(String name) {
     return TARGET
         .matcher(name.toLowerCase(Locale.ROOT))
         .results()

@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -18,7 +17,6 @@ import rocvet.shell.Token;
 import rocvet.shell.Tokenizer;
 import rocvet.shell.Word;
 import rocvet.tables.KnownVariable;
-import rocvet.text.JsonReader;
 
 /** Finds the lines that set ROCm's variables in sh, csh and fish scripts, and in .env files. */
 final class ShellAssignments {
@@ -50,14 +48,15 @@ final class ShellAssignments {
     if (depth > DEEPEST_SOURCE || !host.isFile(file) || !seen.add(host.real(file))) {
       return;
     }
+    if (file.endsWith(CondaState.FILE)) {
+      CondaState.read(host, file.resolve("../..").normalize())
+          .forEach(line -> add(line.name(), line.value(), file, line.line()));
+      return;
+    }
     String text;
     try {
       text = host.text(file);
     } catch (IOException e) {
-      return;
-    }
-    if (file.endsWith("conda-meta/state")) {
-      readCondaState(file, text);
       return;
     }
     Dialect dialect = NOT_SH.matcher(file.toString()).matches() ? Dialect.LINES : Dialect.SCRIPT;
@@ -100,19 +99,6 @@ final class ShellAssignments {
     if (at > 0) {
       add(text.substring(0, at), text.substring(at + 1), file, line);
     }
-  }
-
-  /** What `conda env config vars set` has stored. */
-  private void readCondaState(Path file, String text) {
-    Object state = JsonReader.FILES.tryRead(text).orElse(null);
-    Map<?, ?> variables = JsonReader.at(state, Map.class, "env_vars").orElse(Map.of());
-    variables.forEach(
-        (key, value) -> {
-          if (key instanceof String name && value instanceof String set && wanted.test(name)) {
-            long above = text.lines().takeWhile(line -> !line.contains('"' + name + '"')).count();
-            add(name, set, file, (int) above + 1);
-          }
-        });
   }
 
   private void add(String name, String text, Path file, int line) {

@@ -1,0 +1,125 @@
+package rocvet.commands.check.script;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import rocvet.cli.Invocation;
+import rocvet.cli.SnapshotOptions;
+import rocvet.diagnosis.Diagnosis;
+import rocvet.diagnosis.IgnoredCauses;
+import rocvet.facts.Facts;
+import rocvet.findings.Finding;
+import rocvet.findings.Severity;
+import rocvet.findings.Verdict;
+import rocvet.host.BackgroundTask;
+import rocvet.host.Host;
+import rocvet.host.IoErrors;
+import rocvet.survey.MachineSurvey;
+import rocvet.survey.NodeSurvey;
+import rocvet.survey.ScriptSurvey;
+import rocvet.survey.Survey;
+import rocvet.survey.python.PythonChoice;
+import rocvet.survey.script.Launch;
+import rocvet.survey.script.Script;
+import rocvet.survey.script.ScriptReader;
+import rocvet.text.BadInputException;
+
+/**
+ * The verdict on a script, which is that on the worst of its commands.
+ *
+ * @param launch that command
+ */
+public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
+  private static final Duration LIMIT = Duration.ofSeconds(60);
+
+  /** Reading a Python is what takes time, and few scripts start more. */
+  static final int MOST_PYTHONS = 5;
+
+  /** For {@code rocvet check SCRIPT}. */
+  public static ScriptCheck of(Invocation call, String name) {
+    call.refuse(List.of("--pid", "--image", "--build"), "cannot be used with a script");
+    Host host = call.host();
+    Survey.Request request = call.request();
+    IgnoredCauses ignored = call.ignored();
+    Optional<String> nodeFile = call.value(SnapshotOptions.FROM);
+    Optional<Facts> node =
+        nodeFile
+            .map(file -> SnapshotOptions.read(call, file).facts())
+            .map(facts -> request.assumed().isEmpty() ? facts : facts.assuming(request.assumed()));
+    BackgroundTask<Facts> machine =
+        new BackgroundTask<>(
+            () -> MachineSurvey.take(host, node.map(Facts::targets).orElse(request.assumed())));
+    PythonChoice named =
+        request.python() == null ? null : PythonChoice.named(host, request.python(), "--python");
+    try {
+      Script script = ScriptReader.read(host, host.absolute(name).normalize());
+      ScriptSurvey survey = new ScriptSurvey(host, machine.await(LIMIT), named, call::debug);
+      UnaryOperator<Facts> where =
+          here ->
+              node.map(there -> NodeSurvey.combine(host, here, there, nodeFile.orElseThrow()))
+                  .orElse(here);
+      return judge(host, script, survey, where, ignored);
+    } catch (IOException e) {
+      throw new BadInputException(name + ": " + IoErrors.describe(e) + hint(host, name));
+    }
+  }
+
+  private static String hint(Host host, String name) {
+    if (name.endsWith(".py")) {
+      return "; name the shell script that starts it, or run `rocvet check` alone";
+    }
+    return host.isDirectory(host.absolute(name)) ? "; for an environment, use --python" : "";
+  }
+
+  static ScriptCheck judge(
+      Host host,
+      Script script,
+      ScriptSurvey survey,
+      UnaryOperator<Facts> where,
+      IgnoredCauses ignored) {
+    List<ScriptCheck> all = new ArrayList<>();
+    int before = survey.readings();
+    for (Launch launch : script.launches()) {
+      if (survey.readings() - before < MOST_PYTHONS) {
+        Facts facts = where.apply(survey.of(launch));
+        all.add(
+            new ScriptCheck(
+                script, launch, new LaunchJudge(host, script, launch, ignored).judge(facts)));
+      }
+    }
+    // A Python with no torch, beside one that may have it, is there for something else.
+    boolean torch = all.stream().anyMatch(each -> !each.diagnosis.facts().python().torchAbsent());
+    return all.stream()
+        .filter(each -> !torch || !each.diagnosis.facts().python().torchAbsent())
+        .min(Comparator.comparingInt(ScriptCheck::standing))
+        .orElseThrow();
+  }
+
+  public Path file() {
+    return script.file();
+  }
+
+  /** The errors and warnings. */
+  public List<Finding> faults() {
+    return diagnosis.findings().stream()
+        .filter(finding -> finding.severity() != Severity.NOTE)
+        .toList();
+  }
+
+  private int standing() {
+    if (!faults().isEmpty()) {
+      return diagnosis.verdict() == Verdict.BROKEN ? 0 : 1;
+    }
+    return diagnosis.verdict() == Verdict.UNKNOWN ? 2 : 3;
+  }
+
+  ScriptCheck with(List<Finding> findings) {
+    return new ScriptCheck(
+        script, launch, LaunchJudge.revised(diagnosis, findings, diagnosis.unknown()));
+  }
+}

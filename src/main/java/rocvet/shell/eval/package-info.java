@@ -1,0 +1,2 @@
+/** Works out what a script would do, and runs none of it. What cannot be told is unknown. */
+package rocvet.shell.eval;

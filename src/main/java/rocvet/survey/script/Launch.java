@@ -1,0 +1,93 @@
+package rocvet.survey.script;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import rocvet.shell.eval.Doubt;
+import rocvet.shell.eval.Place;
+import rocvet.shell.eval.Unknown;
+import rocvet.shell.eval.Variable;
+
+/**
+ * A command of a script, and what it would be started with.
+ *
+ * @param variables the shell's, those that are not exported included
+ * @param folder null if it is not known
+ * @param unread code before it that could not be read, and that may set what is not set here
+ * @param condition a condition with no answer that it stands under; null for none
+ * @param job null unless a scheduler runs it, on a node of its choice
+ * @param installs whether the script installs packages before it
+ */
+public record Launch(
+    Place place,
+    Rank rank,
+    String program,
+    Python python,
+    Map<String, Variable> variables,
+    @Nullable Path folder,
+    @Nullable Doubt unread,
+    @Nullable Place condition,
+    @Nullable Container container,
+    @Nullable JobRequest job,
+    boolean installs) {
+
+  /** How sure it is that the script is there to start this. Only the best rank is judged. */
+  public enum Rank {
+    /** A Python program. */
+    MAIN,
+    /** A one-liner, or a container for who knows what. */
+    MINOR,
+    /** Another program, which gets variables of its own. */
+    OTHER,
+    /** Nothing: this is the shell as the script leaves it. */
+    END
+  }
+
+  /** Its interpreter, or why that is not known. With neither, it is the shell's usual one. */
+  public record Python(@Nullable Path interpreter, @Nullable Doubt doubt) {
+    static final Python USUAL = new Python(null, null);
+
+    static Python at(Path interpreter) {
+      return new Python(interpreter, null);
+    }
+
+    static Python unknown(String why, Place place) {
+      return new Python(null, new Doubt("which Python the script starts", why, place));
+    }
+  }
+
+  /** The line that gives the command that variable, or takes it away; empty if none does. */
+  public Optional<Place> placeOf(String name) {
+    return Optional.ofNullable(variables.get(name)).map(Variable::place);
+  }
+
+  /** What the command gets; null for nothing. It may be partly unknown. */
+  public @Nullable String value(String name) {
+    Variable variable = variables.get(name);
+    return variable == null ? null : variable.passedOn();
+  }
+
+  /** Whether the script gives it a value that is not known. */
+  public boolean isUnknown(String name) {
+    String value = value(name);
+    return value != null && Unknown.isIn(value);
+  }
+
+  /** Likewise, or code that was not read may have. */
+  public boolean mayBeAnything(String name) {
+    return isUnknown(name) || (unread != null && !variables.containsKey(name));
+  }
+
+  /** Whether the script sets it, and forgets to export it. */
+  public boolean isUnexported(String name) {
+    Variable variable = variables.get(name);
+    return variable != null && variable.value() != null && variable.passedOn() == null;
+  }
+
+  Launch with(Python other) {
+    return new Launch(
+        place, rank, program, other, variables, folder, unread, condition, container, job,
+        installs);
+  }
+}
