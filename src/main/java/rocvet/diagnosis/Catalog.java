@@ -234,7 +234,10 @@ public enum Catalog {
   HIPIFY_SOURCE_OMITTED(SOURCE),
   INLINE_PTX(SOURCE),
   WARP_SIZE_ASSUMED(SOURCE),
-  NVIDIA_ONLY_HEADER(SOURCE);
+  NVIDIA_ONLY_HEADER(SOURCE),
+  NVIDIA_ONLY_NAME(SOURCE),
+  NVCC_ONLY_CODE(SOURCE),
+  NVCC_ONLY_FLAG(SOURCE);
 
   private static final Map<String, Catalog> BY_ID =
       Stream.of(values()).collect(Collectors.toMap(Catalog::id, cause -> cause));

@@ -40,6 +40,7 @@ final class ScanCases {
             has_gpu = shutil.which("nvcc") is not None
             hipify_python.hipify(project_directory=root, includes=["csrc/ops.cu"])
             setup(include_dirs=["/opt/rocm/include"], extra_link_args=["-Wl,--allow-shlib-undefined"])
+            CUDAExtension("ops", sources, extra_compile_args={"nvcc": ["--use_fast_math"]})
             """)
         .file(HERE + "csrc/forgotten.cu", "__global__ void nothing() {}\n")
         .file(
@@ -49,6 +50,8 @@ final class ScanCases {
             #define WARP_SIZE 32
             asm volatile("mov.u32 %0, %%laneid;" : "=r"(id));
             int votes = __ballot_sync(0xffffffff, p);
+            int sum = __dp4a(a, b, 0);
+            nothing << <1, 32 >> > ();
             """);
   }
 }

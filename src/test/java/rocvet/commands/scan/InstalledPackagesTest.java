@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import rocvet.commands.scan.rules.NvidiaOnlyHeader;
+import rocvet.commands.scan.kernels.NvidiaOnlyHeader;
 import rocvet.host.Host;
 import rocvet.testing.Needs;
 

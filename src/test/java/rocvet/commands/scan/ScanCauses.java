@@ -14,7 +14,10 @@ public final class ScanCauses {
           Catalog.HARDCODED_ROCM_PATH,
           Catalog.HIPIFY_SOURCE_OMITTED,
           Catalog.INLINE_PTX,
+          Catalog.NVCC_ONLY_CODE,
+          Catalog.NVCC_ONLY_FLAG,
           Catalog.NVIDIA_ONLY_HEADER,
+          Catalog.NVIDIA_ONLY_NAME,
           Catalog.NVIDIA_SMI_MISSING,
           Catalog.UNDEFINED_SYMBOLS_ALLOWED,
           Catalog.WARP_SIZE_ASSUMED);

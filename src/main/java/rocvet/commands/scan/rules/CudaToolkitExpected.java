@@ -1,8 +1,12 @@
 package rocvet.commands.scan.rules;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import rocvet.commands.scan.syntax.Block;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.diagnosis.Catalog;
@@ -10,7 +14,7 @@ import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** nvcc or CUDA_HOME demanded, or taken as the test for a GPU, with no path for ROCm. */
-public final class CudaToolkitExpected implements Rule {
+public record CudaToolkitExpected(BuildFiles build) implements Rule {
 
   private static final Pattern CMAKE =
       Pattern.compile(
@@ -20,8 +24,12 @@ public final class CudaToolkitExpected implements Rule {
               + "|(?i:\\bfind_program)\\s*\\([^)]{0,100}\\bnvcc\\b");
   private static final Pattern MAKE_LOOKUP =
       Pattern.compile("\\$\\(shell +(?:which|command -v) +nvcc\\b");
+  private static final Pattern MAKE_COMPILER =
+      Pattern.compile(
+          "^(?:export +|override +)?\\w+[ \\t]*[:?]?=[ \\t]*\"?(?:\\S*/)?nvcc(?![\\w./-])");
   private static final Pattern AS_PATH =
-      Pattern.compile("(?:path\\.join|\\bPath)\\(\\s*(?:[\\w.]+\\.)?$");
+      Pattern.compile("(?:(?:path|osp)\\.join|\\bPath|bare_metal_version)\\(\\s*(?:[\\w.]+\\.)?$");
+  private static final Pattern NAMES = Pattern.compile("(?m)^ *(\\w+(?:, *\\w+)*) *=(?!=)");
   private static final Pattern FROM_ENVIRONMENT =
       Pattern.compile(
           "environ\\[.CUDA_HOME.\\](?! *=[^=])|(?:environ\\.get|getenv)\\(.CUDA_HOME.(?:,"
@@ -60,8 +68,21 @@ public final class CudaToolkitExpected implements Rule {
     for (MatchResult match : file.inBareLines(MAKE_LOOKUP, "nvcc")) {
       report(file, hits, match.start(), "nvcc", false);
     }
+    if (file.language == Language.MAKE) {
+      for (MatchResult match : file.inCodeLines(MAKE_COMPILER, "nvcc")) {
+        if (!guards.covers(match.start())) {
+          report(file, hits, match.start(), "nvcc", false);
+        }
+      }
+    }
     for (ProgramUses.Use use : ProgramUses.find(file, "nvcc")) {
-      report(file, hits, use.offset(), "nvcc", use.effect() == ProgramUses.Effect.NO_GPU);
+      report(
+          file,
+          hits,
+          use.offset(),
+          "nvcc",
+          use.effect() == ProgramUses.Effect.NO_GPU,
+          use.effect() != ProgramUses.Effect.NO_OUTPUT);
     }
     if (!file.inBare(TORCH_HOME).isEmpty()) {
       NvidiaCheck test = new NvidiaCheck(file, guards);
@@ -73,17 +94,71 @@ public final class CudaToolkitExpected implements Rule {
           report(file, hits, offset, "CUDA_HOME", false);
         }
       }
+      checkLeftUnset(file, hits);
     } else if (file.language == Language.PYTHON) {
       checkEnvironment(file, hits);
     }
   }
 
+  /** A variable that gets its value only under a test of CUDA_HOME, and is read regardless. */
+  private void checkLeftUnset(SourceFile file, Hits hits) {
+    Guards guards = Guards.of(file);
+    for (Block block : file.blocks()) {
+      if (block.arms.size() > 1
+          || !block.head.contains("CUDA_HOME")
+          || guards.value(block.head) != Condition.FALSE) {
+        continue;
+      }
+      NAMES
+          .matcher(block.body().of(file.bare))
+          .results()
+          .flatMap(names -> Stream.of(names.group(1).split(", *", -1)))
+          .flatMap(name -> firstUseOutside(file, name, block).stream())
+          .filter(use -> use >= block.end && !guards.covers(use) && !isTarget(file, use))
+          .findFirst()
+          .ifPresent(
+              use ->
+                  report(
+                      file, hits, use, "CUDA_HOME, which sets " + nameAt(file, use) + ",", false));
+    }
+  }
+
+  private static Optional<Integer> firstUseOutside(SourceFile file, String name, Block block) {
+    return file.uses(name, file.scope(block.start)).stream()
+        .filter(use -> !block.whole().contains(use) && !file.before(use).endsWith("."))
+        .filter(use -> Objects.equals(file.function(use), file.function(block.start)))
+        .findFirst();
+  }
+
+  private static String nameAt(SourceFile file, int offset) {
+    return file.after(offset).replaceFirst("(?s)\\W.*", "");
+  }
+
+  private static boolean isTarget(SourceFile file, int use) {
+    return file.after(use).matches("(?s)[\\w, ]+(?:=(?!=)|\\bin\\b).*")
+        || file.before(use).endsWith(" as ");
+  }
+
+  /** Whether the project has no way to build without it. */
+  private boolean stopsTheBuild(SourceFile file, int offset) {
+    return switch (file.language) {
+      case PYTHON -> BuildFiles.isSetupScript(file.path);
+      case CMAKE, MAKE ->
+          !file.path.contains("/")
+              && file.around(offset).isEmpty()
+              && !file.statement(offset).of(file.code).matches("(?s).*(?:\\?=|find_program).*")
+              && !build.mayUseHipcc();
+      default -> false;
+    };
+  }
+
   private static boolean isUsedAsPath(SourceFile file, int offset) {
-    return AS_PATH.matcher(file.before(offset)).find()
+    return (AS_PATH.matcher(file.before(offset)).find()
+            || file.after(offset).matches("(?s)CUDA_HOME *[+/].*"))
         && !file.after(offset).matches("(?s)CUDA_HOME\\s+(?:or|if)\\b.*");
   }
 
-  private static void checkEnvironment(SourceFile file, Hits hits) {
+  private void checkEnvironment(SourceFile file, Hits hits) {
     Guards guards = Guards.of(file);
     for (MatchResult match : file.inCodeLines(FROM_ENVIRONMENT, "CUDA_HOME")) {
       int offset = match.start();
@@ -99,7 +174,12 @@ public final class CudaToolkitExpected implements Rule {
     }
   }
 
-  private static void report(SourceFile file, Hits hits, int offset, String what, boolean asTest) {
+  private void report(SourceFile file, Hits hits, int offset, String what, boolean asTest) {
+    report(file, hits, offset, what, asTest, true);
+  }
+
+  private void report(
+      SourceFile file, Hits hits, int offset, String what, boolean asTest, boolean fatal) {
     String remedy =
         switch (file.language) {
           case PYTHON ->
@@ -113,7 +193,7 @@ public final class CudaToolkitExpected implements Rule {
         offset,
         Catalog.CUDA_TOOLKIT_EXPECTED
             .finding(
-                Severity.WARNING,
+                fatal && !asTest && stopsTheBuild(file, offset) ? Severity.ERROR : Severity.WARNING,
                 what
                     + (asTest
                         ? " is used as the test for a GPU"

@@ -16,7 +16,7 @@ import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
 
 /** Decides whether the code already keeps an AMD machine away from a place, or catches its fall. */
-final class Guards {
+public final class Guards {
   private static final int CALLER_DEPTH = 3;
 
   private static final Pattern INCLUDE_GUARD =
@@ -61,7 +61,7 @@ final class Guards {
   /** Where an #error stops a ROCm build; negative until it is looked for. */
   private int refusal = -1;
 
-  static Guards of(SourceFile file) {
+  public static Guards of(SourceFile file) {
     return file.analysis(Guards.class, Guards::new);
   }
 
@@ -84,8 +84,25 @@ final class Guards {
   }
 
   /** Whether a ROCm branch, or a test for NVIDIA, covers the place. */
-  boolean covers(int offset) {
+  public boolean covers(int offset) {
     return covers(offset, null);
+  }
+
+  /** The same in C, with no credit for a macro that a build may or may not define. */
+  public boolean coversWhateverIsDefined(int offset) {
+    return file.around(offset).stream().anyMatch(block -> excludes(block, offset))
+        || isRefused(offset);
+  }
+
+  /** Whether a script on an AMD machine has returned by then, or takes the other operand. */
+  boolean isPassedOver(int offset) {
+    return file.language == Language.PYTHON
+        && (isOtherOperand(offset) || hasLeft(offset, file.around(offset)));
+  }
+
+  /** Whether the place is in an arm that only an AMD machine takes. */
+  public boolean isForAmdOnly(int offset) {
+    return file.around(offset).stream().anyMatch(b -> b.isBranch() && b.equals(taken(b)));
   }
 
   /** The same, or else a handler of one of those exceptions that carries on. */
@@ -97,7 +114,7 @@ final class Guards {
     List<Block> around = file.around(offset);
     if (around.stream().anyMatch(block -> excludes(block, offset))
         || (file.language == Language.C
-            ? isRefused(offset)
+            ? (isRefused(offset) || around.stream().anyMatch(b -> isFeatureSwitch(b.head)))
             : (isShortCircuited(offset) || hasLeft(offset, around)))
         || (exceptions != null && handler(offset, exceptions) != null)) {
       return true;
@@ -135,7 +152,7 @@ final class Guards {
   }
 
   /** Whether the place is in an arm that AMD does not take, or beside one that is for AMD. */
-  boolean isForNvidiaOnly(int offset) {
+  public boolean isForNvidiaOnly(int offset) {
     for (Block block : file.around(offset)) {
       if (block.isBranch() && value(block.head) != Condition.TRUE) {
         boolean forAmd = block.kind == Kind.ELSE && block.equals(taken(block));
@@ -149,7 +166,7 @@ final class Guards {
   }
 
   /** The arm of an if that an AMD machine is sure to take. */
-  @Nullable Block taken(Block branch) {
+  public @Nullable Block taken(Block branch) {
     for (Block arm : branch.arms) {
       Condition value = arm.kind == Kind.ELSE ? Condition.TRUE : value(arm.head);
       if (value != Condition.FALSE) {
@@ -169,7 +186,7 @@ final class Guards {
   }
 
   /** Whether the code there speaks of AMD or ROCm, other than in prose or a fixed path. */
-  boolean namesAmd(Span range) {
+  public boolean namesAmd(Span range) {
     return namingAmd.computeIfAbsent(
         range,
         _ ->
@@ -232,9 +249,6 @@ final class Guards {
     if (!block.isBranch()) {
       return false;
     }
-    if (file.language == Language.C && isFeatureSwitch(block.head)) {
-      return true;
-    }
     boolean before = true;
     for (Block arm : block.arms) {
       before &= !arm.equals(block);
@@ -293,7 +307,7 @@ final class Guards {
   }
 
   /** A macro such as PTX_AVAILABLE or USE_CUDNN, which a ROCm build can leave undefined. */
-  private static boolean isFeatureSwitch(String condition) {
+  public static boolean isFeatureSwitch(String condition) {
     return !condition.startsWith("!")
         && !Condition.namesAmd(condition)
         && FEATURE.matcher(condition).find();
@@ -301,10 +315,12 @@ final class Guards {
 
   /** Guards within the statement: "a and b", "b if a else c", "a && b". */
   private boolean isShortCircuited(int offset) {
+    return (file.language == Language.PYTHON && namesAmd(file.statement(offset)))
+        || isOtherOperand(offset);
+  }
+
+  private boolean isOtherOperand(int offset) {
     Span statement = file.statement(offset);
-    if (file.language == Language.PYTHON && namesAmd(statement)) {
-      return true;
-    }
     String before = file.before(offset);
     for (MatchResult operator :
         Operators.BEFORE.matcher(file.bare).region(statement.start(), offset).results().toList()) {

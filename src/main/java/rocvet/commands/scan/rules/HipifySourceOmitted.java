@@ -57,7 +57,7 @@ public final class HipifySourceOmitted implements Rule {
   }
 
   /** Whether the project keeps a file from hipify on purpose, and so from the ROCm build. */
-  boolean isExcluded(String path) {
+  public boolean isExcluded(String path) {
     return matches(excluded, path);
   }
 

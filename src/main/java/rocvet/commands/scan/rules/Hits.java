@@ -3,8 +3,12 @@ package rocvet.commands.scan.rules;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -12,16 +16,47 @@ import rocvet.findings.Remedy;
 /** Collects findings: one of a kind for each line, less those that a comment silences. */
 public final class Hits {
   private final List<Hit> found = new ArrayList<>();
-  private final Set<String> places = new HashSet<>();
+  private final Set<List<Object>> places = new HashSet<>();
 
-  synchronized void add(SourceFile file, int offset, Finding.Builder builder, Remedy... remedies) {
+  /** Findings that another file may yet withdraw, as by defining what is missing. */
+  public static final class Deferred {
+    private final Map<Hit, BooleanSupplier> held = new LinkedHashMap<>();
+
+    public synchronized void add(
+        SourceFile file,
+        int offset,
+        BooleanSupplier stands,
+        Finding.Builder builder,
+        Remedy remedy) {
+      hit(file, offset, builder, remedy).ifPresent(hit -> held.put(hit, stands));
+    }
+
+    public synchronized void moveTo(Hits hits) {
+      held.entrySet().stream()
+          .filter(e -> e.getValue().getAsBoolean())
+          .forEach(e -> hits.add(e.getKey()));
+      held.clear();
+    }
+  }
+
+  public void add(SourceFile file, int offset, Finding.Builder builder, Remedy... remedies) {
+    hit(file, offset, builder, remedies).ifPresent(this::add);
+  }
+
+  private synchronized void add(Hit hit) {
+    if (places.add(List.of(hit.file(), hit.line(), hit.finding().id(), hit.finding().summary()))) {
+      found.add(hit);
+    }
+  }
+
+  private static Optional<Hit> hit(
+      SourceFile file, int offset, Finding.Builder builder, Remedy... remedies) {
     int line = file.line(offset);
     String place = SourceFile.printable(file.path) + ":" + line;
     Finding finding = builder.seen(file.excerpt(offset), place).fix(remedies);
-    if (!file.ignores(finding.id(), offset)
-        && places.add(place + finding.id() + finding.summary())) {
-      found.add(new Hit(finding, Path.of(file.path), line));
-    }
+    return file.ignores(finding.id(), offset)
+        ? Optional.empty()
+        : Optional.of(new Hit(finding, Path.of(file.path), line));
   }
 
   public synchronized List<Hit> list() {

@@ -12,7 +12,15 @@ import rocvet.findings.Severity;
 
 /** RTLD_LAZY, which hides an undefined function until it is first called. */
 public final class LazyBinding implements Rule {
-  private static final Pattern LOADS = Pattern.compile("(?:dlopen|dlmopen|setdlopenflags|CDLL)$");
+  /** Any other call may be the project's own wrapper of dlopen. */
+  private static final Pattern ONLY_LOOKS =
+      Pattern.compile(
+          "(?i)(?:^|\\.)(?:if|while|switch|defined|sizeof|int|str|repr|hex|bool|format|isinstance"
+              + "|\\w*(?:print|assert|expect)\\w*|log|debug|info|warn\\w*|error|def|attr|value"
+              + "|PyModule_\\w+)$");
+
+  private static final Pattern COMPARED =
+      Pattern.compile("(?:[=!]=|(?<!&)&) *[\\w.]*RTLD_LAZY|RTLD_LAZY *(?:[=!]=|&(?!&))");
 
   private static final Pattern SPACED = Pattern.compile("\\bdlopen +\\([^;]*$");
   private static final Pattern NAMED = Pattern.compile("((?<=define )\\w+|\\w+(?= *\\|?=[^=]*$))");
@@ -20,8 +28,8 @@ public final class LazyBinding implements Rule {
   /** Nothing new is loaded, or it is a system's library, which the project's build cannot break. */
   private static final Pattern NOT_ITS_OWN =
       Pattern.compile(
-          "RTLD_NOLOAD|(?:dlopen|CDLL)"
-              + " *\\(\\s*(?:NULL|nullptr|None|0\\b|(?i:(?:lib_?)?(?:hip|cuda|nvml)_?lib)"
+          "RTLD_NOLOAD|\\w"
+              + " *\\(\\s*(?:(?:NULL|nullptr|None|0) *,|(?i:(?:lib_?)?(?:hip|cuda|nvml)_?lib)"
               + "|[\"']lib(?:[\\w+-]+\\.so\\.\\d"
               + "|(?:cu(?:da|blas|dnn|fft|rand|solver|sparse|pti|file|tensor)"
               + "|nv|amd|hip|roc|hsa|[nr]ccl|mpi|mkl)))|^#\\s*define\\s+(?:RTLD|\\w+\\()|~"
@@ -41,6 +49,7 @@ public final class LazyBinding implements Rule {
   public void check(SourceFile file, Hits hits) {
     for (int offset : file.uses("RTLD_LAZY", file.all())) {
       if (isUsedToLoad(file, offset)
+          && !COMPARED.matcher(file.statement(offset).of(file.bare)).find()
           && !Guards.of(file).isForNvidiaOnly(offset)
           && !NOT_ITS_OWN.matcher(file.statement(offset).of(file.code)).find()) {
         hits.add(
@@ -62,7 +71,7 @@ public final class LazyBinding implements Rule {
     // C's statements are single lines, and a call may span more.
     int from =
         file.language == Language.C ? Math.max(0, offset - 300) : file.statement(offset).start();
-    if (Brackets.calls(file.bare, from, offset).stream().anyMatch(LOADS.asPredicate())) {
+    if (loads(Brackets.calls(file.bare, from, offset))) {
       return true;
     }
     if (SPACED.matcher(file.bare).region(from, offset).find()) {
@@ -71,6 +80,10 @@ public final class LazyBinding implements Rule {
     Matcher assigned = NAMED.matcher(file.before(offset));
     return assigned.find()
         && file.uses(assigned.group(1), file.scope(offset)).stream()
-            .anyMatch(use -> file.calls(use).stream().anyMatch(LOADS.asPredicate()));
+            .anyMatch(use -> loads(file.calls(use)));
+  }
+
+  private static boolean loads(List<String> calls) {
+    return calls.stream().anyMatch(call -> !ONLY_LOOKS.matcher(call).find());
   }
 }

@@ -11,7 +11,7 @@ import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /**
- * Starting NVIDIA's management library. Importing its bindings is harmless; the first call fails.
+ * Calls of NVIDIA's management library. Importing its bindings is harmless; the first call fails.
  */
 public final class NvmlCall implements Rule {
   private static final Pattern START =
@@ -20,13 +20,22 @@ public final class NvmlCall implements Rule {
               + "|\\bgpustat\\.(?:GPUStatCollection\\.)?new_query\\("
               + "|(\\bGPUtil\\.getAvailable|\\b(?:getGPUs|getFirstAvailable|showUtilization))\\("
               + "|\\b(?:CDLL|LoadLibrary)\\([\"']libnvidia-ml");
+  private static final Pattern QUERY = Pattern.compile("\\bnvml(?:Device|System)[A-Z]\\w+\\s*\\(");
   private static final Pattern EXCEPTIONS = Pattern.compile("NVMLError|\\b(?:OS|Value)Error\\b");
 
   @Override
   public List<String> triggers(Language language) {
     return switch (language) {
-      case PYTHON -> List.of("nvmlInit", "nvidia_smi.", "gpustat.", "GPUtil", "libnvidia-ml");
-      case C -> List.of("nvmlInit");
+      case PYTHON ->
+          List.of(
+              "nvmlInit",
+              "nvmlDevice",
+              "nvmlSystem",
+              "nvidia_smi.",
+              "gpustat.",
+              "GPUtil",
+              "libnvidia-ml");
+      case C -> List.of("nvmlInit", "nvmlDevice", "nvmlSystem");
       default -> List.of();
     };
   }
@@ -42,7 +51,13 @@ public final class NvmlCall implements Rule {
     if (file.language == Language.PYTHON && file.bare.contains("GPUtil")) {
       words.addAll(List.of("getGPUs", "getFirstAvailable", "showUtilization"));
     }
-    for (MatchResult match : file.inCodeLines(START, words.toArray(String[]::new))) {
+    // Where the library is started elsewhere, the first call stands for all.
+    boolean startsHere = file.code.contains("nvmlInit");
+    List<MatchResult> calls =
+        new ArrayList<>(file.inCodeLines(START, words.toArray(String[]::new)));
+    List<MatchResult> queries = startsHere ? List.of() : file.inBareLines(QUERY, "nvml");
+    calls.addAll(queries);
+    for (MatchResult match : calls) {
       int offset = match.start();
       String before = file.before(offset);
       boolean definition =
@@ -55,18 +70,24 @@ public final class NvmlCall implements Rule {
           || guards.covers(offset, EXCEPTIONS)) {
         continue;
       }
-      boolean wrapper = match.group(1) != null;
+      boolean query = queries.contains(match);
+      boolean wrapper = !query && match.group(1) != null;
+      // The file that starts it may also keep an AMD machine from calling this function.
+      boolean unsure = query && file.language == Language.PYTHON && !file.around(offset).isEmpty();
       hits.add(
           file,
           offset,
           Catalog.NVIDIA_SMI_MISSING
               .finding(
-                  wrapper ? Severity.WARNING : Severity.ERROR,
+                  wrapper || unsure ? Severity.WARNING : Severity.ERROR,
                   wrapper
                       ? "GPUtil calls nvidia-smi, which AMD machines lack"
                       : "NVML is used, which AMD machines lack")
               .effect(wrapper ? "It finds no GPU." : "libnvidia-ml cannot be loaded."),
           Remedy.of(remedy(file, wrapper)));
+      if (query) {
+        return;
+      }
     }
   }
 

@@ -154,7 +154,7 @@ public final class SourceFile {
     return new SourceFile(path, Language.C, new String(kept));
   }
 
-  private boolean isWordAt(int offset) {
+  public boolean isWordAt(int offset) {
     return offset >= 0
         && offset < code.length()
         && (Character.isLetterOrDigit(code.charAt(offset)) || code.charAt(offset) == '_');

@@ -1,41 +1,40 @@
-package rocvet.commands.scan.rules;
+package rocvet.commands.scan.kernels;
 
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import rocvet.commands.scan.rules.BuildFiles;
+import rocvet.commands.scan.rules.Hits;
+import rocvet.commands.scan.rules.Rule;
+import rocvet.commands.scan.rules.RuleTable;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
-import rocvet.findings.Severity;
-import rocvet.host.Resources;
 
 /** Headers that ROCm lacks and that torch's hipify leaves as they are. */
-public final class NvidiaOnlyHeader implements Rule {
+public record NvidiaOnlyHeader(CompiledCode compiled, BuildFiles build, LocalIncludes includes)
+    implements Rule {
 
   static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include[ \\t]*([<\"])([^>\"\\n]+)[>\"]");
 
   /** Headers of one library, and what to do about it on ROCm. */
   public record Family(
-      String name, List<String> triggers, Pattern headers, Severity severity, String advice) {}
+      String name, List<String> triggers, Pattern headers, String severity, String advice) {}
 
   /** Checked against torch's cuda_to_hip_mappings.py by a test. */
   public static final List<Family> FAMILIES =
-      Resources.text("scan/nvidia-only-headers.tsv")
-          .lines()
-          .filter(line -> !line.startsWith("#"))
-          .map(line -> line.split("\t", -1))
-          .map(
-              cells ->
-                  new Family(
-                      cells[0],
-                      List.of(cells[1].split(" ", -1)),
-                      Pattern.compile(cells[2]),
-                      Severity.valueOf(cells[3]),
-                      cells[4]))
-          .toList();
+      RuleTable.read(
+          "nvidia-only-headers",
+          cells ->
+              new Family(
+                  cells[0],
+                  List.of(cells[1].split(" ", -1)),
+                  Pattern.compile(cells[2]),
+                  cells[3],
+                  cells[4]));
 
   @Override
   public List<String> triggers(Language language) {
@@ -57,14 +56,15 @@ public final class NvidiaOnlyHeader implements Rule {
         if (!own
             && family.headers().matcher(header).matches()
             && file.stringAt(include.start()) == null
-            && !Guards.of(file).covers(include.start())
+            && compiled.includes(file, include.start())
+            && !(family.severity().equals("RENAMED") && includes.has(header))
             && reported.add(family.name())) {
           hits.add(
               file,
               include.start(),
               Catalog.NVIDIA_ONLY_HEADER
                   .finding(
-                      family.severity(),
+                      build.severity(family.severity()),
                       "torch's hipify does not translate the headers of " + family.name())
                   .effect("The compiler does not find the file, or cannot build it."),
               Remedy.of(

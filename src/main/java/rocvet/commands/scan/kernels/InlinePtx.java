@@ -1,8 +1,10 @@
-package rocvet.commands.scan.rules;
+package rocvet.commands.scan.kernels;
 
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import rocvet.commands.scan.rules.Hits;
+import rocvet.commands.scan.rules.Rule;
 import rocvet.commands.scan.syntax.Brackets;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
@@ -12,7 +14,7 @@ import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** Assembly in PTX, NVIDIA's instruction set, which hipify copies as it is. */
-public final class InlinePtx implements Rule {
+public record InlinePtx(CompiledCode compiled) implements Rule {
 
   private static final Pattern ASM =
       Pattern.compile("(?<![A-Za-z\\d])asm(?:__)?(?:\\s+(?:volatile|__volatile__|inline))?\\s*\\(");
@@ -39,7 +41,6 @@ public final class InlinePtx implements Rule {
   @Override
   public void check(SourceFile file, Hits hits) {
     boolean triton = file.language == Language.PYTHON;
-    Guards guards = Guards.of(file);
     for (MatchResult match :
         triton ? file.startingWith("inline_asm", TRITON) : file.startingWith("asm", ASM)) {
       List<Span> strings = file.stringsIn(Brackets.inside(file.bare, match.end() - 1));
@@ -47,7 +48,7 @@ public final class InlinePtx implements Rule {
           strings.stream()
               .anyMatch(
                   string -> PTX.matcher(string.of(file.code).replaceAll("\\\\[nt]", " ")).find());
-      if (ptx && !guards.covers(match.start())) {
+      if (ptx && compiled.includes(file, match.start())) {
         hits.add(
             file,
             match.start(),

@@ -1,14 +1,17 @@
-package rocvet.commands.scan.rules;
+package rocvet.commands.scan.kernels;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import rocvet.commands.scan.rules.Guards;
+import rocvet.commands.scan.rules.Hits;
+import rocvet.commands.scan.rules.Rule;
 import rocvet.commands.scan.syntax.Brackets;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
@@ -17,12 +20,8 @@ import rocvet.diagnosis.Catalog;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
-/**
- * A warp of 32 lanes taken for granted. AMD's data-centre GPUs have 64, and every mask has 64 bits.
- */
+/** A warp of 32 lanes taken for granted. AMD's data-centre GPUs have 64. */
 public final class WarpSizeAssumed implements Rule {
-  static final String NARROW_MASK = "a 32-bit lane mask is passed to a warp function";
-
   private static final String NAME =
       "\\b(?i:(?!k?m(?:in|ax)_)(?:\\w{0,30}_|k)?"
           + "(?:warp_?(?:size|width)|(?:threads|lanes)_?per_?warp)_?)";
@@ -42,22 +41,14 @@ public final class WarpSizeAssumed implements Rule {
   private static final Pattern SHUFFLE = Pattern.compile("__shfl\\w*\\s*(\\()");
   private static final Pattern LANE =
       Pattern.compile(
-          "\\b(?i:\\w{0,20}(?:lane|warp)\\w{0,20}|wid)\\s*=\\s*\\(?\\s*(?:threadIdx\\.x"
+          "\\b(?i:\\w{0,20}(?:lane|warp)\\w{0,20}|wid)\\s*[=(]\\s*\\(?\\s*(?:threadIdx\\.x"
               + "|tid|tx|thread_?[iI]dx?)\\s*\\)?\\s*(?:[%/]\\s*32|&\\s*(?:31|0x1[fF])"
               + "|>>\\s*5)[uU]?\\b|threadIdx\\.x *(?:% *32|& *31)\\)? *== *0");
   private static final Pattern HALVING =
       Pattern.compile(
-          "\\bfor\\s*\\([\\w ]{1,40}=\\s*16\\s*;[^;]{1,40};[^)]{0,40}(?:>>="
+          "\\bfor\\s*\\([\\w ]{1,40}=\\s*(?:16|32 */ *2)\\s*;[^;]{1,40};[^)]{0,40}(?:>>="
               + "|/=|>>|/)[^)]{1,10}\\)(?:[^;]{0,120}|\\s*\\{[^}]{0,300}?)"
               + "__shfl_(?:down|xor)\\w*\\s*(\\()");
-  private static final Pattern SYNC =
-      Pattern.compile(
-          "\\b__(?:(?:shfl(?:_up|_down|_xor)?|ballot|any|all|match_any"
-              + "|match_all|reduce_\\w{2,3})_sync|syncwarp)\\s*\\(\\s*"
-              + "([\\w~-]+|\\(?\\w+[()]-1\\)?)\\s*[,)]");
-  private static final String NARROW =
-      "(?:0[xX][fF]{8}[uU]?|~0[uU]?|-1"
-          + "|(?:uint32_t|unsigned)\\(-1\\)|\\((?:uint32_t|unsigned)\\)-1)";
   private static final List<String> CROSS_LANE =
       List.of(
           "__shfl",
@@ -72,7 +63,10 @@ public final class WarpSizeAssumed implements Rule {
           "__match_a",
           "SHFL",
           "arpReduce",
-          "arp_reduce");
+          "arp_reduce",
+          "BALLOT",
+          "WarpScan",
+          "tiled_partition");
   private static final List<String> SIZE_NAMES =
       List.of(
           "WARP_SIZE",
@@ -86,13 +80,17 @@ public final class WarpSizeAssumed implements Rule {
           "warpsize",
           "per_warp");
 
-  private final LocalIncludes headers;
+  private final CompiledCode compiled;
+  private final Hits.Deferred found = new Hits.Deferred();
 
-  /** By a header's path and a name, whether it defines that as a 32-bit mask. */
-  private final Map<List<String>, Boolean> narrowInHeader = new ConcurrentHashMap<>();
+  /** Whether lanes exchange values in some file that also speaks of a warp's size. */
+  private volatile boolean sizeMatters;
 
-  public WarpSizeAssumed(LocalIncludes headers) {
-    this.headers = headers;
+  /** The names of the files in which lanes exchange values. */
+  private final Set<String> exchanging = ConcurrentHashMap.newKeySet();
+
+  public WarpSizeAssumed(CompiledCode compiled) {
+    this.compiled = compiled;
   }
 
   @Override
@@ -110,7 +108,12 @@ public final class WarpSizeAssumed implements Rule {
     Guards guards = Guards.of(file);
     List<MatchResult> assumed = new ArrayList<>(file.inBareLines(CONSTANT, "arp", "ARP"));
     // Groups of 32 threads are sound on any GPU, until lanes exchange values.
-    if (CROSS_LANE.stream().anyMatch(file.bare::contains)) {
+    boolean exchanges = CROSS_LANE.stream().anyMatch(file.bare::contains);
+    if (exchanges) {
+      exchanging.add(file.name());
+      if (SIZE_NAMES.stream().anyMatch(file.bare::contains)) {
+        sizeMatters = true;
+      }
       List<MatchResult> lanes = new ArrayList<>();
       if (!onlyShufflesInGroups(file)) {
         lanes.addAll(file.inBareLines(LANE, "ane", "ANE", "arp", "ARP", "wid", "== 0"));
@@ -124,10 +127,14 @@ public final class WarpSizeAssumed implements Rule {
       }
     }
     for (MatchResult match : assumed) {
-      if (!guards.covers(match.start()) && !isDefault(file, match) && !isReplaced(file, match)) {
-        hits.add(
+      if (compiled.includes(file, match.start())
+          && !isDefault(file, match)
+          && !isReplaced(file, match)) {
+        boolean sure = exchanges || match.group().startsWith("assert");
+        found.add(
             file,
             match.start(),
+            sure ? () -> true : exchangesElsewhere(file),
             Catalog.WARP_SIZE_ASSUMED
                 .finding(Severity.WARNING, "a warp is taken to have 32 lanes")
                 .effect(
@@ -138,22 +145,21 @@ public final class WarpSizeAssumed implements Rule {
                     + " at::cuda::warp_size() on the host."));
       }
     }
-    Map<String, Boolean> narrow = new HashMap<>();
-    for (MatchResult match : file.startingWith("__", SYNC)) {
-      if (narrow.computeIfAbsent(
-              match.group(1), mask -> isNarrow(file, mask) || isNarrowInHeader(file, mask))
-          && !guards.covers(match.start())) {
-        hits.add(
-            file,
-            match.start(),
-            Catalog.WARP_SIZE_ASSUMED
-                .finding(Severity.ERROR, NARROW_MASK)
-                .effect("HIP refuses to compile it: \"The mask must be a 64-bit integer\"."),
-            Remedy.of(
-                "On ROCm pass a 64-bit mask, such as __activemask(), or call the function without"
-                    + " _sync."));
-      }
-    }
+  }
+
+  @Override
+  public void finish(Hits hits) {
+    found.moveTo(hits);
+  }
+
+  /** A constant matters too where its header is used, and to the headers that its file includes. */
+  private BooleanSupplier exchangesElsewhere(SourceFile file) {
+    boolean header = !file.name().matches(".*\\.(?:cu|hip|cc|cpp|py)");
+    List<String> included =
+        file.inCodeLines(NvidiaOnlyHeader.INCLUDE, "include").stream()
+            .map(include -> LocalIncludes.name(include.group(2)))
+            .toList();
+    return () -> (header && sizeMatters) || included.stream().anyMatch(exchanging::contains);
   }
 
   /** Whether the shuffle is told how many lanes take part. */
@@ -191,35 +197,5 @@ public final class WarpSizeAssumed implements Rule {
         || file.uses(name.group(), rest).stream()
             .anyMatch(
                 use -> file.before(use).matches("#\\s*undef\\s+") && Guards.of(file).covers(use));
-  }
-
-  private boolean isNarrowInHeader(SourceFile file, String mask) {
-    return mask.matches("[A-Z_]{4,}|k[A-Z]\\w+")
-        && !file.bare.contains("define " + mask)
-        && file.assignments(mask, file.all()).isEmpty()
-        && headers.of(file).stream()
-            .anyMatch(
-                header ->
-                    narrowInHeader.computeIfAbsent(
-                        List.of(header.path(), mask),
-                        _ -> headers.holds(header, source -> isNarrow(source, mask))));
-  }
-
-  private static boolean isNarrow(SourceFile file, String mask) {
-    if (mask.matches(NARROW)) {
-      return true;
-    }
-    String name = Pattern.quote(mask);
-    Pattern definition =
-        Pattern.compile(
-            "(?:#\\s*define\\s+"
-                + name
-                + "\\s+\\(?|\\b(?:unsigned|int|uint32_t|auto)\\s+"
-                + name
-                + "\\s*=\\s*)"
-                + NARROW
-                + "(?!\\w)");
-    return file.inBareLines(definition, mask).stream()
-        .anyMatch(match -> !Guards.of(file).covers(match.start()));
   }
 }

@@ -1,14 +1,21 @@
-package rocvet.commands.scan.rules;
+package rocvet.commands.scan.kernels;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import rocvet.commands.scan.rules.BuildFiles;
+import rocvet.commands.scan.rules.Guards;
+import rocvet.commands.scan.rules.HipifySourceOmitted;
+import rocvet.commands.scan.rules.Hit;
+import rocvet.commands.scan.rules.NvidiaOnlyPaths;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
+import rocvet.commands.scan.syntax.Span;
 import rocvet.commands.scan.tree.SourceTree;
 import rocvet.commands.scan.tree.WordFilter;
 import rocvet.diagnosis.Catalog;
@@ -16,32 +23,37 @@ import rocvet.diagnosis.Catalog;
 /** Drops the hits in C and CUDA files that the rest of the tree keeps out of a ROCm build. */
 public final class KernelHitFilter {
   static final Set<Catalog> CAUSES =
-      Set.of(Catalog.INLINE_PTX, Catalog.WARP_SIZE_ASSUMED, Catalog.NVIDIA_ONLY_HEADER);
+      Set.of(
+          Catalog.INLINE_PTX,
+          Catalog.WARP_SIZE_ASSUMED,
+          Catalog.NVIDIA_ONLY_HEADER,
+          Catalog.NVIDIA_ONLY_NAME,
+          Catalog.NVCC_ONLY_CODE);
 
   private static final int INCLUDE_DEPTH = 4;
+  private static final int MOST_FOLLOWED = 12;
   private static final Pattern VENDORED =
       Pattern.compile(
           "(?:^|/)(?:third[-_]?party|3rdparty|external|extern|vendor|deps"
               + "|dependencies)/(?:cutlass|cub|cccl|thrust)/");
   private static final Pattern CUDA_OPTION =
       Pattern.compile("\\(\\s*\\w*(?:USE|WITH|ENABLE|BUILD)_CUDA\\w*(?:\\s+AND\\s+\\w+)*\\s*\\)");
-  private static final Pattern SHIM =
-      Pattern.compile("#\\s*define\\s+__(?:shfl\\w*|ballot)_sync\\b");
 
   /** An include of a file, or its name in a build file. */
   private record Mention(String in, boolean nvidiaOnly, boolean forCuda) {}
 
   private final SourceTree tree;
   private final HipifySourceOmitted hipify;
+  private final CompiledCode compiled;
   private final Map<String, List<Mention>> mentions = new HashMap<>();
 
-  /** Whether the project replaces the warp functions with macros of its own. */
-  private boolean shimmed;
+  private final List<SetupFolders> scripts = new ArrayList<>();
 
   /** Whether CMake has a ROCm build, so that what is under its CUDA option is not part of that. */
   private boolean hasRocmOption;
 
-  public KernelHitFilter(SourceTree tree, HipifySourceOmitted hipify) {
+  public KernelHitFilter(SourceTree tree, HipifySourceOmitted hipify, CompiledCode compiled) {
+    this.compiled = compiled;
     this.tree = tree;
     this.hipify = hipify;
   }
@@ -52,35 +64,41 @@ public final class KernelHitFilter {
             .filter(KernelHitFilter::isInKernel)
             .map(hit -> LocalIncludes.name(hit.file().toString()))
             .collect(Collectors.toSet());
-    if (!names.isEmpty()) {
-      readMentions(names, true);
-      // A header is left out if the sources that include it are.
-      Set<String> includers =
+    // A header is left out if the sources that include it are, also through other headers.
+    Set<String> seen = new HashSet<>(names);
+    for (int depth = 0; depth < INCLUDE_DEPTH && !names.isEmpty(); depth++) {
+      readMentions(names, depth == 0);
+      names =
           mentions.values().stream()
               .flatMap(List::stream)
+              .filter(mention -> !mention.nvidiaOnly())
               .map(mention -> LocalIncludes.name(mention.in()))
-              .filter(name -> name.matches(".*\\.(?:cu|cc|cpp)") && !names.contains(name))
+              .filter(name -> Language.of("", name) == Language.C && !seen.contains(name))
               .collect(Collectors.toSet());
-      if (!includers.isEmpty()) {
-        readMentions(includers, false);
+      // A header that so many others include is part of every build, and costly to follow.
+      if (names.stream().filter(name -> !isSource(name)).count() > MOST_FOLLOWED) {
+        names = names.stream().filter(KernelHitFilter::isSource).collect(Collectors.toSet());
       }
+      seen.addAll(names);
     }
-    return hits.stream().filter(hit -> !isInKernel(hit) || isBuiltForAmd(hit)).toList();
+    return hits.stream()
+        .filter(hit -> !isInKernel(hit) || !isKeptOut(hit.file().toString(), INCLUDE_DEPTH))
+        .toList();
+  }
+
+  private static boolean isSource(String name) {
+    return name.endsWith(".cu") || name.endsWith(".cc") || name.endsWith(".cpp");
   }
 
   private static boolean isInKernel(Hit hit) {
     return CAUSES.contains(Catalog.of(hit.finding())) && !hit.file().toString().endsWith(".py");
   }
 
-  private boolean isBuiltForAmd(Hit hit) {
-    return !isKeptOut(hit.file().toString(), INCLUDE_DEPTH)
-        && !(shimmed && hit.finding().summary().equals(WarpSizeAssumed.NARROW_MASK));
-  }
-
   private boolean isKeptOut(String path, int depth) {
     List<Mention> all = mentions.getOrDefault(LocalIncludes.name(path), List.of());
     return hipify.isExcluded(path)
         || VENDORED.matcher(path).find()
+        || scripts.stream().anyMatch(s -> s.removes(path) || (all.isEmpty() && s.skips(path)))
         || (depth > 0
             && !all.isEmpty()
             && all.stream()
@@ -91,31 +109,42 @@ public final class KernelHitFilter {
                             || isKeptOut(mention.in(), depth - 1)));
   }
 
-  private void readMentions(Set<String> names, boolean inSources) {
-    List<String> words = new ArrayList<>(List.of("define __shfl", "define __ballot"));
-    names.stream().filter(name -> name.length() >= WordFilter.SHORTEST).forEach(words::add);
+  private void readMentions(Set<String> names, boolean first) {
+    boolean inSources = first || names.stream().anyMatch(name -> !isSource(name));
+    List<String> words =
+        names.stream().filter(name -> name.length() >= WordFilter.SHORTEST).toList();
     WordFilter filter = new WordFilter(List.of(words, List.of("ROCM", "_HIP")));
     tree.forEach(
         entry -> {
-          boolean builds = entry.language() == Language.CMAKE || entry.path().endsWith("setup.py");
+          boolean script = BuildFiles.isSetupScript(entry.path());
+          boolean builds = script || entry.language() == Language.CMAKE;
           SourceTree.Content content =
               builds || (inSources && entry.language() == Language.C) ? tree.read(entry) : null;
           if (content != null
-              && (builds ? !content.search(filter).isEmpty() : content.search(filter).get(0))) {
-            readMentions(content.lex(), names);
+              && (script
+                  || (builds
+                      ? !content.search(filter).isEmpty()
+                      : content.search(filter).get(0)))) {
+            readMentions(content.lex(), names, script && first);
           }
         });
   }
 
-  private synchronized void readMentions(SourceFile file, Set<String> names) {
+  private synchronized void readMentions(SourceFile file, Set<String> names, boolean newScript) {
+    if (newScript) {
+      scripts.add(new SetupFolders(file));
+    }
     Guards guards = Guards.of(file);
     boolean source = file.language == Language.C;
-    shimmed |= source && !file.inBareLines(SHIM, "_sync").isEmpty();
     boolean cmake = file.language == Language.CMAKE;
-    hasRocmOption |= cmake && file.blocks().stream().anyMatch(b -> Condition.namesAmd(b.head));
+    hasRocmOption |=
+        cmake
+            && file.blocks().stream()
+                .anyMatch(b -> guards.namesAmd(new Span(b.start, b.bodyStart)));
     for (String name : names) {
       for (int offset : file.wholeWords(name)) {
-        boolean nvidiaOnly = source ? guards.covers(offset) : guards.isForNvidiaOnly(offset);
+        boolean nvidiaOnly =
+            source ? !compiled.includes(file, offset) : NvidiaOnlyPaths.holds(file, offset);
         mentions
             .computeIfAbsent(name, _ -> new ArrayList<>())
             .add(new Mention(file.path, nvidiaOnly, cmake && isUnderCudaOption(file, offset)));

@@ -1,6 +1,9 @@
-package rocvet.commands.scan.rules;
+package rocvet.commands.scan.kernels;
 
 import java.util.List;
+import rocvet.commands.scan.rules.Guards;
+import rocvet.commands.scan.rules.Hits;
+import rocvet.commands.scan.rules.Rule;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 

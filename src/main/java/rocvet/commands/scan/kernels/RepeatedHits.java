@@ -1,4 +1,4 @@
-package rocvet.commands.scan.rules;
+package rocvet.commands.scan.kernels;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import rocvet.commands.scan.rules.Hit;
 import rocvet.diagnosis.Catalog;
 import rocvet.findings.Finding;
 import rocvet.text.Words;
@@ -53,7 +54,9 @@ public final class RepeatedHits {
     if (isHeader(hit)) {
       return hit.finding().summary();
     }
-    return isKernel(hit) ? List.of(hit.file(), hit.finding().summary()) : hit;
+    return isKernel(hit) || Catalog.NVCC_ONLY_FLAG.is(hit.finding())
+        ? List.of(hit.file(), hit.finding().summary())
+        : hit;
   }
 
   private static Hit fold(List<Hit> same) {

@@ -1,0 +1,95 @@
+package rocvet.commands.scan.kernels;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rocvet.commands.scan.syntax.Language;
+import rocvet.commands.scan.syntax.SourceFile;
+import rocvet.commands.scan.tree.SourceTree;
+
+/** Finds the project's own files that a source includes. */
+public final class LocalIncludes {
+  private static final int MOST_HEADERS = 50;
+
+  private final SourceTree tree;
+  private final Map<SourceTree.Entry, Collection<SourceTree.Entry>> nested =
+      new ConcurrentHashMap<>();
+  private @Nullable Map<String, List<SourceTree.Entry>> byName;
+
+  public LocalIncludes(SourceTree tree) {
+    this.tree = tree;
+  }
+
+  /** Makes a function that gathers what a file's headers hold, and asks each header only once. */
+  <T> Function<SourceFile, Stream<T>> collector(Function<SourceFile, Collection<T>> reader) {
+    Map<SourceTree.Entry, Collection<T>> known = new ConcurrentHashMap<>();
+    return file ->
+        all(file).stream()
+            .flatMap(header -> known.computeIfAbsent(header, _ -> read(header, reader)).stream());
+  }
+
+  /** Whether the project has a header of its own under that path. */
+  boolean has(String header) {
+    return named(name(header)).stream().anyMatch(e -> ("/" + e.path()).endsWith("/" + header));
+  }
+
+  /** Nearest first, with those that they include in turn. */
+  private Set<SourceTree.Entry> all(SourceFile file) {
+    Set<SourceTree.Entry> found = new LinkedHashSet<>();
+    Deque<SourceTree.Entry> next = new ArrayDeque<>(direct(file));
+    while (!next.isEmpty() && found.size() < MOST_HEADERS) {
+      SourceTree.Entry header = next.remove();
+      if (!header.path().equals(file.path) && found.add(header)) {
+        next.addAll(nested.computeIfAbsent(header, _ -> read(header, this::direct)));
+      }
+    }
+    return found;
+  }
+
+  /** The files that it includes in quotes, where the name leaves no doubt. */
+  private Collection<SourceTree.Entry> direct(SourceFile file) {
+    String folder = file.path.substring(0, file.path.lastIndexOf('/') + 1);
+    List<SourceTree.Entry> found = new ArrayList<>();
+    for (MatchResult include : file.inCodeLines(NvidiaOnlyHeader.INCLUDE, "include")) {
+      String header = include.group(2);
+      if (include.group(1).equals("\"")) {
+        List<SourceTree.Entry> named = named(name(header));
+        named.stream()
+            .filter(entry -> named.size() == 1 || entry.path().equals(folder + header))
+            .forEach(found::add);
+      }
+    }
+    return found;
+  }
+
+  private <T> Collection<T> read(
+      SourceTree.Entry header, Function<SourceFile, Collection<T>> reader) {
+    SourceTree.Content content = tree.read(header);
+    return content == null ? List.of() : reader.apply(content.lex());
+  }
+
+  private synchronized List<SourceTree.Entry> named(String name) {
+    if (byName == null) {
+      byName =
+          tree.entries().stream()
+              .filter(entry -> entry.language() == Language.C)
+              .collect(Collectors.groupingBy(entry -> name(entry.path())));
+    }
+    return byName.getOrDefault(name, List.of());
+  }
+
+  static String name(String path) {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+}

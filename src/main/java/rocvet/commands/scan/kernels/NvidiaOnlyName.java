@@ -1,0 +1,169 @@
+package rocvet.commands.scan.kernels;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import rocvet.commands.scan.rules.AmdCounterparts;
+import rocvet.commands.scan.rules.BuildFiles;
+import rocvet.commands.scan.rules.Guards;
+import rocvet.commands.scan.rules.Hits;
+import rocvet.commands.scan.rules.Rule;
+import rocvet.commands.scan.rules.RuleTable;
+import rocvet.commands.scan.syntax.Brackets;
+import rocvet.commands.scan.syntax.Language;
+import rocvet.commands.scan.syntax.SourceFile;
+import rocvet.commands.scan.syntax.Span;
+import rocvet.diagnosis.Catalog;
+import rocvet.findings.Remedy;
+
+/** CUDA's names that torch's hipify leaves alone and HIP lacks, or takes with other arguments. */
+public final class NvidiaOnlyName implements Rule {
+  /** Names with one replacement. The table's heading explains the cells. */
+  public record Row(
+      String severity, String summary, String advice, String arguments, List<String> names) {}
+
+  /** Checked against torch's hipify and clang by a test. */
+  public static final List<Row> ROWS =
+      RuleTable.read(
+          "nvidia-only-names",
+          cells ->
+              new Row(cells[0], cells[1], cells[2], cells[3], List.of(cells[4].split(" ", -1))));
+
+  private static final int MOST_USES = 500;
+
+  /** Whole names would all start alike, which slows the search of every file. */
+  private static final int TRIGGER_LENGTH = 11;
+
+  private static final Pattern VARIABLE =
+      Pattern.compile("&? ?([A-Za-z_]\\w*)(?: ?[-+].*|\\[.*\\])?");
+  private static final Pattern NOT_A_USE = Pattern.compile("(?s)#(?!\\s*define).*|.*(?:\\.|->)");
+
+  private final Map<String, Row> byName = new HashMap<>();
+  private final CompiledCode compiled;
+  private final BuildFiles build;
+  private final AmdCounterparts counterparts;
+  private final Hits.Deferred found = new Hits.Deferred();
+
+  /** The names that the project defines for itself, in any file. */
+  private final Set<String> defined = ConcurrentHashMap.newKeySet();
+
+  public NvidiaOnlyName(CompiledCode compiled, BuildFiles build, AmdCounterparts counterparts) {
+    this.counterparts = counterparts;
+    this.compiled = compiled;
+    this.build = build;
+    for (Row row : ROWS) {
+      row.names().forEach(name -> byName.put(name, row));
+    }
+  }
+
+  @Override
+  public List<String> triggers(Language language) {
+    return language != Language.C
+        ? List.of()
+        : byName.keySet().stream()
+            .map(name -> name.replace("cg::", "::"))
+            .map(name -> name.substring(0, Math.min(name.length(), TRIGGER_LENGTH)))
+            .map(name -> name.equals("::reduce") ? "::reduce(" : name)
+            .distinct()
+            .toList();
+  }
+
+  /** A file with a counterpart is still read for what it defines. */
+  @Override
+  public boolean assumesNvidia() {
+    return false;
+  }
+
+  @Override
+  public void check(SourceFile file, Hits hits) {
+    String bare = file.bare;
+    int uses = 0;
+    int start = 0;
+    while (start < bare.length() && uses < MOST_USES) {
+      int end = start;
+      while (end < bare.length() && Character.isJavaIdentifierPart(bare.charAt(end))) {
+        end++;
+      }
+      boolean group = bare.startsWith("cg::", start - 4) || bare.startsWith("_groups::", start - 9);
+      String word = bare.substring(start, end);
+      String name = group && !byName.containsKey(word) ? "cg::" + word : word;
+      Row row = byName.get(name);
+      if (row != null) {
+        uses++;
+        check(file, new Span(start, end), name, row);
+      }
+      start = end + 1;
+    }
+  }
+
+  private void check(SourceFile file, Span word, String name, Row row) {
+    int offset = word.start();
+    String before = file.before(offset);
+    if (Declaration.at(file, word.of(file.bare), offset) != null) {
+      // CUDA's own are often filled in for its old GPUs alone.
+      if (!Guards.of(file).isForNvidiaOnly(offset) && takes(file, word, row, true)) {
+        defined.add(name);
+      }
+    } else if (!NOT_A_USE.matcher(before).matches()
+        && takes(file, word, row, false)
+        && compiled.includes(file, offset)
+        && !build.defines(name)
+        && !counterparts.hasAmdCounterpart(file)) {
+      found.add(
+          file,
+          offset,
+          () -> !defined.contains(name),
+          Catalog.NVIDIA_ONLY_NAME
+              .finding(build.severity(row.severity()), filled(row.summary(), name))
+              .effect("The compiler stops at this line."),
+          Remedy.of("On ROCm " + filled(row.advice(), name) + "."));
+    }
+  }
+
+  @Override
+  public void finish(Hits hits) {
+    found.moveTo(hits);
+  }
+
+  /** Whether the arguments are of the kind that the row is about. A macro stands in for all. */
+  private static boolean takes(SourceFile file, Span word, Row row, boolean declared) {
+    if (row.arguments().equals("-")) {
+      return true;
+    }
+    int open = file.bare.indexOf('(', word.end());
+    if (open < 0 || !file.bare.substring(word.end(), open).isBlank()) {
+      return declared;
+    }
+    String arguments =
+        Brackets.items(file.bare, Brackets.inside(file.bare, open)).stream()
+            .map(argument -> described(file, argument))
+            .collect(Collectors.joining("\n"));
+    return (declared && file.before(word.start()).startsWith("#"))
+        || Pattern.compile(row.arguments()).matcher(arguments).find();
+  }
+
+  private static String described(SourceFile file, Span argument) {
+    String text = argument.of(file.bare).strip().replaceAll("[\\s\\\\]+", " ");
+    Matcher variable = VARIABLE.matcher(text);
+    Declaration found =
+        variable.matches() ? Declaration.above(file, variable.group(1), argument.start()) : null;
+    if (found == null) {
+      return text;
+    }
+    boolean inferred = found.isMacro() || found.type().contains("auto");
+    return variable.group(1) + " " + (inferred ? found.value() : found.type());
+  }
+
+  private static String filled(String text, String name) {
+    String hip =
+        name.replaceFirst("^CUDART_", "HIP_")
+            .replaceFirst("^__nv_", "__hip_")
+            .replaceFirst("^cu(?:da)?", "hip");
+    return text.replace("{}", name).replace("{hip}", hip);
+  }
+}

@@ -1,0 +1,116 @@
+package rocvet.commands.scan.rules;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import rocvet.commands.scan.syntax.Block;
+import rocvet.commands.scan.syntax.Language;
+import rocvet.commands.scan.syntax.SourceFile;
+import rocvet.commands.scan.syntax.Span;
+import rocvet.diagnosis.Catalog;
+import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
+
+/** Options of nvcc, and NVIDIA's libraries, on their way to hipcc. */
+public final class NvccOnlyFlag implements Rule {
+  /** Flags with one replacement, and a pattern that must match where one of them starts. */
+  public record Row(List<String> flags, String context, String advice) {}
+
+  /** Checked against clang by a test. */
+  public static final List<Row> ROWS =
+      RuleTable.read(
+          "nvcc-only-flags",
+          cells -> new Row(List.of(cells[0].split(" ", -1)), cells[1], cells[2]));
+
+  private static final Pattern NOT_PASSED =
+      Pattern.compile(
+          "(?:add_argument|option|run|Popen|call|check_output|system|remove|replace|startswith)$");
+  private static final Pattern TO_HIPCC =
+      Pattern.compile("(?is)(?!.*(?:nvcc|cuda_?flags|filter|remove|replace)).*hip(?:cc|_?flags).*");
+  private static final Pattern TESTED = Pattern.compile("(?s). *(?:not +)?in\\b.*");
+
+  @Override
+  public List<String> triggers(Language language) {
+    return switch (language) {
+      case PYTHON -> List.of("CUDAExtension", "extra_cuda_cflags", "extra_ldflags=");
+      case CMAKE, MAKE, SHELL -> List.of("hipcc", "HIPCC", "HIP_FLAGS", "HIPFLAGS");
+      default -> List.of();
+    };
+  }
+
+  @Override
+  public void check(SourceFile file, Hits hits) {
+    for (Row row : ROWS) {
+      for (String flag : row.flags()) {
+        for (int offset : file.places(flag)) {
+          if (startsFlag(file, offset, row)
+              && (flag.matches(".*[=_]") || !file.isWordAt(offset + flag.length()))
+              && reachesHipcc(file, offset)) {
+            report(file, hits, offset, flag, row.advice());
+          }
+        }
+      }
+    }
+  }
+
+  private static boolean startsFlag(SourceFile file, int offset, Row row) {
+    return offset > 0
+        && " \t\n\"'(".indexOf(file.code.charAt(offset - 1)) >= 0
+        && (row.context().equals("-")
+            || Pattern.compile(row.context())
+                .matcher(file.code)
+                .useTransparentBounds(true)
+                .region(offset, file.code.length())
+                .lookingAt());
+  }
+
+  private static boolean reachesHipcc(SourceFile file, int offset) {
+    Guards guards = Guards.of(file);
+    if (DisplayOnlyText.holds(file, offset) || NvidiaOnlyPaths.holds(file, offset)) {
+      return false;
+    }
+    if (file.language != Language.PYTHON) {
+      return TO_HIPCC.matcher(file.before(offset)).matches();
+    }
+    Span string = file.stringAt(offset);
+    return string != null
+        && (string.start() == offset || string.of(file.code).stripLeading().startsWith("-"))
+        && !TESTED.matcher(file.after(string.end())).matches()
+        && file.calls(offset).stream().noneMatch(NOT_PASSED.asPredicate())
+        && (NvidiaOnlyPaths.needsCudaHome(file, offset) || !isHandled(file, guards, offset));
+  }
+
+  /** Whether a script that knows of ROCm chooses, replaces or filters the list that holds it. */
+  private static boolean isHandled(SourceFile file, Guards guards, int offset) {
+    if (guards.covers(offset)) {
+      return true;
+    }
+    return guards.namesAmd(file.all())
+        && (NvidiaOnlyPaths.laterUses(file, offset).stream().anyMatch(guards::covers)
+            || file.around(offset).stream()
+                .anyMatch(block -> block.kind == Block.Kind.IF && block.head.matches(".*.cuda.")));
+  }
+
+  private static void report(SourceFile file, Hits hits, int offset, String flag, String advice) {
+    boolean library = !flag.startsWith("-") || flag.startsWith("-l");
+    boolean later = NvidiaOnlyPaths.needsCudaHome(file, offset);
+    hits.add(
+        file,
+        offset,
+        Catalog.NVCC_ONLY_FLAG
+            .finding(
+                later ? Severity.WARNING : Severity.ERROR,
+                library
+                    ? "the build links NVIDIA's " + flag.replaceFirst("^-l", "") + " library"
+                    : "hipcc does not accept nvcc's option " + flag.replaceFirst("=.*", ""))
+            .effect(
+                (later ? "Once this is built for ROCm, the " : "The ")
+                    + (library ? "linker does not find it." : "compiler stops at this option.")),
+        Remedy.of(
+            (file.language == Language.PYTHON
+                    ? "Add it only under `if not torch.version.hip:`."
+                    : "Give it only to nvcc.")
+                + " On ROCm "
+                + advice
+                + "."));
+  }
+}
