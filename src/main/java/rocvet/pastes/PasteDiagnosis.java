@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import rocvet.causes.Outcome;
 import rocvet.diagnosis.Catalog;
+import rocvet.diagnosis.CausePage;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.diagnosis.Trait;
@@ -29,12 +30,6 @@ import rocvet.tables.TorchBuild;
  * not seen is not there, so each counts here only if the text holds all that it rests on.
  */
 final class PasteDiagnosis {
-  static final Remedy ON_WINDOWS =
-      Remedy.of(
-          "Install AMD's PyTorch for Windows, with the packages for this GPU, in a new environment."
-              + " Take torch, torchvision and torchaudio from the same index. The steps are at"
-              + " https://github.com/ROCm/TheRock/blob/main/RELEASES.md");
-
   private final Paste paste;
   private final Facts facts;
 
@@ -134,7 +129,7 @@ final class PasteDiagnosis {
                     .seen("torch.cuda.is_available() is False", "the text")
                     .fix(
                         paste.system().isWindows()
-                            ? Remedy.of("Update AMD's Adrenalin driver. " + ON_WINDOWS.text())
+                            ? onWindows(Catalog.NO_GPU_VISIBLE)
                             : Remedy.of("Find the reason on that machine:", "rocvet check")));
   }
 
@@ -152,15 +147,17 @@ final class PasteDiagnosis {
       evidence.add(new Evidence(each.fact(), source));
     }
     Finding told = finding.withEvidence(evidence).withSeverity(severity(finding));
-    return paste.system().isWindows() ? told.withRemedies(List.of(forWindows(finding))) : told;
+    return paste.system().isWindows()
+        ? told.withRemedies(List.of(onWindows(Catalog.of(finding))))
+        : told;
   }
 
-  private static Remedy forWindows(Finding finding) {
-    return Catalog.IGPU_SELECTED.is(finding)
-        ? Remedy.of(
-            "Set HIP_VISIBLE_DEVICES to the card's number, which hipInfo shows, or turn the"
-                + " integrated GPU off in the BIOS.")
-        : ON_WINDOWS;
+  /** A page's last remedy has no blanks to fill. */
+  static Remedy onWindows(Catalog cause) {
+    List<Remedy> remedies = CausePage.of(cause).windowsRemedies();
+    return remedies.isEmpty()
+        ? Remedy.of("The report is from Windows, and rocvet knows a fix for this only on Linux.")
+        : remedies.getLast();
   }
 
   /** Less grave where a variable that the text need not show would end the fault. */

@@ -15,7 +15,6 @@ import rocvet.diagnosis.Trait;
 import rocvet.facts.Gap;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
 import rocvet.logs.Explainer;
@@ -36,9 +35,15 @@ public final class PasteExplainer {
           "(?i)segmentation fault|seg ?fault|SIGSEGV|SIGABRT|core dumped|signal 11\\b|access"
               + " violation|exit(?:ed)?(?: with)? ?(?:code|status)\\W{0,3}(?:139|134|-11)\\b");
   private static final Set<Catalog> SYMPTOMS =
-      Set.of(Catalog.NO_GPU_VISIBLE, Catalog.GPU_HANG, Catalog.GPU_MEMORY_FAULT);
+      Set.of(
+          Catalog.NO_GPU_VISIBLE,
+          Catalog.VLLM_PLATFORM_UNDETECTED,
+          Catalog.GPU_HANG,
+          Catalog.GPU_MEMORY_FAULT);
   private static final Set<Catalog> OF_ANOTHER_BUILD =
       Set.of(
+          Catalog.VLLM_PLATFORM_UNDETECTED,
+          Catalog.TRITON_INSTALL_BROKEN,
           Catalog.CUDA_TOOLKIT_EXPECTED,
           Catalog.CUDA_ONLY_EXTENSION,
           Catalog.NVIDIA_SMI_MISSING,
@@ -105,7 +110,10 @@ public final class PasteExplainer {
         ruledOut.add(new RuledOut(cause, guess.quote(), guess.meaning(), reason));
       } else {
         all.removeIf(note -> cause.is(note.finding()));
-        all.add(paste.system().isWindows() ? withoutLinuxCommands(guess) : guess);
+        all.add(
+            (paste.system().isWindows() && !reading.facts().windows())
+                ? withoutLinuxCommands(guess)
+                : guess);
       }
     }
     List<Explained> findings = all.stream().sorted(order()).limit(SHOWN).toList();
@@ -118,15 +126,8 @@ public final class PasteExplainer {
   /** The reporter's words may be the only sign of Windows, which the log's lines then lack. */
   private static Explained withoutLinuxCommands(Explained guess) {
     Finding finding = guess.finding();
-    if (finding.remedy().commands().stream().allMatch(command -> command.startsWith("python "))) {
-      return guess;
-    }
-    Remedy general =
-        Remedy.of(
-            "rocvet's commands for this are for Linux. On Windows, update AMD's Adrenalin driver. "
-                + PasteDiagnosis.ON_WINDOWS.text());
     return new Explained(
-        finding.withRemedies(List.of(general)),
+        finding.withRemedies(List.of(PasteDiagnosis.onWindows(Catalog.of(finding)))),
         guess.status(),
         guess.quote(),
         guess.meaning(),
@@ -196,7 +197,7 @@ public final class PasteExplainer {
           || OF_ANOTHER_BUILD.contains(guess);
     }
     return switch (guess) {
-      case NO_GPU_VISIBLE -> cause.has(Trait.HIDES_THE_GPU);
+      case NO_GPU_VISIBLE, VLLM_PLATFORM_UNDETECTED -> cause.has(Trait.HIDES_THE_GPU);
       case GPU_HANG, GPU_MEMORY_FAULT -> cause.has(Trait.CRASHES_THE_GPU);
       case TORCH_KERNELS_MISSING -> failsKernels(cause) || cause == Catalog.RUNTIME_TOO_OLD;
       case ROCBLAS_KERNELS_MISSING -> failsKernels(cause);

@@ -104,6 +104,14 @@ class PasteDiagnosisTest {
   }
 
   @Test
+  void vllmsSymptomGivesWayToTheWheel() {
+    var text = "I have an MI300X and torch 2.8.0+cu128.\nRuntimeError: Failed to infer device type";
+    assertThat(faults(explain(text)))
+        .startsWith("cuda-wheel")
+        .doesNotContain("vllm-platform-undetected");
+  }
+
+  @Test
   void zludaAndDirectMlWantTheTorchThatTheyHave() {
     var text = "I have an RX 6700 XT.\npytorch version: 2.7.0+cu118\n";
     assertThat(faults(explain(text))).containsExactly("cuda-wheel");
