@@ -40,6 +40,11 @@ public final class ScriptReader {
         || (!text.startsWith("#!") && OTHER_KIND.matcher(file.toString()).matches())) {
       throw new IOException("it is not a script for sh or bash");
     }
+    return read(host, file, text);
+  }
+
+  /** Likewise for commands that stand in no file, and go by that one's name. */
+  public static Script read(Host host, Path file, String text) throws IOException {
     try {
       return follow(host, file, text);
     } catch (LimitException e) {
