@@ -45,7 +45,9 @@ record ScriptEdit(String words, Optional<String> command) {
             && (at == 0 || (at == 1 && tokens.getFirst().is("export")))
             && !lines.get(place.line() - 1).endsWith("\\")
             && start(lines, place.line()) == place.line()
-            && !place.file().toString().endsWith(".env");
+            && !place.file().toString().endsWith(".env")
+            // A container's --env-file takes no commands.
+            && (at == 1 || launch.container() == null);
     if (alone) {
       return new ScriptEdit(
           "Change " + where(place) + " to `" + change + "`.",

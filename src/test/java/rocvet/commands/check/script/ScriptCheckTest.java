@@ -171,6 +171,17 @@ class ScriptCheckTest {
   }
 
   @Test
+  void aContainersFileOfVariablesStaysOne() {
+    machine = Machine.with(Card.RX_6700_XT).rocmTorch().file(HERE + "vars", OVERRIDE + "=10.3\n");
+    var finding =
+        check("docker run --privileged --env-file vars image python a.py")
+            .list("findings")
+            .getFirst();
+    assertThat(finding.each("evidence", "source")).contains(HERE + "vars:1");
+    assertThat(finding.get("remedy.commands").toString()).doesNotContain("export", "unset");
+  }
+
+  @Test
   void aJobIsJudgedForTheGpusThatItAsksFor() {
     machine = Machine.with().rocmTorch();
     var job =
