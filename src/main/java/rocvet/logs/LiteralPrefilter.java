@@ -28,6 +28,7 @@ final class LiteralPrefilter {
   // The shift pushes the two bytes above a sample out of the product.
   private static final long MIX = 0x9e3779b97f4bL << 16;
   private static final long SAMPLE_BITS = (1L << (SAMPLE * Byte.SIZE)) - 1;
+  private static final int SURVEYED = 1 << 14;
   private static final int CONTEXT = 48;
   private static final int FIRST_ALLOWANCE = 100;
   private static final int ROUNDS_PER_ALLOWANCE = 16;
@@ -44,6 +45,7 @@ final class LiteralPrefilter {
     final Signature signature;
     final byte[] text;
     final Set<Integer> contexts = new HashSet<>();
+    int firstSample;
 
     Literal(Signature signature, String text) {
       this.signature = signature;
@@ -73,13 +75,16 @@ final class LiteralPrefilter {
         }
       }
     }
-    index();
   }
 
   /** Reports hits in a range, which is aligned to words and has a margin on each side. */
   void sift(byte[] bytes, long[] words, int from, int to, IntConsumer hits) {
     rounds++;
-    if ((stale || rounds == 1) && literals.removeIf(literal -> settled.test(literal.signature))) {
+    if (rounds == 1) {
+      literals.removeIf(literal -> settled.test(literal.signature));
+      fitTo(bytes, from, Math.min(to, from + SURVEYED));
+      index();
+    } else if (stale && literals.removeIf(literal -> settled.test(literal.signature))) {
       index();
     }
     stale = false;
@@ -173,12 +178,9 @@ final class LiteralPrefilter {
     Arrays.fill(used, false);
     Arrays.fill(entries, null);
     for (Literal literal : literals) {
-      int first = rarest(literal.text);
+      int first = literal.firstSample;
       for (int offset = first; offset < first + STRIDE; offset++) {
-        long sample = 0;
-        for (int i = SAMPLE - 1; i >= 0; i--) {
-          sample = sample << 8 | (literal.text[offset + i] & 0xff);
-        }
+        long sample = sample(literal.text, offset);
         int slot = slot(sample);
         used[slot] = true;
         entries[slot] = new Entry(literal, offset, sample, entries[slot]);
@@ -186,14 +188,36 @@ final class LiteralPrefilter {
     }
   }
 
-  /** The nine bytes with the fewest common letters, which ordinary text is least likely to hold. */
-  private static int rarest(byte[] text) {
+  private static long sample(byte[] text, int offset) {
+    long sample = 0;
+    for (int i = SAMPLE - 1; i >= 0; i--) {
+      sample = sample << 8 | (text[offset + i] & 0xff);
+    }
+    return sample;
+  }
+
+  /** A long log repeats itself, so a stretch of it shows which samples would hit in vain. */
+  private void fitTo(byte[] bytes, int from, int to) {
+    short[] seen = new short[used.length];
+    for (int i = from; i < to; i++) {
+      seen[slot(sample(bytes, i))]++;
+    }
+    for (Literal literal : literals) {
+      literal.firstSample = rarest(literal.text, seen);
+    }
+  }
+
+  /** The nine bytes that were seen least, and of those the ones with the fewest common letters. */
+  private static int rarest(byte[] text, short[] seen) {
     int best = 0;
-    int bestScore = -1;
+    int bestScore = Integer.MIN_VALUE;
     for (int start = 0; start + SHORTEST <= text.length; start++) {
       int score = 0;
       for (int i = start + 2; i < start + SHORTEST - 2; i++) {
         score += "etaoinsrlcd".indexOf(text[i]) < 0 ? 1 : 0;
+      }
+      for (int i = start; i < start + STRIDE; i++) {
+        score -= SHORTEST * seen[slot(sample(text, i))];
       }
       if (score > bestScore) {
         best = start;
