@@ -20,7 +20,7 @@ from rocvet_contents import CHECKOUT, DOCS, File
 from rocvet_platform import platform_tags
 
 STEM = f"rocvet-{contents.VERSION}"
-SOURCES = (".mvn", "config", "docs", "packaging", "scripts", "src")
+SOURCES = (".mvn", "config", "docs", "packaging", "recipes", "scripts", "src")
 SOURCE_FILES = (
     "CHANGELOG.md", "LICENSE", "Makefile", "README.md", "pom.xml", "pyproject.toml", "rocvet"
 )

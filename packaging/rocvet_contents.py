@@ -54,6 +54,7 @@ def build() -> dict[str, File]:
         run("scripts/write-manual", share, VERSION)
         files.update(tree(Path(share), "share"))
     files.update(tree(CHECKOUT / "docs", DOCS))
+    files.update(tree(CHECKOUT / "recipes", "share/rocvet/recipes"))
     files.update({f"{DOCS}/licenses/{name}": file for name, file in licences().items()})
     return files
 

@@ -10,6 +10,7 @@ import rocvet.commands.explain.ExplainCommand;
 import rocvet.commands.fix.FixCommand;
 import rocvet.commands.fleet.FleetCommand;
 import rocvet.commands.gpus.GpusCommand;
+import rocvet.commands.health.HealthCommand;
 import rocvet.commands.install.InstallCommand;
 import rocvet.commands.libs.LibsCommand;
 import rocvet.commands.libs.LocateCommand;
@@ -33,6 +34,7 @@ final class Commands {
           new UndoCommand(),
           new RunCommand(),
           new GpusCommand(),
+          new HealthCommand(),
           new SmiCommand(),
           new LibsCommand(),
           new LocateCommand(),

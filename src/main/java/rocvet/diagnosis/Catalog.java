@@ -5,6 +5,7 @@ import static rocvet.diagnosis.Trait.CRASHES_THE_GPU;
 import static rocvet.diagnosis.Trait.DELIBERATE;
 import static rocvet.diagnosis.Trait.FAILS_ANY_KERNEL;
 import static rocvet.diagnosis.Trait.FAILS_TORCH_KERNELS;
+import static rocvet.diagnosis.Trait.HEALTH;
 import static rocvet.diagnosis.Trait.HIDES_THE_GPU;
 import static rocvet.diagnosis.Trait.LACKS_KERNELS;
 import static rocvet.diagnosis.Trait.LOAD_FAILURE;
@@ -54,6 +55,12 @@ import rocvet.causes.device.NoPcieAtomics;
 import rocvet.causes.device.SecureBootBlocksDriver;
 import rocvet.causes.device.VisibleDevicesConflict;
 import rocvet.causes.device.WslMisconfigured;
+import rocvet.causes.health.GpuHardwareError;
+import rocvet.causes.health.GpuMemoryHeld;
+import rocvet.causes.health.GpuMissing;
+import rocvet.causes.health.GpuOverheating;
+import rocvet.causes.health.PcieLinkDegraded;
+import rocvet.causes.health.XgmiLinkDegraded;
 import rocvet.causes.kernels.BuildKnownBad;
 import rocvet.causes.kernels.FusedAttentionUnavailable;
 import rocvet.causes.kernels.HipblasltKernelsMissing;
@@ -124,6 +131,16 @@ public enum Catalog {
       SETTINGS, new MalformedGfxOverride(), HIDES_THE_GPU, STOPS_THE_RUNTIME, ABOUT_THE_OVERRIDE),
   VISIBLE_DEVICES_CONFLICT(
       SETTINGS, new VisibleDevicesConflict(), NEEDS_THE_GPU, HIDES_THE_GPU, STOPS_THE_RUNTIME),
+
+  // causes/health
+  GPU_MISSING(GPU, new GpuMissing(), HEALTH, NEEDS_THE_GPU, HIDES_THE_GPU),
+  GPU_HARDWARE_ERROR(
+      GPU, new GpuHardwareError(), HEALTH, NEEDS_THE_GPU, CRASHES_THE_GPU, FAILS_ANY_KERNEL),
+  GPU_OVERHEATING(
+      GPU, new GpuOverheating(), HEALTH, NEEDS_THE_GPU, CRASHES_THE_GPU, FAILS_ANY_KERNEL),
+  PCIE_LINK_DEGRADED(GPU, new PcieLinkDegraded(), HEALTH, NEEDS_THE_GPU),
+  XGMI_LINK_DEGRADED(GPU, new XgmiLinkDegraded(), HEALTH, NEEDS_THE_GPU),
+  GPU_MEMORY_HELD(GPU, new GpuMemoryHeld(), HEALTH, NEEDS_THE_GPU),
 
   // causes/wheel
   NO_MATCHING_WHEEL(TORCH, new NoMatchingWheel()),
@@ -208,7 +225,6 @@ public enum Catalog {
 
   // Only a log, a trial or a source tree can show these.
   NO_GPU_VISIBLE(GPU, NEEDS_THE_GPU),
-  GPU_HARDWARE_ERROR(GPU, NEEDS_THE_GPU),
   GPU_HANG(WORKLOAD, NEEDS_THE_GPU),
   GPU_MEMORY_FAULT(WORKLOAD, NEEDS_THE_GPU),
   GPU_P2P_FAILURE(WORKLOAD, NEEDS_THE_GPU),

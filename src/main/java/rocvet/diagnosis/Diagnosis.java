@@ -32,13 +32,23 @@ public record Diagnosis(
     List<Gap> unknown,
     Map<Catalog, Outcome> outcomes) {
   public static Diagnosis of(Facts facts, IgnoredCauses ignored) {
+    return of(facts, ignored, Scope.TORCH);
+  }
+
+  public static Diagnosis of(Facts facts, IgnoredCauses ignored, Scope asked) {
     CauseContext context = CauseContext.of(facts);
-    return of(context, judge(context), ignored);
+    Scope scope = asked.on(facts);
+    return of(context, judge(context, scope), ignored, scope);
   }
 
   static Diagnosis of(CauseContext context, Map<Catalog, Outcome> outcomes, IgnoredCauses ignored) {
+    return of(context, outcomes, ignored, Scope.TORCH);
+  }
+
+  private static Diagnosis of(
+      CauseContext context, Map<Catalog, Outcome> outcomes, IgnoredCauses ignored, Scope scope) {
     Facts facts = context.facts();
-    List<Finding> all = findingsOf(outcomes);
+    List<Finding> all = scope.select(findingsOf(outcomes), context);
     List<Finding> roots =
         all.stream()
             .filter(finding -> all.stream().noneMatch(root -> RootCauseTable.hides(root, finding)))
@@ -56,7 +66,8 @@ public record Diagnosis(
             .map(finding -> image.map(recipe -> recipe.reword(finding)).orElse(finding))
             .toList();
     List<Gap> unknown = new ArrayList<>(facts.gaps());
-    unknownGpus(facts).ifPresent(unknown::add);
+    unknownGpus(facts, scope).ifPresent(unknown::add);
+    unknown.addAll(scope.unknown(facts));
     outcomes.forEach(
         (cause, outcome) -> {
           if (outcome instanceof Outcome.Unknown failed && failed.crashed()) {
@@ -88,6 +99,10 @@ public record Diagnosis(
     if (!same.isEmpty()) {
       return same;
     }
+    if (Catalog.of(finding).has(Trait.HEALTH)) {
+      // Only the scope, or the user, can have left it out.
+      return finding.severity() == Severity.NOTE ? List.of() : List.of(finding);
+    }
     return findingsOf(outcomes).stream()
         .filter(root -> RootCauseTable.hides(root, finding))
         .flatMap(root -> shownFor(root).stream())
@@ -101,9 +116,16 @@ public record Diagnosis(
   }
 
   static Map<Catalog, Outcome> judge(CauseContext context) {
+    return judge(context, Scope.TORCH);
+  }
+
+  private static Map<Catalog, Outcome> judge(CauseContext context, Scope scope) {
     Map<Catalog, Outcome> outcomes = new EnumMap<>(Catalog.class);
     for (Catalog cause : Catalog.values()) {
-      cause.rule().ifPresent(rule -> outcomes.put(cause, Outcome.judged(rule, context)));
+      cause
+          .rule()
+          .filter(_ -> scope.includes(cause))
+          .ifPresent(rule -> outcomes.put(cause, Outcome.judged(rule, context)));
     }
     return outcomes;
   }
@@ -112,7 +134,7 @@ public record Diagnosis(
     return outcomes.values().stream().flatMap(outcome -> outcome.findings().stream()).toList();
   }
 
-  private static Optional<Gap> unknownGpus(Facts facts) {
+  private static Optional<Gap> unknownGpus(Facts facts, Scope scope) {
     if (!facts.assumed().isEmpty()
         || facts.build().tools() != null
         || !facts.hardware().gpus().isEmpty()) {
@@ -120,8 +142,12 @@ public record Diagnosis(
     }
     if (facts.platform().wsl() != null) {
       return Optional.of(
-          Gap.decisive(
-              "the GPU's target", "WSL shows its GPU in no file; name it with --gfx", "/dev/dxg"));
+          scope == Scope.NODE
+              ? Gap.decisive("the GPU's health", "WSL shows its GPU in no file", "/dev/dxg")
+              : Gap.decisive(
+                  "the GPU's target",
+                  "WSL shows its GPU in no file; name it with --gfx",
+                  "/dev/dxg"));
     }
     return facts.hardware().cardsKnown()
         ? Optional.empty()

@@ -23,6 +23,12 @@ public enum Trait {
   /** It fails the kernels that come with torch, and not one that HIP compiles on the spot. */
   FAILS_TORCH_KERNELS,
 
+  /**
+   * A fault of the hardware. It may come and go, so neither a kernel that runs nor a card that is
+   * healthy now refutes it. {@link Scope} says where it is shown.
+   */
+  HEALTH,
+
   /** A library has no code for the GPU. */
   LACKS_KERNELS,
 

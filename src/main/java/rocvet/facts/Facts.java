@@ -1,6 +1,7 @@
 package rocvet.facts;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -33,6 +34,17 @@ public record Facts(
         List.of(),
         gaps,
         BuildSetup.NONE);
+  }
+
+  /** Of a node alone, with Python, the variables and the installs left out on purpose. */
+  public static Facts ofNode(
+      Platform platform, Driver driver, Hardware hardware, DeviceAccess access, List<Gap> gaps) {
+    Hardware alone = hardware.with(hardware.health().ofNodeAlone());
+    return ofDevices(alone, access, Variables.of(Map.of()), gaps).on(platform, driver);
+  }
+
+  public Facts with(Hardware other) {
+    return on(other, access);
   }
 
   public Facts with(BuildSetup other, List<Gap> allGaps) {

@@ -90,6 +90,23 @@ public record Gpu(
     return Boolean.TRUE.equals(integrated);
   }
 
+  /**
+   * Whether it is a data centre card of the CDNA line. The older Instincts behave as Radeons do.
+   */
+  public boolean isInstinct() {
+    GfxTarget target = target().orElse(null);
+    if (target == null || target.major() != 9) {
+      return name.startsWith("Instinct");
+    }
+    return target.minor() >= 4
+        || (target.minor() == 0 && (target.step() == 8 || target.step() == 10));
+  }
+
+  /** Whether it is an Instinct on a board that links it to its siblings, and not in a slot. */
+  public boolean isOnBaseboard() {
+    return isInstinct() && name.matches("Instinct MI(250|3[0-9]{2})(?!P).*");
+  }
+
   public boolean onAmdgpu() {
     return "amdgpu".equals(driver);
   }

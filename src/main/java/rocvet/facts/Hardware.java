@@ -1,10 +1,13 @@
 package rocvet.facts;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The machine's AMD GPUs.
@@ -23,7 +26,8 @@ public record Hardware(
     boolean kfd,
     boolean cardsKnown,
     boolean nodesKnown,
-    boolean nvidia) {
+    boolean nvidia,
+    Health health) {
 
   public static final Hardware UNKNOWN =
       new Hardware(List.of(), List.of(), List.of(), false, false, false, false);
@@ -34,6 +38,46 @@ public record Hardware(
   public static Hardware ofUnnamedGpus(int count) {
     List<Gpu> gpus = Collections.nCopies(count, Gpu.assumed(new TargetId("GPU")));
     return new Hardware(gpus, List.of(), List.of(), true, true, true, false);
+  }
+
+  /** With nothing known of their health. */
+  public Hardware(
+      List<Gpu> gpus,
+      List<Integer> cpuNodes,
+      List<Integer> withheldNodes,
+      boolean kfd,
+      boolean cardsKnown,
+      boolean nodesKnown,
+      boolean nvidia) {
+    this(gpus, cpuNodes, withheldNodes, kfd, cardsKnown, nodesKnown, nvidia, Health.UNKNOWN);
+  }
+
+  public Hardware with(Health other) {
+    return new Hardware(gpus, cpuNodes, withheldNodes, kfd, cardsKnown, nodesKnown, nvidia, other);
+  }
+
+  /** Each card once: its only GPU, or its first partition. */
+  public List<Gpu> cards() {
+    List<Gpu> cards = new ArrayList<>();
+    Set<PciAddress> seen = new HashSet<>();
+    for (Gpu gpu : gpus) {
+      if (gpu.pci() == null || seen.add(gpu.pci())) {
+        cards.add(gpu);
+      }
+    }
+    return cards;
+  }
+
+  /** The places in the list of a card, or of all its partitions. */
+  public List<Integer> numbersOf(Gpu card) {
+    List<Integer> numbers = new ArrayList<>();
+    for (int number = 0; number < gpus.size(); number++) {
+      Gpu gpu = gpus.get(number);
+      if (card.pci() == null ? card.equals(gpu) : card.pci().equals(gpu.pci())) {
+        numbers.add(number);
+      }
+    }
+    return numbers;
   }
 
   /** How many there are of each GPU, by its name and target. */

@@ -211,6 +211,10 @@ final class CrossCheck {
       return Optional.of(
           Variables.OVERRIDE + " is not set in this shell, but a launch script may set it");
     }
+    if (cause.has(Trait.HEALTH)) {
+      return Optional.of(
+          "no GPU here shows it now, but it may have passed, or a restart cleared it");
+    }
     String unseen = unseen(cause);
     if (unseen != null) {
       return Optional.of(unseen);

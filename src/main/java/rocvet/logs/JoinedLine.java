@@ -91,7 +91,7 @@ final class JoinedLine {
     int from = shown.length() > LONGEST_QUOTE && start > LEAD ? start - LEAD : 0;
     int to = Math.min(shown.length(), from + LONGEST_QUOTE);
     String cut = (from > 0 ? "..." : "") + shown.substring(from, to);
-    return new Quote(number(), to < shown.length() ? cut + "..." : cut);
+    return new Quote(number(), to < shown.length() ? cut + "..." : cut, lines.getFirst().time());
   }
 
   /** The rows that this one may continue, in which a credential may have begun. */

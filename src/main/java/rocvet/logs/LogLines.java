@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Splits a chunk into lines, and works out which are wrapped and which only echo source code. */
 final class LogLines {
@@ -37,7 +38,13 @@ final class LogLines {
 
   /** A line as it stood on the screen: how wide it was, and what follows its prefixes. */
   private record Row(
-      long number, int width, String body, String text, boolean piece, boolean prose) {}
+      long number,
+      int width,
+      String body,
+      String text,
+      boolean piece,
+      boolean prose,
+      @Nullable String time) {}
 
   private LogLines() {}
 
@@ -72,7 +79,9 @@ final class LogLines {
       open = echo ? open + brackets(row.text()) : 0;
       String text = answers ? QUESTION + ": False" : QuotedText.withoutComment(row.text());
       boolean continues = certain || wrapped || inCmake;
-      lines.add(new LogLine(row.number(), text, continues, certain, echo || isQuoted, row.prose()));
+      lines.add(
+          new LogLine(
+              row.number(), text, continues, certain, echo || isQuoted, row.prose(), row.time()));
       inCmake |= row.text().startsWith("CMake Error") || row.text().startsWith("CMake Warning");
     }
     return lines;
@@ -111,7 +120,7 @@ final class LogLines {
       String body = from == 0 ? LineText.withoutPrefixes(part) : part;
       String text = LineText.bare(body);
       if (!text.isEmpty()) {
-        rows.add(new Row(number, part.length(), body, text, from > 0, prose));
+        rows.add(new Row(number, part.length(), body, text, from > 0, prose, KernelTime.of(part)));
       }
     }
   }

@@ -2,6 +2,7 @@ package rocvet.logs;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import rocvet.diagnosis.Catalog;
 import rocvet.findings.Severity;
 
@@ -50,8 +51,13 @@ public record LogReading(
    *
    * @param line its number from 1, as {@code grep -n} counts
    * @param text without prefixes, colour or control characters, and cut to a few hundred characters
+   * @param time when the kernel wrote it; null for any other line
    */
-  public record Quote(long line, String text) {}
+  public record Quote(long line, String text, @Nullable String time) {
+    public Quote(long line, String text) {
+      this(line, text, null);
+    }
+  }
 
   /**
    * A cause that a line points to.

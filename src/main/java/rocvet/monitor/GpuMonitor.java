@@ -122,6 +122,7 @@ public final class GpuMonitor {
         sensors.isAsleep(),
         sensors.busyPercent().orElse(null),
         sensors.celsius().orElse(null),
+        sensors.pastLimit(gpu),
         sensors.watts().orElse(null),
         processes,
         Map.copyOf(users));

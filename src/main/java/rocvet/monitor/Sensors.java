@@ -6,9 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import rocvet.facts.CardHealth.Temperature;
 import rocvet.facts.Gpu;
 import rocvet.host.Host;
 import rocvet.survey.files.Sysfs;
+import rocvet.survey.health.SensorReader;
 
 /**
  * One card's sensors, which its partitions share. Each is read when it is asked for, and is empty
@@ -50,6 +52,15 @@ public final class Sensors {
     return temperature("edge")
         .or(() -> temperature("junction"))
         .or(() -> hwmon("temp1_label").isEmpty() ? scaled("temp1_input", 1e3) : Optional.empty());
+  }
+
+  /** The sensors that are at or above the card's limit for them, the hottest first. */
+  public List<Temperature> pastLimit(Gpu gpu) {
+    return awake().stream()
+        .flatMap(folder -> SensorReader.temperatures(host, folder).stream())
+        .filter(sensor -> sensor.isAtLimit(gpu))
+        .sorted(Comparator.comparingInt(Temperature::celsius).reversed())
+        .toList();
   }
 
   public Optional<Double> memoryCelsius() {

@@ -14,8 +14,13 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.diagnosis.Scope;
+import rocvet.diagnosis.Trait;
+import rocvet.facts.CardHealth;
+import rocvet.facts.CardHealth.Readings;
 import rocvet.facts.DeviceAccess;
 import rocvet.facts.Driver;
 import rocvet.facts.Facts;
@@ -30,6 +35,7 @@ import rocvet.facts.PythonEnvironment;
 import rocvet.facts.RocmStack;
 import rocvet.facts.Torch;
 import rocvet.findings.Finding;
+import rocvet.findings.Severity;
 import rocvet.runtime.Device;
 import rocvet.snapshot.Difference.Topic;
 import rocvet.text.Shell;
@@ -57,7 +63,7 @@ public final class ComparedFacts {
   /** By subject. */
   static Map<String, ComparedFact> of(Snapshot snapshot) {
     ComparedFacts all = new ComparedFacts(snapshot);
-    Diagnosis diagnosis = snapshot.diagnose(IgnoredCauses.NOTHING);
+    Diagnosis diagnosis = snapshot.diagnose(IgnoredCauses.NOTHING, Scope.MACHINE);
     all.findings(diagnosis);
     Optional.ofNullable(snapshot.tested()).ifPresent(all::tested);
     all.gpus(diagnosis);
@@ -81,6 +87,7 @@ public final class ComparedFacts {
 
   /** The place for a new fact, since one row here serves both diff and {@code check -v}. */
   private void details() {
+    perGpu(Topic.GPUS, "power limit", this::loweredCap);
     facts
         .stack()
         .ifPresent(
@@ -94,9 +101,37 @@ public final class ComparedFacts {
   private void findings(Diagnosis diagnosis) {
     add(Topic.FINDINGS, "verdict", diagnosis.verdict());
     for (Finding finding : diagnosis.findings()) {
+      if (Catalog.of(finding).has(Trait.HEALTH)) {
+        health(finding);
+        continue;
+      }
       String subject = finding.id() + (finding.pkg() == null ? "" : " in " + finding.pkg());
       byName.putIfAbsent(subject, outcome(finding.severity(), finding.summary()));
     }
+  }
+
+  /** Which card is sick is compared, and not its readings. A note comes and goes with the load. */
+  private void health(Finding finding) {
+    if (finding.severity() != Severity.NOTE) {
+      String cards = finding.gpus().isEmpty() ? "the bus" : Words.gpus(finding.gpus());
+      byName.put(
+          finding.id() + (byName.containsKey(finding.id()) ? " on " + cards : ""),
+          new ComparedFact(
+              Topic.FINDINGS,
+              finding.severity() + ": " + finding.summary(),
+              finding.severity() + " on " + cards));
+    }
+  }
+
+  /** A Radeon's is left out, since it is unknown whenever the card sleeps. */
+  private @Nullable String loweredCap(Gpu gpu) {
+    Readings readings =
+        facts.hardware().health().of(gpu).map(CardHealth::readings).orElse(Readings.UNKNOWN);
+    Integer cap = readings.capWatts();
+    Integer usual = readings.defaultCapWatts();
+    return gpu.isInstinct() && cap != null && usual != null && cap < usual
+        ? "lowered to " + cap + " W"
+        : null;
   }
 
   private void tested(TestRecord tested) {

@@ -22,6 +22,7 @@ import rocvet.facts.DeviceAccess;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Gpu;
 import rocvet.facts.Hardware;
+import rocvet.facts.Health;
 import rocvet.facts.PciAddress;
 
 /** The keys for the GPUs and their device files. */
@@ -89,7 +90,8 @@ final class DeviceCodecs {
                   f.need("kfd", FLAG, Hardware::kfd),
                   f.need("cards_known", FLAG, Hardware::cardsKnown),
                   f.need("nodes_known", FLAG, Hardware::nodesKnown),
-                  f.or("nvidia", FLAG, Hardware::nvidia, false)));
+                  f.or("nvidia", FLAG, Hardware::nvidia, false),
+                  f.added("health", HealthCodecs.HEALTH, Hardware::health, Health.UNKNOWN)));
 
   private static final Codec<String> ACCOUNT =
       TERM.where(name -> !name.startsWith("-")).redactedBy(ValueRewriter::account);

@@ -5,7 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.diagnosis.Scope;
 import rocvet.facts.Facts;
+import rocvet.facts.Gap;
 import rocvet.facts.Inventory;
 import rocvet.facts.TargetId;
 import rocvet.host.Host;
@@ -61,15 +63,33 @@ public record Snapshot(
     return new Snapshot(facts, node, redacted, home, writer, inventory, other, aliases);
   }
 
+  /** With only what {@code rocvet health} reads. */
+  public Snapshot ofNodeAlone() {
+    if (facts.hardware().health().nodeAlone()) {
+      return this;
+    }
+    List<Gap> gaps =
+        facts.gaps().stream()
+            .filter(gap -> gap.source() != null && gap.source().matches("/(sys|dev)(/.*)?"))
+            .toList();
+    Facts alone =
+        Facts.ofNode(facts.platform(), facts.driver(), facts.hardware(), facts.access(), gaps);
+    return new Snapshot(alone, node, redacted, home, writer, Inventory.UNKNOWN, null, aliases);
+  }
+
   /** To be judged for these GPUs, in place of the machine's own. */
   public Snapshot assuming(List<TargetId> gpus) {
     return with(facts.assuming(gpus));
   }
 
   /**
-   * Without the test or the build tools if the other has none, since not asking is no difference.
+   * Without the test, the build tools or Python if the other has none, since not asking is no
+   * difference.
    */
   public Snapshot askedAsMuchAs(Snapshot other) {
+    if (other.facts.hardware().health().nodeAlone()) {
+      return ofNodeAlone();
+    }
     Facts common =
         other.facts.build().tools() == null
             ? facts.with(facts.build().withoutTools(), facts.gaps())
@@ -93,8 +113,12 @@ public record Snapshot(
 
   /** What this rocvet's causes make of it. */
   public Diagnosis diagnose(IgnoredCauses ignored) {
+    return diagnose(ignored, Scope.TORCH);
+  }
+
+  public Diagnosis diagnose(IgnoredCauses ignored, Scope scope) {
     try {
-      return Diagnosis.of(facts, ignored);
+      return Diagnosis.of(facts, ignored, scope);
     } catch (RuntimeException e) {
       // Each value was checked as it was read, but values that no one machine has together were
       // not.

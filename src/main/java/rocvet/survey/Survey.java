@@ -34,6 +34,7 @@ import rocvet.survey.build.BuildToolsReader;
 import rocvet.survey.build.DeadPathsReader;
 import rocvet.survey.build.SonameLinksReader;
 import rocvet.survey.files.Gaps;
+import rocvet.survey.health.HealthReader;
 import rocvet.survey.python.PathEncoding;
 import rocvet.survey.python.PythonChoice;
 import rocvet.survey.python.PythonChoice.Trust;
@@ -195,7 +196,7 @@ public final class Survey {
             found -> {
               Hardware hardware = HardwareReader.read(host, found);
               return new Devices(
-                  hardware,
+                  request.assumed().isEmpty() ? HealthReader.read(host, hardware) : hardware,
                   AccessReader.read(
                       host, hardware, program == null ? AccessReader.SELF : program.folder()));
             });

@@ -64,7 +64,10 @@ final class CheckFindingsReview {
 
   private boolean isRefuted(Finding finding) {
     List<StepResult> tests = steps.stream().filter(step -> tests(step, finding)).toList();
-    return finding.isError() && !tests.isEmpty() && tests.stream().allMatch(StepResult::passed);
+    return finding.isError()
+        && !Catalog.of(finding).has(Trait.HEALTH)
+        && !tests.isEmpty()
+        && tests.stream().allMatch(StepResult::passed);
   }
 
   private boolean tests(StepResult step, Finding finding) {

@@ -148,6 +148,7 @@ final class FailureClassifier {
     if (kind.countsGpus()) {
       return area == Area.DRIVER
           || (area == Area.GPU
+              && (!cause.has(Trait.HEALTH) || cause.has(Trait.HIDES_THE_GPU))
               && !Set.of(Catalog.IGPU_SELECTED, Catalog.APU_MEMORY_LIMIT).contains(cause))
           || cause.has(Trait.STOPS_THE_RUNTIME)
           || (kind == StepKind.TORCH_DEVICES && cause.has(Trait.NOT_ROCM));

@@ -42,6 +42,7 @@ class ExpectedOutputTest {
               FixCases.ALL,
               InstallCases.ALL,
               GpuCases.ALL,
+              HealthCases.ALL,
               LibraryCases.ALL,
               ScanCases.ALL,
               SnapshotCases.ALL)

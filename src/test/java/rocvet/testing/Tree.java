@@ -62,6 +62,12 @@ public final class Tree {
     return this;
   }
 
+  public Tree move(String from, String to) {
+    folder(Path.of(to).getParent().toString());
+    unchecked(() -> Files.move(at(from), at(to)));
+    return this;
+  }
+
   public Tree remove(String path) {
     delete(at(path));
     return this;

@@ -31,6 +31,7 @@ final class ExplainJson {
   static void finding(Json json, Explained explained) {
     FindingsJson.finding(json, explained.finding());
     json.put("line", explained.quote().line())
+        .put("time", explained.quote().time())
         .put("status", explained.status())
         .put("unconfirmed_because", explained.doubt().orElse(null));
   }

@@ -109,6 +109,7 @@ final class ExplainText {
       screen.end();
     }
     started = true;
-    screen.bold(label + " " + quote.line() + ":").line(" " + quote.text());
+    String when = quote.time() == null ? "" : " (" + quote.time() + ")";
+    screen.bold(label + " " + quote.line() + when + ":").line(" " + quote.text());
   }
 }

@@ -28,15 +28,21 @@ import rocvet.text.Words;
 record Fleet(List<NodeGroup> groups, List<NodeAnswer.None> unreachable) {
   private static final int MOST_NAMED = 5;
 
-  static Fleet ofSlurm(Host host, Slurm.Request request, IgnoredCauses ignored, Progress progress) {
-    NodeGrouper grouper = new NodeGrouper(progress);
+  static Fleet ofSlurm(
+      Host host,
+      Slurm.Request request,
+      IgnoredCauses ignored,
+      Progress progress,
+      boolean nodesAlone) {
+    NodeGrouper grouper = new NodeGrouper(progress, nodesAlone);
     Slurm.ask(host, request, progress, grouper::add);
     return grouper.finish(ignored, node -> node);
   }
 
   /** From files that hold a snapshot each, and folders of such files. */
-  static Fleet ofFiles(Host host, List<String> paths, IgnoredCauses ignored, Progress progress) {
-    NodeGrouper grouper = new NodeGrouper(progress);
+  static Fleet ofFiles(
+      Host host, List<String> paths, IgnoredCauses ignored, Progress progress, boolean nodesAlone) {
+    NodeGrouper grouper = new NodeGrouper(progress, nodesAlone);
     List<String> all = SnapshotFiles.list(host, paths);
     Set<String> named = Set.copyOf(paths);
     List<String> files = new ArrayList<>(all);

@@ -48,6 +48,7 @@ public final class FleetCommand extends Command {
             + " which may end in a wrapper such as `apptainer exec image.sif`.",
         "--slurm");
     options.python();
+    options.flag("Judge each node alone, as `rocvet health` does. It needs no Python.", "--health");
     options.flag("Run kernels on each node too, as `rocvet test` does.", "--test");
     options.valued(
         "--timeout",
@@ -103,9 +104,14 @@ public final class FleetCommand extends Command {
   private static Fleet gather(Invocation call) {
     IgnoredCauses ignored = call.ignored();
     List<String> words = call.parameters();
+    boolean health = call.has("--health");
+    if (health) {
+      call.refuse(
+          List.of("--python", "--test"), "cannot be used with --health, which leaves Python out");
+    }
     try (Progress progress = new Progress(call.terminal())) {
       if (call.has("--slurm")) {
-        return Fleet.ofSlurm(call.host(), request(call), ignored, progress);
+        return Fleet.ofSlurm(call.host(), request(call), ignored, progress, health);
       }
       if (words.isEmpty()) {
         throw new BadInputException(
@@ -114,7 +120,7 @@ public final class FleetCommand extends Command {
       call.refuse(
           List.of("--python", "--test", "--timeout"),
           "needs --slurm: these snapshots are already taken");
-      return Fleet.ofFiles(call.host(), words, ignored, progress);
+      return Fleet.ofFiles(call.host(), words, ignored, progress, health);
     }
   }
 
@@ -129,7 +135,11 @@ public final class FleetCommand extends Command {
           "--slurm takes no FILE, and srun's options go after --: " + words.getFirst());
     }
     boolean test = call.has("--test");
-    List<String> command = new ArrayList<>(List.of("report", "--format", "json", "--no-redact"));
+    List<String> command =
+        new ArrayList<>(
+            call.has("--health")
+                ? List.of("health", "--format", "snapshot")
+                : List.of("report", "--format", "json", "--no-redact"));
     // A node may lack the working folder. A path that is not here may be in the wrapper's image.
     call.value("--python")
         .map(

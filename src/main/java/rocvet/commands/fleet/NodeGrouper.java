@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,11 +20,14 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
 import rocvet.commands.fleet.slurm.HostList;
 import rocvet.commands.fleet.slurm.NodeAnswer;
 import rocvet.commands.fleet.slurm.Progress;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
+import rocvet.facts.Hardware;
+import rocvet.facts.Health.Expected;
 import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
 import rocvet.snapshot.Difference;
@@ -40,18 +44,25 @@ import rocvet.text.Words;
  */
 final class NodeGrouper {
   private final Progress progress;
-  private final Map<String, AlikeNodes> byKey = new HashMap<>();
+  private final boolean nodesAlone;
+  private final Map<Kind, AlikeNodes> byKind = new HashMap<>();
   private final List<NodeAnswer.None> unreachable = new ArrayList<>();
 
-  NodeGrouper(Progress progress) {
+  /** With nodesAlone, what the snapshots say of Python is left out. */
+  NodeGrouper(Progress progress, boolean nodesAlone) {
     this.progress = progress;
+    this.nodesAlone = nodesAlone;
   }
 
+  /** Nodes that are alike stay apart by their server model, until the cards have been counted. */
+  private record Kind(String key, CardCensus.Entry census) {}
+
   /** The sample is that of the first node by name, so that the order of arrival changes nothing. */
-  private static final class AlikeNodes {
+  private final class AlikeNodes {
     final List<String> nodes = new ArrayList<>();
     String sampled = "";
     byte[] sample = new byte[0];
+    @Nullable Expected expected;
 
     void add(NodeAnswer.Printed answer) {
       if (nodes.isEmpty() || HostList.ORDER.compare(answer.node(), sampled) < 0) {
@@ -61,9 +72,19 @@ final class NodeGrouper {
       nodes.add(answer.node());
     }
 
+    AlikeNodes join(AlikeNodes other) {
+      if (HostList.ORDER.compare(other.sampled, sampled) < 0) {
+        sampled = other.sampled;
+        sample = other.sample;
+      }
+      nodes.addAll(other.nodes);
+      return this;
+    }
+
     Snapshot snapshot() {
       try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(sample))) {
-        return Snapshots.parse(in.readAllBytes());
+        Snapshot snapshot = parse(in.readAllBytes());
+        return expected == null ? snapshot : expecting(snapshot, expected);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -98,7 +119,7 @@ final class NodeGrouper {
   /** The result, with each node under the name that the function gives it. */
   Fleet finish(IgnoredCauses ignored, UnaryOperator<String> naming) {
     Map<AlikeNodes, NodeVerdict> verdicts = new HashMap<>();
-    byKey.values().forEach(each -> verdicts.put(each, NodeVerdict.of(each.snapshot(), ignored)));
+    counted().forEach(each -> verdicts.put(each, NodeVerdict.of(each.snapshot(), ignored)));
     // Among the largest, a sound group is the better measure of the others.
     Comparator<Map.Entry<AlikeNodes, NodeVerdict>> best =
         Comparator.<Map.Entry<AlikeNodes, NodeVerdict>>comparingInt(e -> -e.getKey().nodes.size())
@@ -123,10 +144,41 @@ final class NodeGrouper {
             .toList());
   }
 
+  /** The groups, of which those with fewer cards than their peers know so. */
+  private Collection<AlikeNodes> counted() {
+    CardCensus census = new CardCensus();
+    byKind.forEach((kind, alike) -> census.add(kind.census(), alike.nodes.size()));
+    Map<String, AlikeNodes> groups = new HashMap<>();
+    byKind.forEach(
+        (kind, alike) -> {
+          alike.expected = census.shortOf(kind.census()).orElse(null);
+          String lack = alike.expected == null ? "" : " " + alike.expected + kind.census().server();
+          groups.merge(kind.key() + lack, alike, AlikeNodes::join);
+        });
+    return groups.values();
+  }
+
+  /** A number that the user gave on the node, and that it falls short of, stands. */
+  private static Snapshot expecting(Snapshot snapshot, Expected expected) {
+    Hardware hardware = snapshot.facts().hardware();
+    Expected own = hardware.health().expected();
+    return own != null && own.cards() > hardware.cards().size()
+        ? snapshot
+        : snapshot.with(
+            snapshot.facts().with(hardware.with(hardware.health().expecting(expected))));
+  }
+
+  private Snapshot parse(byte[] bytes) {
+    Snapshot snapshot = Snapshots.parse(bytes);
+    return nodesAlone ? snapshot.ofNodeAlone() : snapshot;
+  }
+
   private Optional<Snapshot> fold(NodeAnswer.Printed answer) {
     try {
-      Snapshot snapshot = Snapshots.parse(answer.output());
-      byKey.computeIfAbsent(Differences.key(snapshot), _ -> new AlikeNodes()).add(answer);
+      Snapshot snapshot = parse(answer.output());
+      Kind kind =
+          new Kind(Differences.key(snapshot), CardCensus.Entry.of(snapshot.facts().hardware()));
+      byKind.computeIfAbsent(kind, _ -> new AlikeNodes()).add(answer);
       return Optional.of(snapshot);
     } catch (BadInputException e) {
       return refuse(answer.node(), String.valueOf(e.getMessage()));

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.diagnosis.Scope;
 import rocvet.facts.Gap;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -16,7 +17,7 @@ import rocvet.snapshot.TestRecord;
 record NodeVerdict(Verdict verdict, List<Finding> findings, List<Gap> unknown) {
 
   static NodeVerdict of(Snapshot snapshot, IgnoredCauses ignored) {
-    Diagnosis diagnosis = snapshot.diagnose(ignored);
+    Diagnosis diagnosis = snapshot.diagnose(ignored, Scope.MACHINE);
     TestRecord tested = snapshot.tested();
     if (tested == null) {
       return new NodeVerdict(diagnosis.verdict(), diagnosis.findings(), diagnosis.unknown());

@@ -21,6 +21,14 @@ final class GpusJson {
               .put("asleep", status.asleep())
               .put("busy_percent", status.busyPercent())
               .put("temperature_celsius", status.celsius())
+              .objects(
+                  "past_limit",
+                  status.pastLimit(),
+                  (inner, sensor) ->
+                      inner
+                          .put("sensor", sensor.sensor())
+                          .put("celsius", sensor.celsius())
+                          .put("limit_celsius", sensor.limit(status.device().gpu())))
               .put("power_watts", status.watts())
               .objects(
                   "processes",

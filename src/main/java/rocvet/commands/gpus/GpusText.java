@@ -30,6 +30,7 @@ final class GpusText {
     List<GpuStatus> ordered =
         statuses.stream().sorted(Comparator.comparingInt(GpusText::torchIndex)).toList();
     Style style = screen.style();
+    String degrees = style.unicode() ? "°C" : " C";
     Table<GpuStatus> table =
         new Table<>(ordered)
             .left(
@@ -42,13 +43,28 @@ final class GpusText {
             .right("", GpusText::memory)
             .right(
                 "Load", status -> status.asleep() ? "asleep" : reading(status.busyPercent(), "%"))
-            .right("Temp", status -> reading(status.celsius(), style.unicode() ? "°C" : " C"))
+            .right("Temp", status -> temperature(status, degrees))
             .right("Power", status -> reading(status.watts(), " W"));
     screen.bold(table.header() + "Processes").end();
     for (GpuStatus status : ordered) {
-      String line = (table.row(status) + remarks(status)).stripTrailing();
-      (status.hidden() == null ? screen.text(line) : screen.painted(Mark.NEUTRAL, line)).end();
+      String line = (table.row(status) + remarks(status, degrees)).stripTrailing();
+      if (!status.pastLimit().isEmpty()) {
+        screen.painted(Mark.DOUBTFUL, line).end();
+      } else {
+        (status.hidden() == null ? screen.text(line) : screen.painted(Mark.NEUTRAL, line)).end();
+      }
     }
+    if (statuses.stream().anyMatch(status -> !status.pastLimit().isEmpty())) {
+      screen.end();
+      screen.line("A GPU is too hot. To see whether that is a fault: rocvet health");
+    }
+  }
+
+  /** A sensor that is at its limit takes the place of the usual one, and is marked. */
+  private static String temperature(GpuStatus status, String degrees) {
+    return status.pastLimit().isEmpty()
+        ? reading(status.celsius(), degrees)
+        : status.pastLimit().getFirst().celsius() + degrees + "!";
   }
 
   private static int torchIndex(GpuStatus status) {
@@ -71,13 +87,22 @@ final class GpusText {
         : (used == null ? "?" : Words.gibibytes(used)) + " / " + Words.gibibytes(total) + " GiB";
   }
 
-  private static String remarks(GpuStatus status) {
+  private static String remarks(GpuStatus status, String degrees) {
+    Gpu gpu = status.device().gpu();
+    Stream<String> heat =
+        status.pastLimit().stream()
+            .limit(1)
+            .map(
+                sensor ->
+                    sensor.sensor() + " has reached its limit of " + sensor.limit(gpu) + degrees);
     Stream<String> processes =
         status.processes().stream()
             .sorted(Comparator.comparingLong(GpuProcess::bytes).reversed())
             .map(process -> describe(process, status.users().get(process.pid())));
     return Words.list(
-        Stream.concat(Stream.ofNullable(status.hidden()).map(why -> "(" + why + ")"), processes)
+        Stream.concat(
+                Stream.concat(Stream.ofNullable(status.hidden()), heat).map(why -> "(" + why + ")"),
+                processes)
             .toList());
   }
 

@@ -14,6 +14,7 @@ import rocvet.cli.Options;
 import rocvet.cli.OutputOption;
 import rocvet.cli.SnapshotOptions;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.diagnosis.Scope;
 import rocvet.host.IoErrors;
 import rocvet.host.OutputFiles;
 import rocvet.host.Permission;
@@ -113,7 +114,7 @@ public final class ReportCommand extends Command {
     }
     return new Report(
         redaction.snapshot(),
-        redaction.snapshot().diagnose(IgnoredCauses.NOTHING),
+        redaction.snapshot().diagnose(IgnoredCauses.NOTHING, Scope.MACHINE),
         trial.stream().map(redaction::text).toList());
   }
 

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import rocvet.facts.Gpu;
 import rocvet.facts.Variables;
@@ -15,7 +16,7 @@ import rocvet.text.BadInputException;
 import rocvet.text.Words;
 
 /** Leaves a command the least used of the GPUs that it would have had. */
-record GpuPicker(GpuMonitor monitor, LaunchPlan plan, String pythonOption) {
+record GpuPicker(GpuMonitor monitor, LaunchPlan plan, SickGpus sick, String pythonOption) {
 
   /** The findings are those that remain after the remedies. */
   void pick(GpuRequest wanted, List<Finding> findings, GpuLocks locks) {
@@ -37,6 +38,7 @@ record GpuPicker(GpuMonitor monitor, LaunchPlan plan, String pythonOption) {
     String reason = "least used: " + Words.list(picked.stream().map(this::describe).toList());
     plan.set(Variables.HIP_VISIBLE, places(picked), reason);
     plan.set(Variables.CUDA_VISIBLE, places(picked), "for programs that read this name");
+    sick.remark(plan, monitor.visible(), picked);
     if (!shared.isEmpty()) {
       plan.remark("no free GPU is left, so this run shares " + places(shared) + " with another");
     }
@@ -49,10 +51,8 @@ record GpuPicker(GpuMonitor monitor, LaunchPlan plan, String pythonOption) {
             .filter(Finding::isError)
             .flatMap(finding -> finding.gpus().stream())
             .collect(Collectors.toSet());
-    List<Device> sound =
-        visible.stream().filter(device -> !broken.contains(device.number())).toList();
-    // An error on every GPU favours none, and the command may not use the torch that was judged.
-    List<Device> usable = sound.isEmpty() ? visible : sound;
+    List<Device> usable =
+        without(without(visible, sick::hasError), device -> broken.contains(device.number()));
     if (usable.size() < wanted.count()) {
       throw new BadInputException(
           "--gpus "
@@ -69,6 +69,12 @@ record GpuPicker(GpuMonitor monitor, LaunchPlan plan, String pythonOption) {
               + "`");
     }
     return usable;
+  }
+
+  /** An error on every GPU favours none, and the command may not use the torch that was judged. */
+  private static List<Device> without(List<Device> devices, Predicate<Device> faulty) {
+    List<Device> sound = devices.stream().filter(faulty.negate()).toList();
+    return sound.isEmpty() ? devices : sound;
   }
 
   private List<Device> withRoom(List<Device> usable, GpuRequest wanted) {
@@ -91,13 +97,17 @@ record GpuPicker(GpuMonitor monitor, LaunchPlan plan, String pythonOption) {
     return roomy;
   }
 
-  /** An integrated GPU is idle because it is slow, so it comes after every card. */
+  /**
+   * An integrated GPU is idle because it is slow, so it comes after every card, even one with a
+   * warning.
+   */
   private List<Device> ranked(List<Device> devices) {
     Map<Device, Double> use =
         devices.stream().collect(Collectors.toMap(device -> device, device -> use(device.gpu())));
     return devices.stream()
         .sorted(
             Comparator.comparing((Device device) -> device.gpu().isIntegrated())
+                .thenComparing(sick::hasAny)
                 .thenComparingDouble(device -> use.getOrDefault(device, 0.0)))
         .toList();
   }

@@ -23,6 +23,7 @@ final class LaunchPlanner {
   private final Host host;
   private final LaunchPlan plan;
   private @Nullable Diagnosis diagnosis;
+  private SickGpus sick = SickGpus.NONE;
 
   /** If --python names a Jupyter kernel, its variables are judged, and so the command gets them. */
   LaunchPlanner(Host own, Optional<String> python) {
@@ -60,6 +61,7 @@ final class LaunchPlanner {
             : Optional.empty();
     boolean kept = noGpu.isPresent() || mistyped.isPresent();
     diagnosis = VariableRemedies.apply(plan, facts, kept ? GpuMasks.alsoIn(ignored) : ignored);
+    sick = SickGpus.of(diagnosis, ignored);
     if (noGpu.isPresent()) {
       // Any other of these could overrule it.
       GpuMasks.NAMES.forEach(plan::leave);
@@ -107,9 +109,16 @@ final class LaunchPlanner {
     GpuMonitor monitor =
         diagnosis == null ? GpuMonitor.of(host) : new GpuMonitor(host, diagnosis.facts());
     String python = diagnosis == null ? "" : CauseContext.of(diagnosis.facts()).pythonOption();
-    new GpuPicker(monitor, plan, python)
+    new GpuPicker(monitor, plan, sick, python)
         .pick(
             wanted, diagnosis == null ? List.of() : diagnosis.findings(), new GpuLocks(host, plan));
+  }
+
+  /** For a command that gets every visible GPU. */
+  void nameSickGpus() {
+    if (diagnosis != null) {
+      sick.remark(plan, List.of(), diagnosis.prediction().visible());
+    }
   }
 
   /** Puts the nvidia-smi stand-in on PATH. */

@@ -62,7 +62,7 @@ public final class RunCommand extends Command {
     if (call.has("--smi")) {
       launch.addStandIn();
     }
-    wanted.ifPresent(launch::pickGpus);
+    wanted.ifPresentOrElse(launch::pickGpus, launch::nameSickGpus);
 
     List<String> lines = launch.plan().lines();
     lines.forEach(call.terminal()::complain);

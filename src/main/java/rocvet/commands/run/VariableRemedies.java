@@ -40,7 +40,9 @@ final class VariableRemedies {
           facts.build().tools() != null
               && finding.remedy().actions().stream()
                   .anyMatch(Action.RedirectLibraries.class::isInstance);
-      if (finding.isError() && !redirected) {
+      // Whether a sick card matters is known only once the GPUs are picked.
+      boolean sick = Catalog.of(finding).has(Trait.HEALTH) && !Catalog.GPU_MISSING.is(finding);
+      if (finding.isError() && !redirected && !sick) {
         plan.remark(
             "not mended: "
                 + reason(finding)

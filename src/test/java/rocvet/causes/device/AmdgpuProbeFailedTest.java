@@ -2,14 +2,14 @@ package rocvet.causes.device;
 
 import static rocvet.diagnosis.Catalog.AMDGPU_PROBE_FAILED;
 import static rocvet.diagnosis.Catalog.DRIVER_NOT_LOADED;
-import static rocvet.testing.Card.MI210;
+import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Checked.assertThatCheck;
 
 import org.junit.jupiter.api.Test;
 import rocvet.testing.Machine;
 
 class AmdgpuProbeFailedTest {
-  private final Machine machine = Machine.with(MI210).rocmTorch();
+  private final Machine machine = Machine.with(RX_7900_XTX).rocmTorch();
 
   @Test
   void theModuleRunsAndHasLetGoOfTheCard() {
@@ -22,7 +22,7 @@ class AmdgpuProbeFailedTest {
 
   @Test
   void besideAGoodCardItIsAWarning() {
-    assertThatCheck(Machine.with(2, MI210).rocmTorch().withoutNode(1, null))
+    assertThatCheck(Machine.with(2, RX_7900_XTX).rocmTorch().withoutNode(1, null))
         .hasOnlyWarning(AMDGPU_PROBE_FAILED)
         .isAboutGpus(1);
   }

@@ -80,7 +80,7 @@ class DriverNotLoadedTest {
 
   @Test
   void aHalfInitialisedCardBesideAGoodOneIsAWarning() {
-    var two = Machine.with(2, MI210).rocmTorch().property(0, "drm_render_minor", 0);
+    var two = Machine.with(2, RX_7900_XTX).rocmTorch().property(0, "drm_render_minor", 0);
     assertThatCheck(two).hasOnlyWarning(DRIVER_NOT_LOADED).hasTorchIndexes(null, 0);
   }
 }

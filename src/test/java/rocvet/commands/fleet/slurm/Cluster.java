@@ -19,6 +19,11 @@ final class Cluster implements AutoCloseable {
   private final long insider;
 
   Cluster(Machine... nodes) throws IOException {
+    this(List.of(), nodes);
+  }
+
+  /** With more lines in slurm.conf. */
+  Cluster(List<String> settings, Machine... nodes) throws IOException {
     Stream.of("srun", "mungekey", "nsenter").forEach(Needs::program);
     Stream.of("slurmctld", "slurmd").forEach(name -> Needs.file(Path.of("/usr/sbin", name)));
     Needs.privileges();
@@ -26,6 +31,8 @@ final class Cluster implements AutoCloseable {
     // It ends with its standard input, so it does not outlive a test run that is killed.
     holder =
         new ProcessBuilder(
+                "env",
+                "ON_CLUSTER_CONF=" + String.join("\n", settings),
                 "scripts/on-cluster",
                 String.join(",", folders),
                 "sh",

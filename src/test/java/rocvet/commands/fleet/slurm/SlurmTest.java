@@ -70,7 +70,10 @@ class SlurmTest {
         """;
     var result = cluster.run(fleet, "--", "-N4", "--label", "-u", wrapper(noise)).finish();
     assertThat(result.out())
-        .contains("n[1-2,4]  3 nodes", "n3  1 node, unlike", "4 nodes: 3 are alike, 1 differs.")
+        .contains(
+            "n[1-2,4]  3 nodes",
+            "n3  1 node, unlike",
+            "4 nodes: 3 are alike, 1 differs, 1 has a warning.")
         .containsPattern("GPUs +1 x .*MI210.* instead of +2 x ");
     assertThat(result.status()).as(result.out()).isZero();
   }
