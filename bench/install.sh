@@ -9,7 +9,8 @@ struct dim3 { unsigned x, y, z; };
 extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long, void *);
 __attribute__((global)) void kernel() {}
 HIP
-clang-22 -x hip --offload-arch=gfx1100 -nogpuinc -nogpulib -fPIC -shared -no-hip-rt -o "$here/libtorch_hip.so" "$here/kernel.hip"
+clang-22 -x hip --offload-arch=gfx1100 -nogpuinc -nogpulib -fPIC -shared -no-hip-rt -o "$here/libtorch_hip.so" "$here/kernel.hip" \
+  -Wl,--defsym={hipLaunchKernel,__hipPopCallConfiguration,__hipRegisterFatBinary,__hipRegisterFunction,__hipUnregisterFatBinary}=0
 "$python" - "$here" <<'PYTHON'
 import base64
 import hashlib

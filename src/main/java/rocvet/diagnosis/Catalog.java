@@ -90,6 +90,7 @@ import rocvet.causes.loading.VllmPlatformUndetected;
 import rocvet.causes.wheel.CpuWheel;
 import rocvet.causes.wheel.CudaWheel;
 import rocvet.causes.wheel.EnvironmentMoved;
+import rocvet.causes.wheel.InstallUnfinished;
 import rocvet.causes.wheel.NoMatchingWheel;
 import rocvet.causes.wheel.RocmSdkWheelMismatch;
 import rocvet.causes.wheel.RuntimeTooOld;
@@ -143,6 +144,7 @@ public enum Catalog {
   GPU_MEMORY_HELD(GPU, new GpuMemoryHeld(), HEALTH, NEEDS_THE_GPU),
 
   // causes/wheel
+  INSTALL_UNFINISHED(TORCH, new InstallUnfinished()),
   NO_MATCHING_WHEEL(TORCH, new NoMatchingWheel()),
   TORCH_MISSING(TORCH, new TorchMissing()),
   CUDA_WHEEL(TORCH, new CudaWheel(), NOT_ROCM),

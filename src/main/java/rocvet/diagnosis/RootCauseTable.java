@@ -14,6 +14,7 @@ import static rocvet.diagnosis.Catalog.FUSED_ATTENTION_UNAVAILABLE;
 import static rocvet.diagnosis.Catalog.GPU_TOO_OLD;
 import static rocvet.diagnosis.Catalog.HIPBLASLT_KERNELS_MISSING;
 import static rocvet.diagnosis.Catalog.IGPU_SELECTED;
+import static rocvet.diagnosis.Catalog.INSTALL_UNFINISHED;
 import static rocvet.diagnosis.Catalog.MALFORMED_GFX_OVERRIDE;
 import static rocvet.diagnosis.Catalog.MIXED_ROCM_LIBRARIES;
 import static rocvet.diagnosis.Catalog.NEEDLESS_GFX_OVERRIDE;
@@ -57,6 +58,15 @@ final class RootCauseTable {
     explains(SECURE_BOOT_BLOCKS_DRIVER, DRIVER_NOT_LOADED);
     explains(DRIVER_NOT_LOADED, CONTAINER_NO_DEVICE);
     explains(MALFORMED_GFX_OVERRIDE, RUNTIME_TOO_OLD).addAll(Catalog.having(Trait.LACKS_KERNELS));
+    explains(
+            INSTALL_UNFINISHED,
+            NO_MATCHING_WHEEL,
+            TORCH_MISSING,
+            CUDA_WHEEL,
+            CPU_WHEEL,
+            ROCM_SDK_WHEEL_MISMATCH)
+        .addAll(Catalog.having(Trait.LACKS_KERNELS));
+    explains(INSTALL_UNFINISHED).addAll(Catalog.having(Trait.LOAD_FAILURE));
     explains(NO_MATCHING_WHEEL, TORCH_MISSING);
     explains(CUDA_WHEEL, TORCH_COMPANION_MISMATCH, ROCM_LIBRARY_MISSING)
         .addAll(Catalog.having(Trait.OWN_TO_A_PACKAGE));

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param conda the program that manages a conda environment; null for other kinds
  * @param lockFile a uv project's lock, to which {@code uv sync} would return; null if there is none
  * @param kernel null unless it is examined as a Jupyter kernel
+ * @param unfinishedInstall the folder of an install that was left half done; null if none was
  */
 public record PythonEnvironment(
     Path interpreter,
@@ -29,7 +30,8 @@ public record PythonEnvironment(
     boolean managed,
     @Nullable String conda,
     @Nullable Path lockFile,
-    @Nullable Kernel kernel) {
+    @Nullable Kernel kernel,
+    @Nullable Path unfinishedInstall) {
 
   /**
    * A Jupyter kernel.
@@ -59,6 +61,14 @@ public record PythonEnvironment(
   }
 
   PythonEnvironment asWritable() {
+    return with(true, unfinishedInstall);
+  }
+
+  PythonEnvironment withInstallFinished() {
+    return with(writable, null);
+  }
+
+  private PythonEnvironment with(boolean canWrite, @Nullable Path unfinished) {
     return new PythonEnvironment(
         interpreter,
         prefix,
@@ -67,10 +77,11 @@ public record PythonEnvironment(
         version,
         searchPath,
         site,
-        true,
+        canWrite,
         managed,
         conda,
         lockFile,
-        kernel);
+        kernel,
+        unfinished);
   }
 }

@@ -60,6 +60,12 @@ public record PythonSetup(
     return new PythonSetup(environment, Map.of(), null, true, List.of(), null);
   }
 
+  /** As the install that is under way sees it. */
+  public PythonSetup withInstallFinished() {
+    PythonEnvironment finished = environment == null ? null : environment.withInstallFinished();
+    return new PythonSetup(finished, packages, torch, torchAbsent, nearby, nativeCode);
+  }
+
   /** As whoever builds an image finds it, however the finished image is mounted. */
   public PythonSetup asWritable() {
     return new PythonSetup(

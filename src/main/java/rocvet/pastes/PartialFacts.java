@@ -129,6 +129,7 @@ final class PartialFacts {
         false,
         null,
         null,
+        null,
         null);
   }
 

@@ -74,7 +74,8 @@ final class PythonCodecs {
                   f.or("managed", FLAG, PythonEnvironment::managed, false),
                   f.orUnknown("conda", CONDA, PythonEnvironment::conda),
                   f.orUnknown("lock_file", FILE, PythonEnvironment::lockFile),
-                  f.added("kernel", KERNEL, PythonEnvironment::kernel)));
+                  f.added("kernel", KERNEL, PythonEnvironment::kernel),
+                  f.added("unfinished_install", PATH, PythonEnvironment::unfinishedInstall)));
 
   private static final Codec<PythonPackage> PACKAGE =
       record(

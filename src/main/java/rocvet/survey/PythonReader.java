@@ -25,6 +25,7 @@ import rocvet.survey.files.Gaps;
 import rocvet.survey.modules.NativeReader;
 import rocvet.survey.python.ContainerWrapper;
 import rocvet.survey.python.ImportContext;
+import rocvet.survey.python.InstallFolders;
 import rocvet.survey.python.NearbyEnvironments;
 import rocvet.survey.python.PackagesReader;
 import rocvet.survey.python.PythonChoice;
@@ -221,7 +222,10 @@ record PythonReader(Host host, Gaps gaps, boolean alone) {
             && host.exists(path.library().resolve("EXTERNALLY-MANAGED")),
         kind == Kind.CONDA ? condaProgram(prefix) : null,
         kind == Kind.UV && host.exists(lock) ? lock : null,
-        choice.notebook() == null ? null : choice.notebook().fact(host));
+        choice.notebook() == null ? null : choice.notebook().fact(host),
+        InstallFolders.unfinished(
+                host, InstallFolders.of(host, kind.isVirtual(), site, path.folders()))
+            .orElse(null));
   }
 
   /** The history names the program that made the environment. */

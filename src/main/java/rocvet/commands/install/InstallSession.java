@@ -31,7 +31,6 @@ import rocvet.output.FindingsText;
 import rocvet.output.Json;
 import rocvet.output.RepairText;
 import rocvet.output.Screen;
-import rocvet.repair.InstallFolder;
 import rocvet.repair.Journal;
 import rocvet.repair.Manifest;
 import rocvet.repair.Repair;
@@ -113,9 +112,7 @@ public final class InstallSession {
     PythonEnvironment environment = environment();
     NewVenv venv =
         request.venv() == null || isVenv(request.venv()) ? null : new NewVenv(host, request.venv());
-    if (venv == null
-        && InstallFolder.all(host, environment).stream()
-            .anyMatch(each -> each.hasManifest() && each.isUnfinished())) {
+    if (venv == null && environment.unfinishedInstall() != null) {
       throw Refusal.because(
           "An earlier install was left half done. Take that back first, and then run this again.",
           undo("install"));
@@ -380,8 +377,13 @@ public final class InstallSession {
     return agreed;
   }
 
+  /** The install that is under way is no fault to itself. */
   private Diagnosis check() {
-    diagnosis = Diagnosis.of(call.survey(subject), call.ignored());
+    Facts facts = call.survey(subject);
+    diagnosis =
+        Diagnosis.of(
+            facts.with(facts.variables(), facts.installs(), facts.python().withInstallFinished()),
+            call.ignored());
     return diagnosis;
   }
 
