@@ -6,6 +6,7 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
+import rocvet.cli.Command;
 
 /** rocvet(1), in roff. picocli's generator writes AsciiDoc, which would take Ruby to convert. */
 final class ManPage {
@@ -22,19 +23,9 @@ final class ManPage {
       .SH DESCRIPTION
       rocvet says whether PyTorch will work on an AMD GPU, and if not, why.
       With no command, it runs \\fBrocvet %s\\fR.
-      .SH COMMANDS
+      %s.SH COMMANDS
       %s.SH EXIT STATUS
-      A command that runs another program, or stands in for one, exits as that program does. Otherwise:
-      .TP
-      .B 0
-      No error was found.
-      .TP
-      .B 1
-      An error was found or, with \\fB\\-\\-strict\\fR, a warning.
-      .TP
-      .B 2
-      rocvet could not do the job.
-      .SH SEE ALSO
+      %s.SH SEE ALSO
       The manual is in \\fIshare/doc/rocvet\\fR, below the folder in which rocvet is installed.
       """;
 
@@ -44,7 +35,22 @@ final class ManPage {
     return PAGE.formatted(
         version,
         commands.getFirst().name(),
-        commands.stream().map(ManPage::section).collect(Collectors.joining()));
+        Overview.groups().stream().map(ManPage::group).collect(Collectors.joining()),
+        commands.stream().map(ManPage::section).collect(Collectors.joining()),
+        exitStatuses());
+  }
+
+  private static String group(Overview.Group group) {
+    List<String> names = group.commands().stream().map(Command::name).toList();
+    return ".TP\n" + lines(group.title()) + lines(String.join(", ", names));
+  }
+
+  private static String exitStatuses() {
+    StringBuilder text = new StringBuilder();
+    for (int status = 0; status < Overview.EXIT_STATUSES.size(); status++) {
+      text.append(".TP\n.B " + status + "\n").append(lines(Overview.EXIT_STATUSES.get(status)));
+    }
+    return text + ".PP\n" + lines(Overview.OTHER_STATUSES);
   }
 
   private static String section(CommandSpec command) {
@@ -77,7 +83,7 @@ final class ManPage {
   }
 
   /** The mark at the start of each line keeps a leading dot from being a request. */
-  private static String lines(String[] help) {
+  private static String lines(String... help) {
     return Manual.text(help)
         .lines()
         .map(line -> "\\&" + escape(line) + "\n")

@@ -15,7 +15,8 @@ final class Manual {
   public static void main(String[] arguments) throws IOException {
     Path share = Path.of(arguments[0]);
     List<CommandSpec> commands =
-        Commands.ALL.stream()
+        Overview.groups().stream()
+            .flatMap(group -> group.commands().stream())
             .map(Dispatcher::spec)
             .filter(command -> !command.usageMessage().hidden())
             .toList();

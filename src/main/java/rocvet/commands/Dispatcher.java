@@ -17,10 +17,9 @@ import rocvet.cli.Terminal;
 import rocvet.commands.run.RunCommand;
 import rocvet.commands.smi.SmiCommand;
 import rocvet.host.Host;
-import rocvet.output.Screen;
-import rocvet.output.Table;
 import rocvet.text.BadInputException;
 import rocvet.text.NotUtf8Exception;
+import rocvet.text.Typos;
 
 /** Parses a command line and runs its command. Only that command's options are built, for speed. */
 public final class Dispatcher {
@@ -47,9 +46,9 @@ public final class Dispatcher {
     } catch (ParameterException e) {
       terminal.complain(
           e.getMessage()
-              + "; see `rocvet "
-              + named.map(found -> found.name() + " ").orElse("")
-              + "--help`");
+              + Typos.didYouMean(
+                  Suggestions.arguments(e, rest, named.isEmpty()),
+                  "see `rocvet " + command.name() + " --help`"));
       status = command.failureStatus();
     } catch (RuntimeException | VirtualMachineError | LinkageError e) {
       terminal.reportBug(e, arguments.contains("--debug"));
@@ -111,19 +110,21 @@ public final class Dispatcher {
   private static int execute(
       Terminal terminal, Command command, boolean unnamed, List<String> arguments) {
     if (unnamed && !arguments.isEmpty() && !arguments.getFirst().startsWith("-")) {
+      String typed = arguments.getFirst();
       throw new BadInputException(
-          "no command is called '" + arguments.getFirst() + "'; see `rocvet --help`");
+          "no command is called '"
+              + typed
+              + "'"
+              + Typos.didYouMean(Suggestions.commands(typed), "see `rocvet --help`"));
     }
     CommandLine parser =
         new CommandLine(spec(command).name("rocvet" + (unnamed ? "" : " " + command.name())));
     ParseResult parsed = parser.parseArgs(arguments.toArray(String[]::new));
     if (parsed.isVersionHelpRequested()) {
       terminal.screen().line("rocvet " + Release.version());
+    } else if (parsed.isUsageHelpRequested() && unnamed) {
+      Overview.print(terminal.screen());
     } else if (parsed.isUsageHelpRequested()) {
-      if (unnamed) {
-        overview(terminal.screen());
-      }
-      parser.getCommandSpec().name("rocvet " + command.name());
       terminal.out().print(parser.getUsageMessage(CommandLine.Help.Ansi.OFF));
     } else {
       countParameters(parser);
@@ -164,14 +165,5 @@ public final class Dispatcher {
                 + given);
       }
     }
-  }
-
-  private static void overview(Screen screen) {
-    screen.line(
-        "rocvet makes PyTorch work on an AMD GPU. With no command, it runs `rocvet check`.");
-    screen.end();
-    Table<Command> table = new Table<>(Commands.ALL).left(Command::name);
-    Commands.ALL.forEach(command -> screen.line("  " + table.row(command) + command.summary()));
-    screen.end();
   }
 }

@@ -80,14 +80,25 @@ public final class Screen {
 
   /** Prose, wrapped where the terminal would otherwise cut a word. */
   public void paragraph(String indent, String text) {
+    wrap(indent, indent, text);
+  }
+
+  /** Prose after a label, with its further lines indented as far. */
+  public void item(String label, String text) {
+    wrap(label, " ".repeat(label.length()), text);
+  }
+
+  private void wrap(String first, String indent, String text) {
+    String start = first;
     String rest = text;
     int room = style.width() - indent.length();
     while (room > 20 && rest.length() > room && rest.lastIndexOf(' ', room) > 0) {
       int cut = rest.lastIndexOf(' ', room);
-      line(indent + rest.substring(0, cut));
+      line(start + rest.substring(0, cut));
+      start = indent;
       rest = rest.substring(cut + 1);
     }
-    line(indent + rest);
+    line(start + rest);
   }
 
   private Screen coded(String code, String text) {

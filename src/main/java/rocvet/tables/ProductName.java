@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rocvet.facts.GfxTarget;
+import rocvet.text.Typos;
 
 /** A name by which people know a GPU, such as MI250X or RX 6700 XT. */
 public record ProductName(String name, GfxTarget target) {
@@ -88,7 +89,7 @@ public record ProductName(String name, GfxTarget target) {
     return (typed.length() > 2 && own.startsWith(typed))
             || (own.length() > 4 && typed.contains(own))
         ? 0
-        : Spelling.distance(typed, own);
+        : Typos.distance(typed, own);
   }
 
   private int sharedStart(String typed) {

@@ -3,6 +3,7 @@ package rocvet.tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import rocvet.text.Typos;
 
 /** Tells a slip of the fingers from another variable's name. */
 final class Spelling {
@@ -33,7 +34,7 @@ final class Spelling {
     if (!digits(known).isEmpty() && !digits(name).equals(digits(known))) {
       return false;
     }
-    int edits = distance(name, known);
+    int edits = Typos.distance(name, known);
     return edits == 1
         || (edits == 2
             && known.length() >= LONG_NAME
@@ -48,7 +49,7 @@ final class Spelling {
   static boolean isSureSlipFor(String name, String known) {
     return Math.abs(name.length() - known.length()) <= 1
         && sharesAHalf(name, known)
-        && distance(name, known) == 1
+        && Typos.distance(name, known) == 1
         && (!name.startsWith(known) || isInflected(name, known))
         && digits(name).equals(digits(known))
         && changedWords(name, known).stream().allMatch(word -> word.known().length() >= LONG_WORD);
@@ -83,34 +84,9 @@ final class Spelling {
     List<Word> changed = new ArrayList<>();
     for (int i = 0; typed.length == right.length && i < right.length; i++) {
       if (!typed[i].equals(right[i])) {
-        changed.add(new Word(right[i], distance(typed[i], right[i])));
+        changed.add(new Word(right[i], Typos.distance(typed[i], right[i])));
       }
     }
     return changed;
-  }
-
-  /** Edits, counting two swapped neighbours as one. */
-  static int distance(String a, String b) {
-    if (Math.abs(a.length() - b.length()) > 2) {
-      return Integer.MAX_VALUE;
-    }
-    int[][] cost = new int[a.length() + 1][b.length() + 1];
-    for (int i = 0; i <= a.length(); i++) {
-      for (int j = 0; j <= b.length(); j++) {
-        if (i == 0 || j == 0) {
-          cost[i][j] = i + j;
-          continue;
-        }
-        int replace = cost[i - 1][j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-        cost[i][j] = Math.min(replace, Math.min(cost[i - 1][j], cost[i][j - 1]) + 1);
-        if (i > 1
-            && j > 1
-            && a.charAt(i - 1) == b.charAt(j - 2)
-            && a.charAt(i - 2) == b.charAt(j - 1)) {
-          cost[i][j] = Math.min(cost[i][j], cost[i - 2][j - 2] + 1);
-        }
-      }
-    }
-    return cost[a.length()][b.length()];
   }
 }

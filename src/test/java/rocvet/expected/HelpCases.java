@@ -7,7 +7,9 @@ final class HelpCases {
   static final List<Case> ALL =
       List.of(
           new Case("overview/help", t -> t.run("--help")),
-          new Case("overview/bad-input", t -> t.run("chekc", "--bogus", "libs", "diff a b c")),
+          new Case(
+              "overview/bad-input",
+              t -> t.run("chekc", "--bogus", "fix --dryrun", "libs", "diff a b c")),
           new Case("causes/text", t -> t.run("causes")),
           new Case(
               "causes/pages",
