@@ -25,8 +25,11 @@ unit:
 generate:
 	$(QUICK_TESTS) -Drocvet.update=true -Dgroups=generates
 
+# Only this target may take the JDK and Maven from the system's package manager.
 # Only one Maven runs at a time, since two can spoil each other's downloads.
 test:
+	scripts/find-maven --system >/dev/null
+	command -v python3 >/dev/null || scripts/test-deps
 	$(MAKE) --no-print-directory -j2 lint dist
 	scripts/mvn verify
 

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import rocvet_contents as contents
 from rocvet_contents import CHECKOUT, DOCS, File
+from rocvet_manual import without_relative_links
 from rocvet_platform import platform_tags
 
 STEM = f"rocvet-{contents.VERSION}"
@@ -43,6 +44,7 @@ def build_sdist(sdist_directory, config_settings=None) -> str:
 
 def metadata() -> bytes:
     readme = CHECKOUT / "README.md"
+    description = readme.read_text(encoding="utf-8") if readme.exists() else ""
     return (
         "Metadata-Version: 2.1\n"
         "Name: rocvet\n"
@@ -53,7 +55,8 @@ def metadata() -> bytes:
         "Classifier: Environment :: Console\n"
         "Classifier: Operating System :: POSIX :: Linux\n"
         "Description-Content-Type: text/markdown\n\n"
-    ).encode() + (readme.read_bytes() if readme.exists() else b"")
+        + without_relative_links(description)
+    ).encode()
 
 
 def write_wheel(folder: Path, prefix: dict[str, File]) -> str:

@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from rocvet_manual import manual
+
 CHECKOUT = Path(__file__).resolve().parent.parent
 MODULES = CHECKOUT / "target/image-build/modules"
 POM = ElementTree.parse(CHECKOUT / "pom.xml")
@@ -53,8 +55,8 @@ def build() -> dict[str, File]:
     with tempfile.TemporaryDirectory() as share:
         run("scripts/write-manual", share, VERSION)
         files.update(tree(Path(share), "share"))
-    files.update(tree(CHECKOUT / "docs", DOCS))
     files.update(tree(CHECKOUT / "recipes", "share/rocvet/recipes"))
+    files.update({f"{DOCS}/{name}": File(page) for name, page in manual(CHECKOUT / "docs").items()})
     files.update({f"{DOCS}/licenses/{name}": file for name, file in licences().items()})
     return files
 

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -23,6 +22,7 @@ import rocvet.commands.run.LaunchPlan;
 import rocvet.host.Host;
 import rocvet.testing.Card;
 import rocvet.testing.Cli;
+import rocvet.testing.Links;
 import rocvet.testing.Machine;
 
 /** Runs the examples of the help texts, the manual and the causes' pages. */
@@ -74,28 +74,7 @@ class ExamplesTest {
 
   @Test
   void relativeLinksResolve() throws IOException {
-    var broken = new ArrayList<String>();
-    for (var page : pages()) {
-      var links =
-          Pattern.compile("]\\((?!\\w+:)([^)#]*)(?:#([^)]*))?\\)").matcher(Files.readString(page));
-      while (links.find()) {
-        var target = links.group(1).isEmpty() ? page : page.resolveSibling(links.group(1));
-        if (!Files.exists(target)
-            || (links.group(2) != null && !anchors(target).contains(links.group(2)))) {
-          broken.add(page + ": " + links.group());
-        }
-      }
-    }
-    assertThat(broken).isEmpty();
-  }
-
-  private static List<String> anchors(Path page) throws IOException {
-    return Files.readAllLines(page).stream()
-        .filter(line -> line.startsWith("#"))
-        .map(
-            line ->
-                line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'))
-        .toList();
+    assertThat(Links.broken(pages())).isEmpty();
   }
 
   private static List<Path> pages() throws IOException {

@@ -62,7 +62,8 @@ class CheckoutTest {
     assertThat(result.out()).isEmpty();
     assertThat(result.err())
         .startsWith("rocvet: building needs a JDK 25")
-        .contains("without root:", "conda create", "JAVA_HOME");
+        .contains("Install micromamba")
+        .hasLineCount(1);
   }
 
   @Test

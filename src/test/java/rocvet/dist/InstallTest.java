@@ -34,7 +34,8 @@ class InstallTest {
     PIP,
     UV_TOOL,
     TARBALL,
-    PIP_FROM_GIT
+    PIP_FROM_GIT,
+    UV_TOOL_FROM_GIT
   }
 
   @BeforeAll
@@ -81,32 +82,79 @@ class InstallTest {
             user.run("tar", "-xzf", tarball);
             yield Path.of(tarball.toString().replace(".tar.gz", ""));
           }
-          case PIP_FROM_GIT -> fromGit();
+          case PIP_FROM_GIT -> pipFromGit();
+          case UV_TOOL_FROM_GIT -> uvFromGit();
         };
     rocvet = prefix.resolve("bin/rocvet");
   }
 
-  /** Whoever runs the tests builds it, since that takes their JDK and Maven's downloads. */
-  private static Path fromGit() throws IOException {
-    var git = Needs.program("git");
-    var checkout = Packages.copyOfCheckout(user.home.resolveSibling("checkout"));
-    Run.of(git, "init", "-q").in(checkout).bare().output();
-    Run.of(git, "add", ".").in(checkout).bare().output();
+  /** Whoever runs the tests builds it, since that takes their conda's and Maven's downloads. */
+  private static Path pipFromGit() throws IOException {
+    var url = committed(Packages.copyOfCheckout(user.home.resolveSibling("for-pip")));
+    var machine = new NoJava(user.home.resolveSibling("no-java"));
+    machine.program("micromamba", NoJava.atHome(Needs.program("micromamba")) + " \"$@\"");
+    var venv = user.venv("git");
+    machine
+        .run(
+            venv.resolve("bin/python"), "-m", "pip", "install", "--no-index", "--no-cache-dir", url)
+        .output();
+
+    assertThat(machine.cache.resolve("rocvet/build-tools/jdk-25/lib/jvm/release")).exists();
+    assertThat(machine.cache.resolve("rocvet/build-tools/maven/bin/mvn")).exists();
+    // What was installed must not lean on the JDK that built it.
+    Run.of("rm", "-rf", machine.cache).output();
+    return venv;
+  }
+
+  /** The repository holds the built image too, which saves a third build of it. */
+  private static Path uvFromGit() throws IOException {
+    var checkout = Packages.copyOfCheckout(user.home.resolveSibling("for-uv"));
+    var built = List.of("target/image", "target/image-build");
+    Run.of("cp", "-r", "--parents", built, checkout).output();
+    var folder = user.home.resolveSibling("uv");
+    Run.of(
+            Needs.environment("uv").resolve("bin/uv"),
+            "tool",
+            "install",
+            "--no-cache",
+            "--python",
+            User.PYTHON,
+            committed(checkout))
+        .env("UV_TOOL_DIR", folder.resolve("tools"))
+        .env("UV_TOOL_BIN_DIR", folder.resolve("bin"))
+        .output();
+    return folder;
+  }
+
+  /** Makes a repository of all that is in a folder, and returns its URL. */
+  private static String committed(Path folder) {
+    var git =
+        List.of(Needs.program("git"), "-C", folder, "-c", "core.compression=0", "-c", "gc.auto=0");
+    Run.of(git, "init", "-q").bare().output();
+    Run.of(git, "add", "--force", ".").bare().output();
     Run.of(git, "-c", "user.name=test", "-c", "user.email=", "commit", "-qm", "Test")
-        .in(checkout)
         .bare()
         .output();
-    var venv = user.venv("git");
-    Run.of(
-            venv.resolve("bin/python"),
-            "-m",
-            "pip",
-            "install",
-            "--no-index",
-            "--no-cache-dir",
-            "git+file://" + checkout)
-        .output();
-    return venv;
+    return "git+file://" + folder;
+  }
+
+  @Test
+  void fixesAnEnvironment() {
+    var venv = user.venvWithTorchFor("gfx1030", "to fix " + way);
+    user.run(rocvet, "fix", "--yes", "--gfx", "gfx1031", "--python", venv);
+
+    var script = "import os; print(os.environ['HSA_OVERRIDE_GFX_VERSION'])";
+    assertThat(user.run(venv.resolve("bin/python"), "-c", script)).isEqualTo("10.3.0\n");
+  }
+
+  /** Not as the user, to whom the tests' torch may be closed. */
+  @Test
+  void testsARealTorch() {
+    var command =
+        Run.of(
+            rocvet, "test", "--json", "--device", "cpu", "--python", Needs.environment("pip-cpu"));
+    var json = ParsedJson.parse(command.in(user.home).output());
+    assertThat(json.each("steps", "status")).contains("passed").doesNotContain("failed");
   }
 
   @Test

@@ -29,6 +29,7 @@ final class Packages {
             ".gitignore",
             ".mvn",
             "LICENSE",
+            "Makefile",
             "docs",
             "packaging",
             "pom.xml",

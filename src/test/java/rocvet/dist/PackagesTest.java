@@ -16,6 +16,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rocvet.testing.Gcc;
+import rocvet.testing.Links;
 import rocvet.testing.Needs;
 import rocvet.testing.Run;
 import rocvet.testing.Tree;
@@ -127,6 +128,25 @@ class PackagesTest {
   }
 
   @Test
+  void theManualHasNoDeadLinkAndNoPageForContributors() throws IOException {
+    var manual = prefix.resolve("share/doc/rocvet");
+    try (var files = Files.walk(manual)) {
+      var pages = files.filter(file -> file.toString().endsWith(".md")).toList();
+      assertThat(pages.stream().map(page -> manual.relativize(page).toString()))
+          .contains("install.md", "causes.md", "causes/cpu-wheel.md")
+          .doesNotContain("architecture.md", "CONTRIBUTING.md");
+      assertThat(Links.broken(pages)).isEmpty();
+      for (var page : pages) {
+        assertThat(page).content().doesNotContain("](../", "make generate", "ArchitectureTest");
+      }
+    }
+    assertThat(manual.resolve("causes.md")).content().contains("](causes/cpu-wheel.md)");
+    try (var wheel = new ZipFile(Packages.wheel().toFile())) {
+      assertThat(info(wheel, "METADATA")).noneMatch(line -> line.matches(".*]\\((?!https:|#).*"));
+    }
+  }
+
+  @Test
   void theScriptKeepsItsNameAndExplainsALostRuntime() throws IOException {
     var script =
         Files.copy(
@@ -154,11 +174,11 @@ class PackagesTest {
                 prefix.resolve("share/man/man1/rocvet.1"))
             .finish();
     assertThat(page.err()).isEmpty();
+    assertThat(page.out()).contains("Start here", "check, fix, test", "could not do the job");
     var commands =
         rocvet("--help")
             .lines()
-            .skip(2)
-            .takeWhile(line -> !line.isEmpty())
+            .filter(line -> line.matches("  [a-z]+  .*"))
             .map(line -> line.strip().split(" ")[0])
             .toList();
     assertThat(bash("")).contains("check", "causes").isEqualTo(commands);

@@ -95,6 +95,15 @@ final class User implements AutoCloseable {
     return home.resolve(name);
   }
 
+  /** Makes a venv with no pip and a torch for one target, and returns its folder. */
+  Path venvWithTorchFor(String target, String name) {
+    run(PYTHON, "-m", "venv", "--without-pip", name);
+    var site = run(name + "/bin/python", "-c", "import site; print(site.getsitepackages()[0])");
+    new StandInTorch(new Tree(Path.of("/")), site.strip()).wheel("2.8.0+rocm6.4", target);
+    own(home.resolve(name));
+    return home.resolve(name);
+  }
+
   /** The main job's arguments, for a GPU that their torch has no kernels for. */
   List<Object> check() {
     return List.of("check", "--json", "--gfx", "gfx90a", "--python", home.resolve("prøject"));
