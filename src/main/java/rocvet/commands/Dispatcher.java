@@ -9,6 +9,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
 import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
@@ -110,12 +111,7 @@ public final class Dispatcher {
   private static int execute(
       Terminal terminal, Command command, boolean unnamed, List<String> arguments) {
     if (unnamed && !arguments.isEmpty() && !arguments.getFirst().startsWith("-")) {
-      String typed = arguments.getFirst();
-      throw new BadInputException(
-          "no command is called '"
-              + typed
-              + "'"
-              + Typos.didYouMean(Suggestions.commands(typed), "see `rocvet --help`"));
+      throw noCommand(terminal.host(), arguments.getFirst());
     }
     CommandLine parser =
         new CommandLine(spec(command).name("rocvet" + (unnamed ? "" : " " + command.name())));
@@ -129,6 +125,12 @@ public final class Dispatcher {
     } else {
       countParameters(parser);
       Invocation call = new Invocation(parsed, terminal);
+      if (unnamed) {
+        requireCommandFirst(terminal.host(), call.parameters());
+      }
+      if (!(command instanceof RunCommand)) {
+        refuseLongDashes(terminal.host(), parser, call.parameters());
+      }
       // The words of run's command are not rocvet's to open.
       requireUtf8(
           terminal.host(),
@@ -136,6 +138,32 @@ public final class Dispatcher {
       return command.run(call);
     }
     return Command.OK;
+  }
+
+  private static BadInputException noCommand(Host host, String typed) {
+    List<String> guesses = Suggestions.commands(typed);
+    if (guesses.isEmpty() && host.exists(host.absolute(typed))) {
+      guesses = Suggestions.forFile(typed);
+    }
+    return new BadInputException(
+        "no command is called '" + typed + "'" + Typos.didYouMean(guesses, "see `rocvet --help`"));
+  }
+
+  /** In `rocvet --gfx gfx90a fix`, the last word would be taken for a script to check. */
+  private static void requireCommandFirst(Host host, List<String> parameters) {
+    List<String> guesses = Suggestions.commandFirst(parameters);
+    if (!guesses.isEmpty() && !host.isFile(host.absolute(parameters.getFirst()))) {
+      throw new BadInputException("the command must come first" + Typos.didYouMean(guesses, ""));
+    }
+  }
+
+  /** A blog or a word processor makes one long dash of an option's two, so it looks like a file. */
+  private static void refuseLongDashes(Host host, CommandLine parser, List<String> parameters) {
+    for (String word : parameters) {
+      if ((word.startsWith("–") || word.startsWith("—")) && !host.exists(host.absolute(word))) {
+        throw new UnmatchedArgumentException(parser, List.of(word));
+      }
+    }
   }
 
   private static void requireUtf8(Host host, List<String> words) {

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 import rocvet.cli.Command;
+import rocvet.text.Shell;
 import rocvet.text.Typos;
 
 /** Guesses what a command line that was refused was meant to be. A guess is never run. */
@@ -34,17 +35,25 @@ final class Suggestions {
     return guesses.stream().map(name -> "rocvet " + name).toList();
   }
 
+  /** For a file that stands where a command should. */
+  static List<String> forFile(String file) {
+    return List.of("rocvet check " + Shell.quote(file), "rocvet explain " + Shell.quote(file));
+  }
+
+  /** For a command's name after options. Those are not repeated, since a value can be secret. */
+  static List<String> commandFirst(List<String> words) {
+    return words.stream()
+        .filter(word -> names().anyMatch(word::equals))
+        .limit(1)
+        .map(name -> "rocvet " + name + " [OPTIONS]")
+        .toList();
+  }
+
   /** For a word that the parser did not take. Unnamed is for a line that starts with no command. */
   static List<String> arguments(ParameterException refusal, List<String> given, boolean unnamed) {
     if (!(refusal instanceof UnmatchedArgumentException unmatched)
         || unmatched.getUnmatched().isEmpty()) {
       return List.of();
-    }
-    for (String word : unmatched.getUnmatched()) {
-      if (unnamed && names().anyMatch(word::equals)) {
-        // The command must come first. Its options are not repeated, since a value can be secret.
-        return List.of("rocvet " + word + " [OPTIONS]");
-      }
     }
     String typed = whole(unmatched.getUnmatched().getFirst(), given).split("=", 2)[0];
     List<String> options =
@@ -54,7 +63,11 @@ final class Suggestions {
             .filter(name -> !name.equals(typed))
             .toList();
     List<String> near = Typos.nearest(typed, options);
-    return near.isEmpty() && unnamed ? commands(typed) : near;
+    if (!near.isEmpty() || !unnamed) {
+      return near;
+    }
+    List<String> late = commandFirst(given);
+    return late.isEmpty() ? commands(typed) : late;
   }
 
   /** The parser takes -verbose for -v and an unknown -erbose. */

@@ -51,7 +51,7 @@ class DispatcherTest {
     "--pyhton venv, `--python`",
     "check --pyton=venv, `--python`",
     "check -json, `--json`",
-    "check json, `--json`",
+    "envs json, `--json`",
     "check -verbose, `--verbose`",
     "check --verb, `--verbose`",
     "check \u2013strict, `--strict`",
@@ -68,9 +68,16 @@ class DispatcherTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"frobnicate", "list", "x", "check --frobnicate", "check -x", "check --no", "check -"})
+  @CsvSource({"frobnicate", "list", "x", "check --frobnicate", "check -x", "check --no", "envs -"})
   void aWordThatIsLikeNoneGetsNoGuess(String line) {
     assertThat(machine.run(line.split(" ")).err()).endsWith("--help`\n").doesNotContain("mean");
+  }
+
+  @Test
+  void aFileInPlaceOfACommandGetsTheCommandsThatReadOne() {
+    machine.file("/srv/my job.sh", "python train.py\n");
+    assertThat(machine.run("/srv/my job.sh").err())
+        .endsWith("`rocvet check '/srv/my job.sh'` or `rocvet explain '/srv/my job.sh'`?\n");
   }
 
   @Test
