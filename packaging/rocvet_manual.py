@@ -7,6 +7,7 @@ from pathlib import Path
 
 FOR_CONTRIBUTORS = ("architecture.md",)
 RESOURCES = "../src/main/resources/rocvet/"
+RECIPES = "../recipes"
 RELATIVE_LINK = re.compile(r"\[([^\[\]]*)\]\((?!\w+:|#)([^)#\s]+)(#[^)\s]*)?\)")
 COMMENT = re.compile(r"^<!--.*-->\n+", re.MULTILINE)
 
@@ -22,6 +23,8 @@ def manual(docs: Path) -> dict[str, bytes]:
             name = target[len(RESOURCES) :]
             files[name] = (docs / target).read_bytes()
             return f"[{text}]({name}{anchor})"
+        if target.startswith(RECIPES):
+            return f"[{text}](../../rocvet/recipes{target[len(RECIPES) :]}{anchor})"
         return link.group() if target in pages else text
 
     for page in pages:

@@ -154,7 +154,7 @@ class InstallTest {
         Run.of(
             rocvet, "test", "--json", "--device", "cpu", "--python", Needs.environment("pip-cpu"));
     var json = ParsedJson.parse(command.in(user.home).output());
-    assertThat(json.each("steps", "status")).contains("passed").doesNotContain("failed");
+    assertThat(json.each("steps", "result")).contains("pass").doesNotContain("fail");
   }
 
   @Test

@@ -34,6 +34,7 @@ final class Packages {
             "packaging",
             "pom.xml",
             "pyproject.toml",
+            "recipes",
             "rocvet",
             "scripts",
             "src");

@@ -137,7 +137,7 @@ class PackagesTest {
           .doesNotContain("architecture.md", "CONTRIBUTING.md");
       assertThat(Links.broken(pages)).isEmpty();
       for (var page : pages) {
-        assertThat(page).content().doesNotContain("](../", "make generate", "ArchitectureTest");
+        assertThat(page).content().doesNotContain("](../src", "make generate", "ArchitectureTest");
       }
     }
     assertThat(manual.resolve("causes.md")).content().contains("](causes/cpu-wheel.md)");
