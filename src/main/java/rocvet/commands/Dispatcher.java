@@ -9,7 +9,6 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.UnmatchedArgumentException;
 import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
@@ -161,7 +160,11 @@ public final class Dispatcher {
   private static void refuseLongDashes(Host host, CommandLine parser, List<String> parameters) {
     for (String word : parameters) {
       if ((word.startsWith("–") || word.startsWith("—")) && !host.exists(host.absolute(word))) {
-        throw new UnmatchedArgumentException(parser, List.of(word));
+        throw new BadInputException(
+            "'"
+                + word
+                + "' starts with a long dash"
+                + Typos.didYouMean(Suggestions.options(parser, word), "an option starts with --"));
       }
     }
   }

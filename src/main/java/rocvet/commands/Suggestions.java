@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 import rocvet.cli.Command;
@@ -55,19 +56,24 @@ final class Suggestions {
         || unmatched.getUnmatched().isEmpty()) {
       return List.of();
     }
-    String typed = whole(unmatched.getUnmatched().getFirst(), given).split("=", 2)[0];
-    List<String> options =
-        refusal.getCommandLine().getCommandSpec().options().stream()
-            .filter(option -> !option.hidden())
-            .flatMap(option -> Stream.of(option.names()))
-            .filter(name -> !name.equals(typed))
-            .toList();
-    List<String> near = Typos.nearest(typed, options);
+    String typed = whole(unmatched.getUnmatched().getFirst(), given);
+    List<String> near = options(refusal.getCommandLine(), typed);
     if (!near.isEmpty() || !unnamed) {
       return near;
     }
     List<String> late = commandFirst(given);
     return late.isEmpty() ? commands(typed) : late;
+  }
+
+  static List<String> options(CommandLine parser, String word) {
+    String typed = word.split("=", 2)[0];
+    return Typos.nearest(
+        typed,
+        parser.getCommandSpec().options().stream()
+            .filter(option -> !option.hidden())
+            .flatMap(option -> Stream.of(option.names()))
+            .filter(name -> !name.equals(typed))
+            .toList());
   }
 
   /** The parser takes -verbose for -v and an unknown -erbose. */
