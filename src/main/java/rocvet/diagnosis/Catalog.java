@@ -27,6 +27,7 @@ import static rocvet.findings.Area.TORCH;
 import static rocvet.findings.Area.WORKLOAD;
 
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -106,6 +107,7 @@ import rocvet.findings.Area;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 import rocvet.text.BadInputException;
+import rocvet.text.Typos;
 
 /**
  * Every cause, those nearest the root first: its area, the class that judges it, and its traits.
@@ -282,11 +284,16 @@ public enum Catalog {
 
   /** For an id that the user or a data file gave. */
   public static Catalog require(String id) {
-    return find(id)
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "no cause is called '" + id + "'; `rocvet causes` lists them"));
+    return find(id).orElseThrow(() -> unknown(id));
+  }
+
+  private static BadInputException unknown(String id) {
+    List<String> guesses = Typos.nearest(id, Stream.of(values()).map(Catalog::id).toList());
+    return new BadInputException(
+        "no cause is called '"
+            + id
+            + "'"
+            + Typos.didYouMean(guesses, "`rocvet causes` lists them"));
   }
 
   public static Catalog of(Finding finding) {

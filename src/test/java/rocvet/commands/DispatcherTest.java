@@ -58,6 +58,11 @@ class DispatcherTest {
     "fix --dryrun, `--dry-run`",
     "fix --dry_run, `--dry-run`",
     "fix --y, `-y`",
+    "causes torch-kernel-missing, `torch-kernels-missing`",
+    "causes CPU_WHEEL, `cpu-wheel`",
+    "causes libstdcxx, `old-libstdcxx`",
+    "check --ignore cuda-whel:torch, `cuda-wheel`",
+    "fix igpu, `igpu-selected`",
     "run --gpu 1 -- true, `--gpus`"
   })
   void aSlipGetsItsLikelyMeaningAndRunsNothing(String line, String guess) {
