@@ -35,7 +35,7 @@ public final class UpstreamIndexes {
         "2.14.1",
         cuda,
         "triton==3.8.0",
-        "typing-extensions",
+        "typing_extensions",
         "nvidia-cudnn-cu13; platform_system == 'Linux'");
     indexes.add(PYPI, "nvidia-cudnn-cu13", "9.1", nvidia("cudnn"), "nvidia-cublas");
     indexes.add(PYPI, "nvidia-cublas", "13.1", nvidia("cublas"));
