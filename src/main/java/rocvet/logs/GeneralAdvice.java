@@ -119,15 +119,8 @@ final class GeneralAdvice {
 
   /** The first whose blanks can all be filled. A test holds that the last has none. */
   private Remedy remedy(Catalog cause, CausePage page, Map<String, String> known) {
-    if (log.windows() && page.windowsRemedies().isEmpty()) {
-      return Remedy.of(
-          "The report is from Windows, but this fault belongs to Linux, as in a container or under"
-              + " WSL. Fix it there; the page of "
-              + cause
-              + " says how.");
-    }
     Remedy remedy =
-        (log.windows() ? page.windowsRemedies() : page.generalRemedies())
+        (log.windows() ? Windows.remedies(cause) : page.generalRemedies())
             .stream()
                 .filter(
                     each ->

@@ -29,11 +29,11 @@ final class LastError {
   /** Failures that do not call themselves errors. */
   private static final Pattern FAILURE =
       Pattern.compile(
-          "Assertion .*failed|Check failed: |terminate called|panicked at|^panic: |Unhandled"
-              + " exception|No module named|: Permission denied|: No such file or directory|:"
-              + " cannot execute|\\d: \\S+: not found$|is not recognized as|undefined"
-              + " (?:symbol|reference)|double free|(?:free|malloc|munmap_chunk)\\(\\): |stack"
-              + " smashing|Out of memory: Kill|Kernel panic|BUG: ");
+          "aborting with error|Assertion .*failed|Check failed: |terminate called|panicked"
+              + " at|^panic: |Unhandled exception|No module named|: Permission denied|: No such"
+              + " file or directory|: cannot execute|\\d: \\S+: not found$|is not recognized"
+              + " as|undefined (?:symbol|reference)|double free|(?:free|malloc|munmap_chunk)\\(\\):"
+              + " |stack smashing|Out of memory: Kill|Kernel panic|BUG: ");
 
   private static final Pattern CRASH =
       Pattern.compile(
@@ -98,13 +98,17 @@ final class LastError {
    * Returns whether the line states an error in so many words.
    *
    * @param soft whether it was logged as a warning or less
+   * @param known whether it holds the message of a known failure, which need not call itself one
    */
-  boolean read(JoinedLine message, LogLine line, boolean soft) {
+  boolean read(JoinedLine message, LogLine line, boolean soft, boolean known) {
     String text = line.text();
     if (text.startsWith("File \"")) {
       return false;
     }
     Line found = classify(message, text, soft);
+    if (known && (found == null || found.kind() == Kind.LEVEL)) {
+      found = new Line(message, 0, text.length(), Kind.ERROR);
+    }
     inTraceback = found == null && (inTraceback || text.startsWith("Traceback ("));
     if (found == null) {
       return false;
@@ -166,6 +170,9 @@ final class LastError {
   private static Kind weigh(Line found, LogLine line) {
     String text = line.text();
     boolean opens = text.lastIndexOf(' ', found.start() - 1) < 0 && found.kind() != Kind.LEVEL;
+    if (text.startsWith("# ") || (found.start() == 0 && PROSE.matcher(text).lookingAt())) {
+      return Kind.MENTION;
+    }
     boolean announces = text.endsWith(" error:") || text.endsWith("?");
     if (!opens
         && (line.prose() || announces || PROSE.matcher(text).region(0, found.start()).find())) {
@@ -177,6 +184,14 @@ final class LastError {
     return found.kind() == Kind.EXCEPTION && ENDING.matcher(text).find()
         ? Kind.ENDING
         : found.kind();
+  }
+
+  /** A library says why it aborts, and Python then adds only that it did. */
+  private boolean isAbortAfterError(Line next, long distance) {
+    return last != null
+        && last.kind() == Kind.ERROR
+        && distance < EXCEPTION_REACH
+        && next.message().text().contains("Python error: Aborted");
   }
 
   private boolean replaces(Line next) {
@@ -192,7 +207,7 @@ final class LastError {
       // An exception's own text may run on for some lines and speak of an error again.
       case LEVEL -> !runsOn && !crashed;
       case ERROR -> !runsOn;
-      case CRASH -> !runsOn && !crashed;
+      case CRASH -> !runsOn && !crashed && !isAbortAfterError(next, distance);
       case EXCEPTION -> true;
     };
   }

@@ -25,6 +25,18 @@ public record LogFacts(
     Map<String, String> variables,
     boolean windows) {
 
+  LogFacts onWindows() {
+    return new LogFacts(
+        targets,
+        byProduct,
+        torchVersion,
+        backend,
+        missingLibraries,
+        undefinedSymbols,
+        variables,
+        true);
+  }
+
   /** A symbol that nothing defined, as the log spells it, and the file that wants it. */
   public record WantedSymbol(String symbol, Optional<String> file) {}
 }

@@ -19,14 +19,16 @@ final class LogLines {
 
   private static final Pattern NEW_MESSAGE =
       Pattern.compile(
-          "File \"|Traceback \\(|[\\w.]*[a-zS](?:Error|Exception)(?::"
-              + " |\\([\"'])|(?:ERROR|WARNING|INFO|DEBUG)[: ].|CMake"
+          "File \"|Traceback \\(|[\\w.]*[a-zS](?:Error|Exception):"
+              + " |(?:ERROR|WARNING|INFO|DEBUG)[: ].|CMake"
               + " (?:Error|Warning)|MIOpen\\(HIP\\)|roc(?:BLAS|blaslt) error|-- |\\$ |Memory access"
               + " fault|HW Exception|\"?hipErrorNoBinary|terminate called");
+  private static final Pattern REPR = Pattern.compile("[\\w.]*[a-zS](?:Error|Exception)\\([\"']");
+  private static final Pattern BEFORE_REPR = Pattern.compile("\\bwith(?: \\w*)?$");
   private static final Pattern STATEMENT =
       Pattern.compile(
           "(?:[+-] ?)?raise [\\w.]+\\(|assert"
-              + " .*[,(=]|(?:warnings\\.|logg\\w+\\.)?(?:warn|warning|error|print)\\(|(?:if|elif|except|with)"
+              + " .*[,(=]|(?:warnings\\.|logg\\w+\\.)?(?:warn|warning|error|print)\\((?!ERREVENT)|(?:if|elif|except|with)"
               + " .*:$|[\\w.]+ = [\\w.]*[(\"']|return [\\w.]+\\(|f\"|echo"
               + " [\"']|TORCH_(?:CHECK|WARN)|\\d+ \\| (?!AMDSMI_STATUS)|(?:>>>|\\.\\.\\.)"
               + " (?!referenced)");
@@ -60,7 +62,7 @@ final class LogLines {
     for (int i = 0; i < rows.size(); i++) {
       Row row = rows.get(i);
       boolean answers = answersNo(rows, i);
-      boolean fresh = answers || (!row.piece() && NEW_MESSAGE.matcher(row.text()).lookingAt());
+      boolean fresh = answers || (!row.piece() && startsMessage(rows, i));
       if (!row.piece()) {
         boolean title = row.number() == 1 && rows.size() > 1 && rows.get(1).number() > 2;
         isQuoted = quoted.covers(row.number(), row.body(), row.text(), title || row.prose());
@@ -85,6 +87,14 @@ final class LogLines {
       inCmake |= row.text().startsWith("CMake Error") || row.text().startsWith("CMake Warning");
     }
     return lines;
+  }
+
+  /** A warning may quote the exception that it failed "with", and be wrapped just there. */
+  private static boolean startsMessage(List<Row> rows, int index) {
+    String text = rows.get(index).text();
+    return NEW_MESSAGE.matcher(text).lookingAt()
+        || (REPR.matcher(text).lookingAt()
+            && (index == 0 || !BEFORE_REPR.matcher(rows.get(index - 1).text()).find()));
   }
 
   /** Whether the row is Python's answer to the question above it. A warning may come between. */

@@ -38,6 +38,12 @@ public record LogReading(
     return new LogReading(empty, cutShort, onAmd, onAmd, harmless, lastError, facts, foreign);
   }
 
+  /** The reading of a log whose machine, described elsewhere, runs Windows. */
+  public LogReading fromWindows() {
+    return new LogReading(
+        empty, cutShort, all, onAmd, harmless, lastError, facts.onWindows(), foreign);
+  }
+
   /** Whether it is the likeliest cause of its line. */
   boolean leads(Candidate candidate) {
     return all().stream()

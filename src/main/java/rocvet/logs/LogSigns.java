@@ -12,6 +12,7 @@ import rocvet.facts.Variables;
 import rocvet.facts.Version;
 import rocvet.logs.SignatureMatches.Match;
 import rocvet.tables.Chip;
+import rocvet.tables.TorchBuild;
 
 /** What the conditions of signatures.txt may ask of a log. */
 final class LogSigns {
@@ -63,6 +64,16 @@ final class LogSigns {
     if (!named.isEmpty() && named.stream().allMatch(target -> Chip.isTooNewFor(target, rocm))) {
       signs.add("rocm-older-than-gpu");
     }
+    if (!named.isEmpty() && named.stream().allMatch(LogSigns::isLeftOut)) {
+      signs.add("target-left-out");
+    }
+  }
+
+  private static boolean isLeftOut(GfxTarget target) {
+    return Chip.of(target).isPresent()
+        && TorchBuild.ALL.stream()
+            .filter(build -> build.layout() != TorchBuild.Layout.AMD)
+            .noneMatch(build -> build.targets().contains(target));
   }
 
   private static void addVariables(Set<String> signs, Map<String, String> variables) {

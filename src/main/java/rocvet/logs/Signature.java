@@ -22,6 +22,16 @@ record Signature(
     List<MessagePattern> patterns,
     Optional<MessagePattern> predicate) {
 
+  /** Whether its line reports a failure, whatever else the log holds. */
+  boolean isSure() {
+    return kind == Kind.ROOT || kind == Kind.ERROR;
+  }
+
+  /** Whether a program prints it, as opposed to a person who tells what happened. */
+  boolean isPrinted() {
+    return !name.startsWith("said-");
+  }
+
   /** From ROOT to HINT, in the order in which they rank. */
   enum Kind {
     ROOT,

@@ -38,6 +38,7 @@ final class SignatureMatches {
   private final LogFactsReader facts = new LogFactsReader();
   private final Secrets secrets = new Secrets();
   private final LastError lastError = new LastError();
+  private boolean namesDrive;
 
   /**
    * A signature's first line.
@@ -60,6 +61,14 @@ final class SignatureMatches {
     WORKED_AROUND
   }
 
+  /** What the signatures made of a line. */
+  private enum Found {
+    NOTHING,
+    MILD,
+    FAILURE,
+    HARMLESS
+  }
+
   void read(List<LogLine> lines) {
     // The text that a signature has explained, which no later and more general one may match.
     BitSet claimed = new BitSet();
@@ -71,21 +80,23 @@ final class SignatureMatches {
         JoinedLine message = new JoinedLine(lines, i);
         boolean inherited = soft && line.continues();
         List<Choice> choices = table.choicesFor(message.text());
-        boolean excused = match(message, choices, claimed, inherited);
+        Found found = match(message, choices, claimed, inherited);
         soft = isSoft(line.text(), line.text().length(), inherited);
-        if (!excused && lastError.read(message, line, soft)) {
+        // A line that is known to be mild is no error of unknown wording.
+        if (found != Found.HARMLESS
+            && lastError.read(message, line, soft, found == Found.FAILURE)
+            && found != Found.MILD) {
           matchSubjects(message, choices);
         }
         facts.read(message);
+        namesDrive = namesDrive || Windows.namesDrive(line.text());
       }
       claimed = claimed.get(line.text().length(), Math.max(line.text().length(), claimed.length()));
     }
   }
 
-  /** Returns whether a harmless signature matched. */
-  private boolean match(
-      JoinedLine message, List<Choice> choices, BitSet claimed, boolean inherited) {
-    boolean excused = false;
+  private Found match(JoinedLine message, List<Choice> choices, BitSet claimed, boolean inherited) {
+    Found found = Found.NOTHING;
     BitSet reserved = new BitSet();
     for (Choice choice : choices) {
       Signature signature = choice.signature();
@@ -101,34 +112,32 @@ final class SignatureMatches {
           }
           break;
         }
+        if (found == Found.NOTHING && signature.kind() == Kind.WARNING && signature.isPrinted()) {
+          found = Found.MILD;
+        }
         if (!own) {
           // It is matched in its own line's turn, and until then kept from more general signatures.
           reserved.set(match.start(), match.end());
         } else if (isFree(claimed, match) && isFree(reserved, match)) {
           claimed.set(match.start(), match.end());
-          excused |= signature.kind() == Kind.HARMLESS;
           boolean opens = match.start() == 0 && message.mayOpenSentence();
           boolean soft = isSoft(message.text(), match.end(), inherited && !opens);
           boolean lighter = soft && signature.kind().isFatal();
           record(signature, message, match, lighter ? warning(message, match) : LogLevel.PLAIN);
-          if (signature.kind() != Kind.HARMLESS) {
+          if (signature.kind() == Kind.HARMLESS) {
+            found = Found.HARMLESS;
+          } else {
             facts.readFailure(message, match.start(), match.end());
+            found = found != Found.HARMLESS && !soft && signature.isSure() ? Found.FAILURE : found;
           }
         }
       }
     }
-    return excused;
+    return found;
   }
 
   /** The first subject that an error speaks of, and says the right thing about. */
   private void matchSubjects(JoinedLine message, List<Choice> choices) {
-    // A line that is known to be mild is no error of unknown wording.
-    if (seen.values().stream()
-        .anyMatch(
-            match ->
-                match.signature().kind() == Kind.WARNING && match.lastLine() == message.number())) {
-      return;
-    }
     for (Choice choice : choices) {
       MessagePattern predicate = choice.signature().predicate().orElse(null);
       if (predicate != null) {
@@ -151,8 +160,8 @@ final class SignatureMatches {
   }
 
   private static boolean isSoft(String text, int end, boolean inherited) {
-    // MIOpen passes its compiler's errors on as warnings.
-    if (text.lastIndexOf("fatal error:", end) >= 0) {
+    // MIOpen passes its compiler's errors on as warnings, and a script may echo a child's.
+    if (text.lastIndexOf("fatal error:", end) >= 0 || text.lastIndexOf(" ERROR: ", end) >= 0) {
       return false;
     }
     if (inherited) {
@@ -206,12 +215,6 @@ final class SignatureMatches {
   }
 
   LogFacts facts() {
-    boolean linux = seen.containsKey("linux");
-    boolean wsl = seen.containsKey("wsl");
-    // People name the other system that they have tried, so what a program printed counts for more.
-    return facts.result(
-        seen.containsKey("windows-output")
-            ? !(wsl && linux)
-            : seen.containsKey("windows-named") && !wsl && !linux);
+    return facts.result(Windows.shownBy(seen.keySet(), namesDrive));
   }
 }

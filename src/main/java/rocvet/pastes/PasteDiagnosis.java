@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import rocvet.causes.Outcome;
 import rocvet.diagnosis.Catalog;
-import rocvet.diagnosis.CausePage;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.diagnosis.Trait;
@@ -21,6 +20,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
+import rocvet.logs.Windows;
 import rocvet.tables.KnownBad;
 import rocvet.tables.OverrideRule;
 import rocvet.tables.TorchBuild;
@@ -129,7 +129,7 @@ final class PasteDiagnosis {
                     .seen("torch.cuda.is_available() is False", "the text")
                     .fix(
                         paste.system().isWindows()
-                            ? onWindows(Catalog.NO_GPU_VISIBLE)
+                            ? Windows.remedy(Catalog.NO_GPU_VISIBLE)
                             : Remedy.of("Find the reason on that machine:", "rocvet check")));
   }
 
@@ -148,16 +148,8 @@ final class PasteDiagnosis {
     }
     Finding told = finding.withEvidence(evidence).withSeverity(severity(finding));
     return paste.system().isWindows()
-        ? told.withRemedies(List.of(onWindows(Catalog.of(finding))))
+        ? told.withRemedies(List.of(Windows.remedy(Catalog.of(finding))))
         : told;
-  }
-
-  /** A page's last remedy has no blanks to fill. */
-  static Remedy onWindows(Catalog cause) {
-    List<Remedy> remedies = CausePage.of(cause).windowsRemedies();
-    return remedies.isEmpty()
-        ? Remedy.of("The report is from Windows, and rocvet knows a fix for this only on Linux.")
-        : remedies.getLast();
   }
 
   /** Less grave where a variable that the text need not show would end the fault. */

@@ -59,7 +59,8 @@ public final class PasteExplainer {
     diagnosis = paste.diagnose(ignored);
     boolean amd =
         diagnosis.facts().stack().isPresent() || (paste.hasAmdGpu() && !paste.namesNvidia());
-    this.reading = amd ? reading.fromAmd() : reading;
+    LogReading there = paste.system().isWindows() ? reading.fromWindows() : reading;
+    this.reading = amd ? there.fromAmd() : there;
   }
 
   public static Explanation explain(Paste paste, LogReading reading, IgnoredCauses ignored) {
@@ -110,10 +111,7 @@ public final class PasteExplainer {
         ruledOut.add(new RuledOut(cause, guess.quote(), guess.meaning(), reason));
       } else {
         all.removeIf(note -> cause.is(note.finding()));
-        all.add(
-            (paste.system().isWindows() && !reading.facts().windows())
-                ? withoutLinuxCommands(guess)
-                : guess);
+        all.add(guess);
       }
     }
     List<Explained> findings = all.stream().sorted(order()).limit(SHOWN).toList();
@@ -121,17 +119,6 @@ public final class PasteExplainer {
     Verdict verdict =
         broken ? Verdict.BROKEN : byLog.verdict() == Verdict.OK ? Verdict.OK : Verdict.UNKNOWN;
     return new Explanation(reading, verdict, findings, ruledOut, unknown(byLog, verdict));
-  }
-
-  /** The reporter's words may be the only sign of Windows, which the log's lines then lack. */
-  private static Explained withoutLinuxCommands(Explained guess) {
-    Finding finding = guess.finding();
-    return new Explained(
-        finding.withRemedies(List.of(PasteDiagnosis.onWindows(Catalog.of(finding)))),
-        guess.status(),
-        guess.quote(),
-        guess.meaning(),
-        guess.doubt());
   }
 
   /** A report's parts may be from different days, so a paste never leaves a line with no cause. */

@@ -44,7 +44,8 @@ class LastErrorTest {
         "=>KeyError: 'a'\n\n\n\n\n\nHow can I fix this error: is it a bug?",
         "=>ValueError: a\nERROR [c.py:1] b\nERROR [c.py:1] c\nERROR [c.py:1] d\nERROR [c.py:1] e\n"
             + "ERROR [c.py:1] f\nERROR [c.py:1] g",
-        "=>Memory access fault by GPU node-1 on address 0x7f00."
+        "=>Memory access fault by GPU node-1 on address 0x7f00.\nAborted (core dumped)",
+        "=>Callback: Queue 0x7f aborting with error : 0x1016\nFatal Python error: Aborted"
       })
   void isTheLineThatAPersonWouldPointAt(String log) {
     long line = log.substring(0, log.indexOf("=>") + 1).lines().count();
