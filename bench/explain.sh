@@ -19,7 +19,7 @@ row() {
     echo "explain missed the error in: $1" >&2
     exit 1
   fi
-  compare "explain, 1 GB, $1 / grep -c -F" 10 150 \
+  compare "explain, 1 GB, $1 / grep -c -F" 4 150 \
     "'$rocvet' explain --log-only '$work/log'" "grep -c -F 'HIP error' '$work/log'"
   rm "$work/log"
 }

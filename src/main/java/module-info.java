@@ -6,6 +6,7 @@ module rocvet {
   requires static org.jspecify;
   requires com.github.luben.zstd_jni;
   requires info.picocli;
+  requires jdk.unsupported;
   requires org.apache.commons.io;
   requires tools.jackson.core;
   requires tools.jackson.jr.ob;

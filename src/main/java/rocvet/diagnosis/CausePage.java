@@ -20,11 +20,15 @@ public record CausePage(String text, List<Remedy> generalRemedies, List<Remedy> 
 
   public static CausePage of(Catalog cause) {
     String[] parts = Resources.text("causes/" + cause + ".md").split("\n## General remedy\n\n", 2);
-    String[] listed = Resources.text("logs/windows-remedies.md").split("\n## " + cause + "\n\n", 2);
-    List<Remedy> windows =
-        listed.length == 1 ? List.of() : remedies(listed[1].split("\n## ", 2)[0]);
+    List<Remedy> windows = listedIn("logs/windows-remedies.md", cause);
     // A cause that only Windows has needs no second remedy.
     return new CausePage(parts[0], parts.length == 1 ? windows : remedies(parts[1]), windows);
+  }
+
+  /** A cause's remedies in a resource that has a section for each cause; empty if it has none. */
+  public static List<Remedy> listedIn(String resource, Catalog cause) {
+    String[] listed = Resources.text(resource).split("\n## " + cause + "\n\n", 2);
+    return listed.length == 1 ? List.of() : remedies(listed[1].split("\n## ", 2)[0]);
   }
 
   private static List<Remedy> remedies(String section) {

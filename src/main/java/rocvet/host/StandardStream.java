@@ -4,10 +4,13 @@ import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
+import org.apache.commons.io.output.WriterOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A standard stream that remembers why it could not be written, which PrintWriter forgets. */
@@ -41,6 +44,18 @@ public final class StandardStream extends PrintWriter {
     this.sink = sink;
   }
 
+  /** The same stream, for bytes that need not be text. Any other writer gets them as UTF-8. */
+  public static OutputStream bytes(PrintWriter writer) {
+    writer.flush();
+    try {
+      return writer instanceof StandardStream output
+          ? output.sink
+          : WriterOutputStream.builder().setWriter(writer).setCharset(StandardCharsets.UTF_8).get();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Flushes, and says why output was lost. A reader that left, as head(1) does, lost nothing. */
   public static Optional<String> loss(PrintWriter writer) {
     if (!writer.checkError()) {
@@ -54,7 +69,7 @@ public final class StandardStream extends PrintWriter {
   }
 
   /** The JDK has no type for EPIPE. The launcher keeps the C library's messages in English. */
-  static boolean isClosedPipe(IOException failure) {
+  public static boolean isClosedPipe(IOException failure) {
     return IoErrors.describe(failure).equals("broken pipe");
   }
 }

@@ -67,6 +67,13 @@ final class NameRedaction {
     return names;
   }
 
+  /** Lets that name of the host stand, in full and without its domain. */
+  void keepHost(String host) {
+    String lower = host.toLowerCase(Locale.ROOT);
+    words.remove(lower, HOST);
+    words.remove(lower.split("\\.", -1)[0], HOST);
+  }
+
   /** A container's home may be /, /root or /tmp, which is no secret and holds other things. */
   private void addHome(Path home) {
     if (home.getNameCount() > 1) {

@@ -15,8 +15,12 @@ public final class Redaction {
   private final ValueRewriter rewrite;
 
   private Redaction(Snapshot original, ValueRewriter rewrite) {
+    this(rewrite, SnapshotCodec.SNAPSHOT.redact(original, rewrite));
+  }
+
+  private Redaction(ValueRewriter rewrite, Snapshot snapshot) {
     this.rewrite = rewrite;
-    snapshot = SnapshotCodec.SNAPSHOT.redact(original, rewrite);
+    this.snapshot = snapshot;
   }
 
   /** Cuts credentials, and keeps names. */
@@ -35,7 +39,18 @@ public final class Redaction {
    * @param shared other text that will be shared with it
    */
   public static Redaction ofAll(Snapshot original, List<String> shared) {
+    return of(original, shared, NameRedaction.withAliases(original));
+  }
+
+  /** The same, but the node keeps its name. */
+  public static Redaction ofAllButHost(Snapshot original, List<String> shared) {
     NameRedaction names = NameRedaction.withAliases(original);
+    Stream.ofNullable(original.node()).forEach(names::keepHost);
+    Redaction rest = of(original, shared, names);
+    return new Redaction(rest.rewrite, rest.snapshot.named(original.node()));
+  }
+
+  private static Redaction of(Snapshot original, List<String> shared, NameRedaction names) {
     Snapshot anonymous = original.anonymous();
     Redaction wide = new Redaction(anonymous, rewrite(original, shared, names, names::hide));
     // A name can be a word that the facts need, such as a package's.

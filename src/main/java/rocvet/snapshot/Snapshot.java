@@ -16,7 +16,7 @@ import rocvet.text.BadInputException;
 /**
  * One machine's facts, ready to be judged elsewhere.
  *
- * @param node Slurm's name for the machine, or else its host name; null if redacted or unknown
+ * @param node Slurm's name for the machine, or else its host name; null if hidden or unknown
  * @param home the user's home folder, as the facts' paths spell it
  * @param writer the version of the rocvet that took it
  * @param tested null unless kernels were run
@@ -109,6 +109,10 @@ public record Snapshot(
         inventory,
         tested,
         null);
+  }
+
+  Snapshot named(@Nullable String name) {
+    return new Snapshot(facts, name, redacted, home, writer, inventory, tested, aliases);
   }
 
   /** What this rocvet's causes make of it. */

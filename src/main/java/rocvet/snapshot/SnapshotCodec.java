@@ -83,6 +83,7 @@ final class SnapshotCodec {
       record(
           f ->
               new Inventory(
+                  f.added("taken", TERM, Inventory::taken),
                   f.orUnknown("cpu", TERM, Inventory::cpu),
                   f.orUnknown("cpu_threads", COUNT, Inventory::cpuThreads),
                   f.orUnknown("gcc", TEXT, Inventory::gcc),

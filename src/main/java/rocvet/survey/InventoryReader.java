@@ -3,6 +3,8 @@ package rocvet.survey;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +51,7 @@ public final class InventoryReader {
     Matcher debug = DEBUG.matcher(torch);
     Map<String, String> packages = packages(host, facts.python().environment());
     return new Inventory(
+        Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
         cpu.stream()
             .filter(line -> line.startsWith("model name"))
             .map(line -> line.substring(line.indexOf(':') + 1).strip())

@@ -46,6 +46,12 @@ final class ExplainCases {
                       .inOtherStyles("explain train.log")),
           new Case("explain/confirmed", ExplainCases::confirmed),
           new Case("explain/pastes", ExplainCases::pastes),
+          new Case("explain/replies", ExplainCases::replies),
+          new Case(
+              "explain/tee-and-text",
+              t ->
+                  t.pipe("epoch 1\n" + NO_KERNELS, "explain --tee --log-only")
+                      .run("explain --format html")),
           new Case("explain/no-cause", ExplainCases::noCause),
           new Case(
               "explain/general-remedies",
@@ -78,6 +84,24 @@ final class ExplainCases {
         .pipe("torch 2.4.0+rocm6.0 on gfx1032\n" + NO_KERNELS, "explain --python " + Machine.VENV);
     t.on("A snapshot", withExamples())
         .pipe(NO_KERNELS, "explain -v --from igpu-first-rx7900xtx.json");
+  }
+
+  private static void replies(Transcript t) {
+    for (var text :
+        List.of(
+            "pytorch version: 2.8.0+rocm6.4\nAMD arch: gfx1031\nSegmentation fault\n",
+            "I have an RX 9070 XT.\n```\ntorch 2.8.0+cu128\n```\n",
+            "I have an RX 9070 XT, on Windows 11.\n```\ntorch 2.8.0+cu128\n```\n",
+            "AssertionError: Torch not compiled with CUDA enabled\n",
+            "AMD arch: gfx1010\n" + NO_KERNELS,
+            NO_GPU,
+            "KeyError: 'label'\n",
+            "/usr/share/libdrm/amdgpu.ids: No such file or directory\n")) {
+      t.pipe(text, "explain --format markdown");
+    }
+    t.on("A snapshot", withExamples())
+        .run("explain --format markdown cuda-wheel-rx9070xt.json")
+        .pipe(NO_KERNELS, "explain --format markdown --from igpu-first-rx7900xtx.json");
   }
 
   private static void confirmed(Transcript t) {

@@ -124,13 +124,17 @@ class RedactionTest {
     assertThat(shared.facts().variables().get("PATH")).hasValue("/opt/adapter/user/host1/pci");
   }
 
+  private static String undated(Object result) {
+    return result.toString().replaceAll("\\d{4}-\\d\\d-\\d\\d[T ][\\d:]{8}", "");
+  }
+
   private static void assertHidden(Machine machine, String... names) {
     var plain = machine.run("report", "--json", "--no-redact").out();
     for (var format : List.of("markdown", "html", "json")) {
       var live = machine.run("report", "--format", format);
       assertThat(live.out().replace(JsonTree.SPACE, " ")).doesNotContainIgnoringCase(names);
-      assertThat(Fixtures.elsewhere(plain, "", "report", "--from", "given", "--format", format))
-          .isEqualTo(live);
+      var later = Fixtures.elsewhere(plain, "", "report", "--from", "given", "--format", format);
+      assertThat(undated(later)).isEqualTo(undated(live));
       assertThat(Fixtures.parse(live.out()).redacted()).isTrue();
     }
     var shared = machine.run("report", "--json").out();

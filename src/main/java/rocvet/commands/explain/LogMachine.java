@@ -34,12 +34,19 @@ final class LogMachine {
   private final Invocation call;
   private final IgnoredCauses ignored;
   private final Survey.Request request;
+  private final boolean someoneElses;
+  private Optional<Facts> surveyed = Optional.empty();
   private Optional<Snapshot> snapshot = Optional.empty();
   private Optional<Paste> given = Optional.empty();
 
-  /** Reads what --from names, so that a wrong option is refused before the log is waited for. */
-  LogMachine(Invocation call) {
+  /**
+   * Reads what --from names, so that a wrong option is refused before the log is waited for.
+   *
+   * @param reply whether the answer is for someone else, whose machine this one says nothing about
+   */
+  LogMachine(Invocation call, boolean reply) {
     this.call = call;
+    someoneElses = reply || call.has("--log-only");
     ignored = call.ignored();
     request = call.request();
     try {
@@ -52,6 +59,11 @@ final class LogMachine {
   /** The one that --from names, or that {@link #explain} has found in the text. */
   Optional<Snapshot> snapshot() {
     return snapshot;
+  }
+
+  /** Those that {@link #explain} went by, unless it had only the text. */
+  Optional<Facts> facts() {
+    return snapshot.map(Snapshot::facts).or(() -> surveyed);
   }
 
   Explanation explain(LogInput log) {
@@ -93,7 +105,7 @@ final class LogMachine {
   private Explanation byText(LogInput log) {
     LogReading reading = log.reading();
     Paste paste = Paste.read(log.text(), request.assumed());
-    boolean elsewhere = call.has("--log-only") || paste.isReport();
+    boolean elsewhere = someoneElses || paste.isReport();
     if (!paste.describesMachine()) {
       boolean ask = !elsewhere && (!reading.onAmd().isEmpty() || call.has("--gfx"));
       return byFacts(ask ? Optional.of(survey(reading)) : Optional.empty(), reading);
@@ -129,6 +141,8 @@ final class LogMachine {
     boolean aboutBuilds =
         reading.onAmd().stream()
             .anyMatch(each -> each.cause().area() == Area.BUILD && each.cause().rule().isPresent());
-    return call.survey(aboutBuilds ? request.forBuilds() : request);
+    Facts facts = call.survey(aboutBuilds ? request.forBuilds() : request);
+    surveyed = Optional.of(facts);
+    return facts;
   }
 }

@@ -25,8 +25,14 @@ import rocvet.text.Words;
  * What a report says, in any format.
  *
  * @param trial the lines of {@code rocvet test}; empty if it was not run
+ * @param log null unless one was given
  */
-public record Report(Snapshot snapshot, Diagnosis diagnosis, List<String> trial) {
+public record Report(
+    Snapshot snapshot, Diagnosis diagnosis, List<String> trial, @Nullable ReportLog log) {
+  public Report(Snapshot snapshot, Diagnosis diagnosis, List<String> trial) {
+    this(snapshot, diagnosis, trial, null);
+  }
+
   /** The lines that something writes to a screen with no colour. */
   public static List<String> lines(@Nullable Path home, Consumer<Screen> writer) {
     StringWriter text = new StringWriter();
@@ -107,9 +113,21 @@ public record Report(Snapshot snapshot, Diagnosis diagnosis, List<String> trial)
         };
   }
 
+  /** "Taken on ...", before a blank; nothing for a snapshot that does not say. */
+  String date() {
+    String taken = snapshot.inventory().taken();
+    // A stranger's snapshot may hold any text here, and this stands outside the fences.
+    return taken == null || !taken.matches("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ")
+        ? ""
+        : "Taken on " + taken.replace('T', ' ').replace("Z", " UTC. ");
+  }
+
   String privacy() {
     if (snapshot.redacted()) {
-      return "User and host names, private folders, GPU ids and credentials are replaced.";
+      return snapshot.node() == null
+          ? "User and host names, private folders, GPU ids and credentials are replaced."
+          : "User names, private folders, GPU ids and credentials are replaced. The host's name is"
+              + " kept.";
     }
     return snapshot.node() == null && snapshot.aliases() == null
         ? "Not fully redacted: this may hold names of the host and the home folder."

@@ -8,8 +8,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import rocvet.cli.Command;
 import rocvet.cli.Invocation;
+import rocvet.cli.LogOption;
 import rocvet.cli.Options;
 import rocvet.cli.OutputOption;
 import rocvet.cli.SnapshotOptions;
@@ -18,6 +20,8 @@ import rocvet.diagnosis.Scope;
 import rocvet.host.IoErrors;
 import rocvet.host.OutputFiles;
 import rocvet.host.Permission;
+import rocvet.logs.LogReading;
+import rocvet.logs.LogReading.Quote;
 import rocvet.snapshot.Redaction;
 import rocvet.snapshot.Snapshot;
 import rocvet.snapshot.Snapshots;
@@ -43,6 +47,8 @@ public final class ReportCommand extends Command {
     options.flag("The same as --format json.", "--json");
     options.valued("-o", "--output", "FILE", "Replace this file, whole or not at all.");
     options.flag("Keep user and host names, paths and GPU ids.", "--no-redact");
+    options.flag("Keep only the host's name, as for a ticket about one node.", "--keep-host");
+    options.valued("--log", "FILE", "Add the lines that decide this log; - for standard input.");
     options.flag("Run `rocvet test` and add its results.", "--test");
     options.flag("Add whether extensions can be compiled here.", "--build");
     options.subject();
@@ -54,6 +60,9 @@ public final class ReportCommand extends Command {
   public int run(Invocation call) {
     Optional<String> file = OutputOption.name(call);
     Format format = format(call);
+    if (format == Format.JSON) {
+      call.refuse(List.of("--log"), "needs markdown or html, since JSON is the snapshot alone");
+    }
     Report report = report(call);
     StringWriter text = new StringWriter();
     PrintWriter out = new PrintWriter(text);
@@ -91,6 +100,8 @@ public final class ReportCommand extends Command {
     if (call.has(SnapshotOptions.FROM)) {
       call.refuse(List.of("--python"), "cannot be used with --from, as a report is of one machine");
     }
+    Optional<LogReading> reading =
+        call.value("--log").map(name -> ReportLog.read(new LogOption(call, name)));
     Optional<Snapshot> given = SnapshotOptions.from(call);
     if (call.has("--test") && call.has("--gfx")) {
       throw new BadInputException(
@@ -103,8 +114,29 @@ public final class ReportCommand extends Command {
       snapshot = snapshot.with(run.tested());
       trial = run.lines();
     }
+    Snapshot machine = snapshot;
+    return redacted(call, machine, trial, reading.map(log -> ReportLog.of(log, machine)));
+  }
+
+  private static Report redacted(
+      Invocation call, Snapshot snapshot, List<String> trial, Optional<ReportLog> log) {
     boolean redact = !call.has("--no-redact");
-    Redaction redaction = redact ? Redaction.ofAll(snapshot, trial) : Redaction.ofSecrets(snapshot);
+    boolean keepHost = call.has("--keep-host");
+    List<String> shared =
+        Stream.concat(
+                trial.stream(), log.stream().flatMap(own -> own.quotes().stream()).map(Quote::text))
+            .toList();
+    Redaction redaction =
+        !redact
+            ? Redaction.ofSecrets(snapshot)
+            : keepHost
+                ? Redaction.ofAllButHost(snapshot, shared)
+                : Redaction.ofAll(snapshot, shared);
+    if (keepHost && snapshot.node() == null) {
+      call.terminal()
+          .complain(
+              "the host's name is not known; run `rocvet report --keep-host` on that machine");
+    }
     if (redact && !redaction.snapshot().redacted()) {
       call.terminal()
           .complain(
@@ -115,7 +147,11 @@ public final class ReportCommand extends Command {
     return new Report(
         redaction.snapshot(),
         redaction.snapshot().diagnose(IgnoredCauses.NOTHING, Scope.MACHINE),
-        trial.stream().map(redaction::text).toList());
+        trial.stream().map(redaction::text).toList(),
+        log.map(own -> own.rewritten(redaction::text))
+            .map(own -> redact ? own.rewritten(ReportLog::withoutAddresses) : own)
+            .map(own -> redact && !keepHost ? own.rewritten(ReportLog::withoutNodeNames) : own)
+            .orElse(null));
   }
 
   private static Format format(Invocation call) {

@@ -35,7 +35,8 @@ public record ReportHtml(Html html, Report report) {
   }
 
   private void body() {
-    html.element("h1", "rocvet report").element("p", report.privacy(), "class", "faint");
+    html.element("h1", "rocvet report")
+        .element("p", report.date() + report.privacy(), "class", "faint");
     html.open("p", "class", "banner " + Html.tone(report.mark()));
     html.sign(report.mark()).text(" " + report.headline()).close("p");
     html.element("h2", "The stack");
@@ -53,6 +54,13 @@ public record ReportHtml(Html html, Report report) {
           .lines(
               report.lines(
                   screen -> new FindingsText(screen).unknown(report.diagnosis().unknown())));
+    }
+    ReportLog log = report.log();
+    if (log != null) {
+      html.element("h2", "Log").element("p", log.causes());
+      if (!log.quotes().isEmpty()) {
+        html.lines(log.lines());
+      }
     }
     if (!report.trial().isEmpty()) {
       html.element("h2", "Test").lines(report.trial());

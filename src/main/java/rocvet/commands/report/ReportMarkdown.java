@@ -3,8 +3,9 @@ package rocvet.commands.report;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import rocvet.output.FindingsText;
+import rocvet.output.Markdown;
 import rocvet.snapshot.Snapshots;
 import rocvet.text.Words;
 
@@ -17,7 +18,6 @@ final class ReportMarkdown {
   private static final int LEAST_PROSE = 12_000;
 
   private static final int LONGEST_LINE = 2_000;
-  private static final Pattern TICKS = Pattern.compile("`+");
 
   private ReportMarkdown() {}
 
@@ -68,14 +68,26 @@ final class ReportMarkdown {
     return "### rocvet report\n\n**"
         + report.headline()
         + "** "
+        + report.date()
         + report.privacy()
         + "\n\n"
         + block(check, share)
+        + log(report.log(), share)
         + (report.trial().isEmpty() ? "" : "#### Test\n\n" + block(report.trial(), share))
         + "#### Environment\n\n"
         + block(environment, share)
         + folded("GPUs, ROCm installs, variables and libraries", block(report.details(), share))
         + "\n";
+  }
+
+  private static String log(@Nullable ReportLog log, int share) {
+    if (log == null) {
+      return "";
+    }
+    return "#### Log\n\n"
+        + log.causes()
+        + "\n\n"
+        + (log.quotes().isEmpty() ? "" : block(log.lines(), share));
   }
 
   private static String snapshot(String language, String text) {
@@ -89,22 +101,20 @@ final class ReportMarkdown {
   }
 
   private static String block(List<String> lines, int share) {
-    StringBuilder text = new StringBuilder();
-    int shown = 0;
+    List<String> shown = new ArrayList<>();
+    int length = 0;
     for (String whole : lines) {
       String line =
           whole.length() > LONGEST_LINE
               ? whole.substring(0, whole.offsetByCodePoints(LONGEST_LINE, -1)) + " [cut]"
               : whole;
-      if (text.length() + line.length() > share) {
-        text.append("[").append(Words.count(lines.size() - shown, "more line")).append(" cut]\n");
+      if (length + line.length() > share) {
+        shown.add("[" + Words.count(lines.size() - shown.size(), "more line") + " cut]");
         break;
       }
-      text.append(line).append('\n');
-      shown++;
+      shown.add(line);
+      length += line.length() + 1;
     }
-    int ticks = TICKS.matcher(text).results().mapToInt(run -> run.group().length()).max().orElse(0);
-    String fence = "`".repeat(Math.max(3, ticks + 1));
-    return fence + "text\n" + text + fence + "\n\n";
+    return Markdown.block(shown);
   }
 }

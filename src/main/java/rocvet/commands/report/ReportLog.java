@@ -1,0 +1,98 @@
+package rocvet.commands.report;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import rocvet.cli.LogOption;
+import rocvet.diagnosis.IgnoredCauses;
+import rocvet.logs.Explainer;
+import rocvet.logs.Explanation;
+import rocvet.logs.Explanation.Explained;
+import rocvet.logs.Explanation.RuledOut;
+import rocvet.logs.LogReader;
+import rocvet.logs.LogReading;
+import rocvet.logs.LogReading.Quote;
+import rocvet.snapshot.Snapshot;
+import rocvet.text.Words;
+
+/**
+ * The lines that decide a log.
+ *
+ * @param causes a sentence on what they point to, which holds none of the log's text
+ */
+public record ReportLog(String causes, List<Quote> quotes) {
+  /** A job's log names machines that the snapshot does not know: by address, and as NCCL does. */
+  private static final Pattern ADDRESS =
+      Pattern.compile(
+          "(?<![\\w.+-]|==|(?i:version|driver|rocm|hip):?"
+              + " )(?!127\\.|0\\.)(?:(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}\\d{1,3}(?![\\w+-]|\\.\\d)"
+              + "|(?<=\\[)(?:\\p{XDigit}{1,4}:){1,7}(?::?\\p{XDigit}{1,4}){1,6}(?=\\]:\\d)");
+
+  private static final Pattern NCCL_HOST = Pattern.compile("[\\w.-]+(?=:\\d+:\\d+ \\[\\d+\\])");
+
+  static LogReading read(LogOption log) {
+    try (InputStream in = log.open()) {
+      return LogReader.read(in);
+    } catch (IOException e) {
+      throw log.refusal(e);
+    }
+  }
+
+  static ReportLog of(LogReading reading, Snapshot machine) {
+    Explanation explanation =
+        Explainer.explain(
+            reading, Optional.of(machine.diagnose(IgnoredCauses.NOTHING)), IgnoredCauses.NOTHING);
+    List<Quote> quotes = new ArrayList<>();
+    Stream.of(
+            explanation.findings().stream().map(Explained::quote),
+            explanation.ruledOut().stream().map(RuledOut::quote),
+            reading.lastError().stream())
+        .flatMap(each -> each)
+        .filter(quote -> quotes.stream().noneMatch(other -> other.text().equals(quote.text())))
+        .forEachOrdered(quotes::add);
+    quotes.sort(Comparator.comparingLong(Quote::line));
+    List<String> causes =
+        explanation.findings().stream()
+            .filter(Explained::isFault)
+            .map(each -> each.finding().id() + " (" + each.status() + ")")
+            .distinct()
+            .toList();
+    String sentence =
+        !causes.isEmpty()
+            ? "The log points to " + Words.list(causes) + "."
+            : reading.empty()
+                ? "The log is empty."
+                : quotes.isEmpty()
+                    ? "No known error in this log."
+                    : "No cause was found for these lines.";
+    return new ReportLog(sentence, List.copyOf(quotes));
+  }
+
+  static String withoutAddresses(String line) {
+    return ADDRESS.matcher(line).replaceAll("address");
+  }
+
+  static String withoutNodeNames(String line) {
+    return NCCL_HOST.matcher(line).replaceAll("host");
+  }
+
+  ReportLog rewritten(UnaryOperator<String> rewrite) {
+    return new ReportLog(
+        causes,
+        quotes.stream().map(each -> new Quote(each.line(), rewrite.apply(each.text()))).toList());
+  }
+
+  /** Each stands on a line of its own, so that {@code explain} finds it again in the report. */
+  List<String> lines() {
+    return quotes.stream()
+        .flatMap(each -> Stream.of("", "Line " + each.line() + ":", each.text()))
+        .skip(1)
+        .toList();
+  }
+}
