@@ -86,7 +86,7 @@ public record Invocation(ParseResult arguments, Terminal terminal) {
     return verdict == Verdict.UNKNOWN ? Command.CANNOT : Command.OK;
   }
 
-  private List<String> values(String option) {
+  public List<String> values(String option) {
     return List.of(arguments.matchedOptionValue(option, new String[0]));
   }
 

@@ -22,11 +22,16 @@ public final class Json {
 
   /** The object that {@code --json} prints: its schema, then the body's keys. */
   public static void print(PrintWriter writer, Consumer<Json> body) {
+    printForeign(writer, json -> body.accept(json.put("schema", SCHEMA)));
+  }
+
+  /** An object in a format that is not rocvet's own, with the body's keys alone. */
+  public static void printForeign(PrintWriter writer, Consumer<Json> body) {
     PrettyPrinter layout =
         JsonWriter.indented().withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
     try (JsonGenerator out = JsonWriter.open(writer, layout, false)) {
       out.writeStartObject();
-      body.accept(new Json(out).put("schema", SCHEMA));
+      body.accept(new Json(out));
       out.writeEndObject();
     }
     writer.print('\n');

@@ -3,6 +3,7 @@ package rocvet.expected;
 import static rocvet.expected.Fixtures.HERE;
 
 import java.util.List;
+import rocvet.commands.scan.Notebooks;
 import rocvet.testing.Machine;
 
 /** {@code scan}. */
@@ -18,6 +19,20 @@ final class ScanCases {
                       .run("scan", "scan clean.py", "scan --strict run.sh", "scan absent")),
           new Case("scan/verbose", t -> t.on(PROJECT, project()).run("scan -v requirements.txt")),
           new Case("scan/json", t -> t.on(PROJECT, project()).run("scan --json train.py")),
+          new Case(
+              "scan/ci",
+              t ->
+                  t.on(
+                          PROJECT,
+                          project()
+                              .file(
+                                  HERE + "demo.ipynb",
+                                  Notebooks.of("## Title", "import torch\n!nvidia-smi"))
+                              .file(HERE + "README.md", ""))
+                      .run(
+                          "scan --exclude csrc --baseline run.sh csrc demo.ipynb README.md",
+                          "scan --format github train.py demo.ipynb",
+                          "scan --format sarif run.sh")),
           new Case("scan/styles", t -> t.on(PROJECT, project()).inOtherStyles("scan train.py")));
 
   private ScanCases() {}

@@ -14,8 +14,16 @@ final class ScanJson {
             result.hits(),
             (each, hit) -> {
               FindingsJson.finding(each, hit.finding());
-              each.put("file", hit.file()).put("line", hit.line());
+              int cell = hit.position().cell();
+              each.put("file", hit.file())
+                  .put("cell", cell == 0 ? null : cell)
+                  .put("line", hit.line());
             })
-        .put("files_read", result.filesRead());
+        .put("files_read", result.filesRead())
+        .objects(
+            "files_not_read",
+            result.unread(),
+            (each, files) -> each.put("kind", files.kind()).put("count", files.count()))
+        .put("in_baseline", result.inBaseline());
   }
 }

@@ -1,13 +1,15 @@
 package rocvet.commands.scan;
 
-import java.nio.file.Path;
+import java.io.IOException;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rocvet.commands.scan.kernels.CompiledCode;
 import rocvet.commands.scan.kernels.CudaArchAssumed;
 import rocvet.commands.scan.kernels.InlineKernels;
@@ -25,6 +27,7 @@ import rocvet.commands.scan.rules.BuildFiles;
 import rocvet.commands.scan.rules.CudaRequirement;
 import rocvet.commands.scan.rules.CudaToolkitExpected;
 import rocvet.commands.scan.rules.CudaVersionAssumed;
+import rocvet.commands.scan.rules.Guards;
 import rocvet.commands.scan.rules.HardcodedGfxOverride;
 import rocvet.commands.scan.rules.HardcodedRocmPath;
 import rocvet.commands.scan.rules.HipifySourceOmitted;
@@ -37,28 +40,43 @@ import rocvet.commands.scan.rules.NvmlCall;
 import rocvet.commands.scan.rules.Rule;
 import rocvet.commands.scan.rules.UndefinedSymbolsAllowed;
 import rocvet.commands.scan.syntax.Language;
+import rocvet.commands.scan.syntax.Notebook;
+import rocvet.commands.scan.syntax.NotebookSources;
 import rocvet.commands.scan.syntax.SourceFile;
+import rocvet.commands.scan.tree.Coverage;
 import rocvet.commands.scan.tree.SourceTree;
 import rocvet.commands.scan.tree.WordFilter;
-import rocvet.host.Host;
 
-/** Lints a source tree for what will break on an AMD GPU. It only reads. */
-public final class SourceScanner {
-  private static final Comparator<Hit> ORDER =
-      Comparator.comparing((Hit hit) -> hit.file().toString())
+/** Lints one project for what will break on an AMD GPU. It only reads. */
+final class SourceScanner {
+  static final Comparator<Hit> ORDER =
+      Comparator.comparing(Hit::file)
+          .thenComparingInt(hit -> hit.position().cell())
           .thenComparingInt(Hit::line)
           .thenComparing(hit -> hit.finding().id())
           .thenComparing(hit -> hit.finding().summary());
+
+  private record FileKind(Language language, boolean ofExtension) {}
 
   private final SourceTree tree;
   private final AmdCounterparts counterparts;
   private final HipifySourceOmitted hipify = new HipifySourceOmitted();
   private final CompiledCode compiled;
   private final List<Rule> rules;
-  private final Map<Language, WordFilter> filters = new ConcurrentHashMap<>();
+  private final Map<FileKind, WordFilter> filters = new ConcurrentHashMap<>();
   private final Hits hits = new Hits();
 
-  private SourceScanner(SourceTree tree) {
+  private final Coverage coverage;
+
+  /**
+   * The rules whose findings depend on what they see in other files, by their place in the list.
+   */
+  private final BitSet acrossFiles = new BitSet();
+
+  private volatile boolean needsOtherFiles;
+
+  SourceScanner(SourceTree tree, Coverage coverage) {
+    this.coverage = coverage;
     this.tree = tree;
     this.counterparts = new AmdCounterparts(tree);
     BuildFiles build = new BuildFiles(tree);
@@ -88,53 +106,112 @@ public final class SourceScanner {
             hipify,
             new InlineKernels(forKernels));
     this.rules = Stream.concat(others, forKernels.stream()).toList();
+    acrossFiles.set(rules.indexOf(hipify), rules.size());
   }
 
-  /** Scans a folder or one file. If that itself cannot be read, the result has a decisive gap. */
-  public static ScanResult scan(Host host, Path target) {
-    return new SourceScanner(new SourceTree(host, target)).run();
-  }
-
-  private ScanResult run() {
-    AtomicInteger filesRead = new AtomicInteger();
+  /** The hits in the selected files, one for each place. */
+  List<Hit> run() {
     tree.forEach(
         entry -> {
-          SourceTree.Content content = tree.read(entry);
-          if (content != null) {
-            filesRead.incrementAndGet();
-            check(entry, content);
+          if (entry.selected()) {
+            visit(entry);
           }
         });
+    if (needsOtherFiles) {
+      tree.forEach(
+          entry -> {
+            if (!entry.selected() && entry.language() != Language.NOTEBOOK) {
+              visit(entry);
+            }
+          });
+    }
     rules.forEach(rule -> rule.finish(hits));
     hipify.finish(tree, counterparts, hits);
     List<Hit> sorted = hits.list().stream().sorted(ORDER).toList();
-    return new ScanResult(
-        RepeatedHits.merge(new KernelHitFilter(tree, hipify, compiled).narrow(sorted)),
-        filesRead.get(),
-        tree.notebooks(),
-        tree.gaps());
+    Set<String> selected =
+        tree.entries().stream()
+            .filter(SourceTree.Entry::selected)
+            .map(SourceTree.Entry::path)
+            .collect(Collectors.toSet());
+    return RepeatedHits.withoutDetails(new KernelHitFilter(tree, hipify, compiled).narrow(sorted))
+        .stream()
+        .filter(hit -> selected.contains(hit.path()))
+        .toList();
   }
 
-  private void check(SourceTree.Entry entry, SourceTree.Content content) {
-    BitSet triggered = content.search(filters.computeIfAbsent(entry.language(), this::filter));
-    if (triggered.isEmpty()) {
-      return;
-    }
+  private void visit(SourceTree.Entry entry) {
+    String unread = Coverage.UNUSABLE;
     try {
-      SourceFile file = content.lex();
-      boolean hasCounterpart = counterparts.hasAmdCounterpart(file);
-      for (int i = triggered.nextSetBit(0); i >= 0; i = triggered.nextSetBit(i + 1)) {
-        if (!hasCounterpart || !rules.get(i).assumesNvidia()) {
-          rules.get(i).check(file, hits);
-        }
-      }
+      unread = entry.language() == Language.NOTEBOOK ? checkNotebook(entry) : checkFile(entry);
+    } catch (IOException e) {
+      tree.gap(entry, String.valueOf(e.getMessage()));
     } catch (RuntimeException | StackOverflowError e) {
       // One odd file must not cost the findings in all the others.
-      tree.gap(entry.path(), "rocvet failed on it: " + SourceFile.printable(e.toString()), false);
+      tree.gap(entry, "rocvet failed on it: " + SourceFile.printable(e.toString()));
+    }
+    if (entry.selected() && unread == null) {
+      coverage.read();
+    } else if (entry.selected() && unread != null) {
+      coverage.notRead(unread);
     }
   }
 
-  private WordFilter filter(Language language) {
-    return new WordFilter(rules.stream().map(rule -> rule.triggers(language)).toList());
+  /** Null if it was read, and otherwise the kind of unread file that it is. */
+  private @Nullable String checkFile(SourceTree.Entry entry) {
+    SourceTree.Content content = tree.read(entry);
+    if (content == null) {
+      return Coverage.UNUSABLE;
+    }
+    BitSet triggered = content.search(filter(entry.language(), entry.path()));
+    if (!entry.selected()) {
+      triggered.and(acrossFiles);
+    }
+    if (!triggered.isEmpty()) {
+      check(content.lex(), triggered);
+    }
+    return null;
+  }
+
+  /** Likewise. One at a time, since a large one fills much of the heap. */
+  private synchronized @Nullable String checkNotebook(SourceTree.Entry entry) throws IOException {
+    SourceTree.Content content = tree.read(entry);
+    if (content == null) {
+      return Coverage.UNUSABLE;
+    }
+    Notebook notebook = Notebook.parse(content.text());
+    if (notebook.language() == null) {
+      return Coverage.kind(entry.path());
+    }
+    for (SourceFile part :
+        NotebookSources.of(
+            notebook, tree.origin(entry), (file, at) -> Guards.of(file).covers(at))) {
+      check(part, filter(part.language, part.path).groupsIn(part.code));
+    }
+    return null;
+  }
+
+  private void check(SourceFile file, BitSet triggered) {
+    if (triggered.intersects(acrossFiles)) {
+      needsOtherFiles = true;
+    }
+    boolean hasCounterpart = !triggered.isEmpty() && counterparts.hasAmdCounterpart(file);
+    for (int i = triggered.nextSetBit(0); i >= 0; i = triggered.nextSetBit(i + 1)) {
+      if (!hasCounterpart || !rules.get(i).assumesNvidia()) {
+        rules.get(i).check(file, hits);
+      }
+    }
+  }
+
+  private WordFilter filter(Language language, String path) {
+    boolean ofExtension =
+        path.endsWith(".cu") || path.endsWith(".cuh") || BuildFiles.isSetupScript(path);
+    return filters.computeIfAbsent(
+        new FileKind(language, ofExtension),
+        kind -> new WordFilter(rules.stream().map(rule -> triggers(rule, kind)).toList()));
+  }
+
+  private static List<String> triggers(Rule rule, FileKind kind) {
+    List<String> more = kind.ofExtension() ? rule.extensionTriggers(kind.language()) : List.of();
+    return Stream.concat(rule.triggers(kind.language()).stream(), more.stream()).toList();
   }
 }

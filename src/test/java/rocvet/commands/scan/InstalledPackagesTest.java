@@ -25,7 +25,7 @@ class InstalledPackagesTest {
     assertThat(result.gaps()).isEmpty();
     assertThat(result.filesRead()).isGreaterThan(100);
     return result.hits().stream()
-        .map(hit -> hit.file().getFileName() + " " + hit.finding().id())
+        .map(hit -> Path.of(hit.file()).getFileName() + " " + hit.finding().id())
         .toList();
   }
 

@@ -8,6 +8,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import rocvet.commands.scan.tree.Selection;
 import rocvet.host.Host;
 
 /** A source tree for a test. */
@@ -33,7 +35,11 @@ public final class Project {
   }
 
   public ScanResult scan() {
-    return SourceScanner.scan(Host.current(), root);
+    return scan(Host.current(), root);
+  }
+
+  public static ScanResult scan(Host host, Path path) {
+    return ScanResult.of(host, new Selection(host, List.of(path.toString()), List.of()));
   }
 
   /** The hits as "file:line severity id", from a scan that must leave no gap. */
@@ -43,17 +49,14 @@ public final class Project {
     return describe(result);
   }
 
+  /** The same for one file, named alone from the project's folder. */
+  public List<String> hitsOf(String path) {
+    return describe(scan(Host.current().as(Map.of(), root), Path.of(path)));
+  }
+
   static List<String> describe(ScanResult result) {
     return result.hits().stream()
-        .map(
-            hit ->
-                hit.file()
-                    + ":"
-                    + hit.line()
-                    + " "
-                    + hit.finding().severity()
-                    + " "
-                    + hit.finding().id())
+        .map(hit -> hit.place() + " " + hit.finding().severity() + " " + hit.finding().id())
         .toList();
   }
 }

@@ -2,6 +2,7 @@ package rocvet.commands.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import rocvet.testing.Machine;
 import rocvet.testing.ParsedJson;
@@ -19,7 +20,14 @@ class ScanCommandTest {
     assertThat(run.out()).contains("src/a.py:2: error[nvidia-smi-missing]", "rocvet run --smi");
     var json = ParsedJson.parse(machine.run("scan", "--json", PROJECT).out());
     assertThat(json.keys())
-        .containsExactly("schema", "verdict", "unknown", "findings", "files_read");
+        .containsExactly(
+            "schema",
+            "verdict",
+            "unknown",
+            "findings",
+            "files_read",
+            "files_not_read",
+            "in_baseline");
     assertThat(json.get("verdict")).isEqualTo("broken");
     assertThat(json.get("findings.0.file")).isEqualTo("src/a.py");
     assertThat(json.get("findings.0.line")).isEqualTo(2L);
@@ -60,17 +68,39 @@ class ScanCommandTest {
   }
 
   @Test
-  void notebooksThatWereNotReadAreCounted() {
-    machine.file(PROJECT + "a.py", "import torch\n").file(PROJECT + ".gitignore", "old.ipynb\n");
-    machine.file(PROJECT + "old.ipynb", "{}").file(PROJECT + ".ipynb_checkpoints/b.ipynb", "{}");
-    assertThat(machine.run("scan", PROJECT).out()).doesNotContain("notebook");
-    machine.file(PROJECT + "b.ipynb", "{}").file(PROJECT + "docs/c.IPYNB", "{}");
-    var run = machine.run("scan", PROJECT);
-    assertThat(run.out()).endsWith("on an AMD GPU, but 2 notebooks were not read.\n");
-    assertThat(run.status()).isZero();
-    assertThat(
-            ParsedJson.parse(machine.run("scan", "--json", PROJECT).out()).each("unknown", "what"))
-        .containsExactly("2 notebooks");
-    assertThat(machine.run("scan", PROJECT + "b.ipynb").err()).contains("nbconvert --to script");
+  void filesThatWereNotReadAreCountedByKind() {
+    machine.file(PROJECT + "a.py", "import torch\n").file(PROJECT + ".gitignore", "old.md\n");
+    List.of("old.md", "a.md", "docs/b.MD", "k.rs", "LICENSE", "vendor/v.py", ".git/config")
+        .forEach(name -> machine.file(PROJECT + name, "text\n"));
+    machine.file(PROJECT + "binary.py", "\0");
+    assertThat(machine.run("scan", "--exclude", "vendor", PROJECT).out())
+        .startsWith(
+            "Read 1 source file. Did not read 7 files: 2 .md, 1 .rs, 1 excluded, 1 unreadable or"
+                + " generated, 2 other.\n");
+    var json = ParsedJson.parse(machine.run("scan", "--json", PROJECT).out());
+    assertThat(json.get("files_not_read.0.kind")).isEqualTo(".md");
+    assertThat(json.get("files_not_read.0.count")).isEqualTo(2L);
+  }
+
+  @Test
+  void aFileOfAnotherKindIsRefusedOnlyWhenItIsAllThatWasAsked() {
+    machine.file(PROJECT + "a.py", "").file(PROJECT + "a.md", "");
+    assertThat(machine.run("scan", PROJECT + "a.md").status()).isEqualTo(2);
+    assertThat(machine.run("scan", "--skip-unknown", PROJECT + "a.md").status()).isZero();
+    assertThat(machine.run("scan", PROJECT + "a.md", PROJECT + "a.py").status()).isZero();
+  }
+
+  @Test
+  void aMissingPathAmongSeveralFailsAndTheRestIsScanned() {
+    machine.file(PROJECT + "run.sh", "nvidia-smi\n");
+    var run = machine.run("scan", "/gone", PROJECT);
+    assertThat(run.out()).contains("/gone: no such file", "run.sh:1: warning");
+    assertThat(run.status()).isEqualTo(2);
+  }
+
+  @Test
+  void formatsThatClashAreRefused() {
+    assertThat(machine.run("scan", "--format", "xml").err()).contains("sarif or github");
+    assertThat(machine.run("scan", "--format", "sarif", "--json").status()).isEqualTo(2);
   }
 }

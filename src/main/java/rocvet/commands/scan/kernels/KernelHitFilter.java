@@ -1,13 +1,16 @@
 package rocvet.commands.scan.kernels;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rocvet.commands.scan.rules.BuildFiles;
 import rocvet.commands.scan.rules.Guards;
 import rocvet.commands.scan.rules.HipifySourceOmitted;
@@ -52,6 +55,9 @@ public final class KernelHitFilter {
   /** Whether CMake has a ROCm build, so that what is under its CUDA option is not part of that. */
   private boolean hasRocmOption;
 
+  /** The names of what each C file includes, so that following a chain rereads few files. */
+  private final Map<SourceTree.Entry, List<String>> included = new ConcurrentHashMap<>();
+
   public KernelHitFilter(SourceTree tree, HipifySourceOmitted hipify, CompiledCode compiled) {
     this.compiled = compiled;
     this.tree = tree;
@@ -62,7 +68,7 @@ public final class KernelHitFilter {
     Set<String> names =
         hits.stream()
             .filter(KernelHitFilter::isInKernel)
-            .map(hit -> LocalIncludes.name(hit.file().toString()))
+            .map(hit -> LocalIncludes.name(hit.path()))
             .collect(Collectors.toSet());
     // A header is left out if the sources that include it are, also through other headers.
     Set<String> seen = new HashSet<>(names);
@@ -82,7 +88,7 @@ public final class KernelHitFilter {
       seen.addAll(names);
     }
     return hits.stream()
-        .filter(hit -> !isInKernel(hit) || !isKeptOut(hit.file().toString(), INCLUDE_DEPTH))
+        .filter(hit -> !isInKernel(hit) || !isKeptOut(hit.path(), INCLUDE_DEPTH))
         .toList();
   }
 
@@ -91,7 +97,7 @@ public final class KernelHitFilter {
   }
 
   private static boolean isInKernel(Hit hit) {
-    return CAUSES.contains(Catalog.of(hit.finding())) && !hit.file().toString().endsWith(".py");
+    return CAUSES.contains(Catalog.of(hit.finding())) && !hit.path().endsWith(".py");
   }
 
   private boolean isKeptOut(String path, int depth) {
@@ -113,24 +119,46 @@ public final class KernelHitFilter {
     boolean inSources = first || names.stream().anyMatch(name -> !isSource(name));
     List<String> words =
         names.stream().filter(name -> name.length() >= WordFilter.SHORTEST).toList();
-    WordFilter filter = new WordFilter(List.of(words, List.of("ROCM", "_HIP")));
+    List<String> tooShort =
+        names.stream().filter(name -> name.length() < WordFilter.SHORTEST).toList();
+    // A group for each name spares a file the search for those that it lacks.
+    WordFilter filter =
+        new WordFilter(
+            Stream.concat(words.stream().map(List::of), Stream.of(List.of("ROCM", "_HIP")))
+                .toList());
     tree.forEach(
         entry -> {
           boolean script = BuildFiles.isSetupScript(entry.path());
           boolean builds = script || entry.language() == Language.CMAKE;
-          SourceTree.Content content =
-              builds || (inSources && entry.language() == Language.C) ? tree.read(entry) : null;
-          if (content != null
-              && (script
-                  || (builds
-                      ? !content.search(filter).isEmpty()
-                      : content.search(filter).get(0)))) {
-            readMentions(content.lex(), names, script && first);
+          boolean source =
+              inSources && entry.language() == Language.C && (first || mayInclude(entry, names));
+          SourceTree.Content content = builds || source ? tree.read(entry) : null;
+          if (content == null) {
+            return;
+          }
+          if (source && first) {
+            List<String> headers = content.includedNames();
+            included.put(entry, headers);
+            if (headers.stream().noneMatch(names::contains)) {
+              return;
+            }
+          }
+          BitSet found = content.search(filter);
+          List<String> present = found.get(0, words.size()).stream().mapToObj(words::get).toList();
+          if (script || !present.isEmpty() || (builds && !found.isEmpty())) {
+            readMentions(
+                content.lex(),
+                Stream.concat(present.stream(), tooShort.stream()).toList(),
+                script && first);
           }
         });
   }
 
-  private synchronized void readMentions(SourceFile file, Set<String> names, boolean newScript) {
+  private boolean mayInclude(SourceTree.Entry entry, Set<String> names) {
+    return included.getOrDefault(entry, List.of()).stream().anyMatch(names::contains);
+  }
+
+  private synchronized void readMentions(SourceFile file, List<String> names, boolean newScript) {
     if (newScript) {
       scripts.add(new SetupFolders(file));
     }

@@ -31,9 +31,19 @@ public record NvccOnlyCode(CompiledCode compiled) implements Rule {
 
   @Override
   public List<String> triggers(Language language) {
-    return language == Language.C
-        ? ROWS.stream().flatMap(row -> row.words().stream()).toList()
-        : List.of();
+    return words(language, true);
+  }
+
+  @Override
+  public List<String> extensionTriggers(Language language) {
+    return words(language, false);
+  }
+
+  private static List<String> words(Language language, boolean inAnyFile) {
+    return ROWS.stream()
+        .filter(row -> language == Language.C && row.files().equals(".*") == inAnyFile)
+        .flatMap(row -> row.words().stream())
+        .toList();
   }
 
   @Override
@@ -41,10 +51,12 @@ public record NvccOnlyCode(CompiledCode compiled) implements Rule {
     for (Row row : ROWS) {
       for (String word : file.name().matches(row.files()) ? row.words() : List.<String>of()) {
         for (MatchResult match : file.startingWith(word, row.code())) {
-          if (holdsAlso(file, row, match) && compiled.includes(file, match.start())) {
+          int offset =
+              row.code().namedGroups().containsKey("at") ? match.start("at") : match.start();
+          if (holdsAlso(file, row, match) && compiled.includes(file, offset)) {
             hits.add(
                 file,
-                match.start(),
+                offset,
                 Catalog.NVCC_ONLY_CODE
                     .finding(Severity.ERROR, row.summary())
                     .effect("The compiler stops at this line."),

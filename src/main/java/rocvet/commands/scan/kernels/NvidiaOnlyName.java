@@ -1,5 +1,6 @@
 package rocvet.commands.scan.kernels;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +26,27 @@ import rocvet.findings.Remedy;
 public final class NvidiaOnlyName implements Rule {
   /** Names with one replacement. The table's heading explains the cells. */
   public record Row(
-      String severity, String summary, String advice, String arguments, List<String> names) {}
+      String severity,
+      String summary,
+      String advice,
+      String arguments,
+      List<String> names,
+      Pattern file) {}
+
+  private static final Pattern ANY_FILE = Pattern.compile("");
 
   /** Checked against torch's hipify and clang by a test. */
   public static final List<Row> ROWS =
       RuleTable.read(
           "nvidia-only-names",
           cells ->
-              new Row(cells[0], cells[1], cells[2], cells[3], List.of(cells[4].split(" ", -1))));
+              new Row(
+                  cells[0],
+                  cells[1],
+                  cells[2],
+                  cells[3],
+                  List.of(cells[4].split(" ", -1)),
+                  cells.length > 5 ? Pattern.compile(cells[5]) : ANY_FILE));
 
   private static final int MOST_USES = 500;
 
@@ -43,7 +57,7 @@ public final class NvidiaOnlyName implements Rule {
       Pattern.compile("&? ?([A-Za-z_]\\w*)(?: ?[-+].*|\\[.*\\])?");
   private static final Pattern NOT_A_USE = Pattern.compile("(?s)#(?!\\s*define).*|.*(?:\\.|->)");
 
-  private final Map<String, Row> byName = new HashMap<>();
+  private final Map<String, List<Row>> byName = new HashMap<>();
   private final CompiledCode compiled;
   private final BuildFiles build;
   private final AmdCounterparts counterparts;
@@ -57,7 +71,7 @@ public final class NvidiaOnlyName implements Rule {
     this.compiled = compiled;
     this.build = build;
     for (Row row : ROWS) {
-      row.names().forEach(name -> byName.put(name, row));
+      row.names().forEach(name -> byName.computeIfAbsent(name, _ -> new ArrayList<>()).add(row));
     }
   }
 
@@ -92,8 +106,7 @@ public final class NvidiaOnlyName implements Rule {
       boolean group = bare.startsWith("cg::", start - 4) || bare.startsWith("_groups::", start - 9);
       String word = bare.substring(start, end);
       String name = group && !byName.containsKey(word) ? "cg::" + word : word;
-      Row row = byName.get(name);
-      if (row != null) {
+      for (Row row : byName.getOrDefault(name, List.of())) {
         uses++;
         check(file, new Span(start, end), name, row);
       }
@@ -111,6 +124,7 @@ public final class NvidiaOnlyName implements Rule {
       }
     } else if (!NOT_A_USE.matcher(before).matches()
         && takes(file, word, row, false)
+        && file.analysis(Fits.class, Fits::new).row(row)
         && compiled.includes(file, offset)
         && !build.defines(name)
         && !counterparts.hasAmdCounterpart(file)) {
@@ -128,6 +142,17 @@ public final class NvidiaOnlyName implements Rule {
   @Override
   public void finish(Hits hits) {
     found.moveTo(hits);
+  }
+
+  /** Remembers whether a file holds what a row asks of it. */
+  private record Fits(SourceFile file, Map<Pattern, Boolean> known) {
+    Fits(SourceFile file) {
+      this(file, new HashMap<>());
+    }
+
+    boolean row(Row row) {
+      return known.computeIfAbsent(row.file(), pattern -> pattern.matcher(file.bare).find());
+    }
   }
 
   /** Whether the arguments are of the kind that the row is about. A macro stands in for all. */

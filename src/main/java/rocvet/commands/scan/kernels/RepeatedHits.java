@@ -1,6 +1,5 @@
 package rocvet.commands.scan.kernels;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,28 +17,29 @@ public final class RepeatedHits {
 
   private RepeatedHits() {}
 
-  /** Keeps the order. */
-  public static List<Hit> merge(List<Hit> hits) {
+  /** Kernels that are built on CUTLASS have to be rewritten, so their details are of no use. */
+  public static List<Hit> withoutDetails(List<Hit> hits) {
     List<Hit> cutlass =
         hits.stream()
             .filter(hit -> hit.finding().summary().endsWith(" CUTLASS") && isHeader(hit))
             .toList();
-    // Kernels that are built on CUTLASS have to be rewritten, so their details are of no use.
-    Set<Path> rewritten =
+    Set<String> rewritten =
         cutlass.size() > MOST_LISTED
             ? cutlass.stream().map(Hit::file).collect(Collectors.toSet())
             : Set.of();
+    return hits.stream()
+        .filter(hit -> !isKernel(hit) || !rewritten.contains(hit.file()) || cutlass.contains(hit))
+        .toList();
+  }
+
+  /** Keeps the order. */
+  public static List<Hit> merge(List<Hit> hits) {
     Map<Object, List<Hit>> groups = new LinkedHashMap<>();
-    List<Hit> kept =
-        hits.stream()
-            .filter(
-                hit -> !isKernel(hit) || !rewritten.contains(hit.file()) || cutlass.contains(hit))
-            .toList();
-    for (Hit hit : kept) {
+    for (Hit hit : hits) {
       groups.computeIfAbsent(key(hit), _ -> new ArrayList<>()).add(hit);
     }
     List<Hit> merged = new ArrayList<>();
-    for (Hit hit : kept) {
+    for (Hit hit : hits) {
       List<Hit> same = groups.getOrDefault(key(hit), List.of());
       if (same.size() <= MOST_LISTED) {
         merged.add(hit);
@@ -68,7 +68,7 @@ public final class RepeatedHits {
             .effect(finding.effect())
             .seen(same.stream().flatMap(hit -> hit.finding().evidence().stream()).toList())
             .fix(finding.remedies());
-    return new Hit(all, first.file(), first.line());
+    return new Hit(all, first.origin(), first.position());
   }
 
   private static boolean isKernel(Hit hit) {

@@ -16,7 +16,7 @@ import rocvet.findings.Severity;
 public final class BuildFiles {
   private static final Pattern DEFINES =
       Pattern.compile(
-          "(?:(?<![\\w-])-D|\\([\"'](?=\\w+[\"'], *(?:None|[\"']?1[\"']?)\\))"
+          "(?=[-(oO])(?:(?<![\\w-])-D|\\([\"'](?=\\w+[\"'], *(?:None|[\"']?1[\"']?)\\))"
               + "|\\b(?i:option)\\s*\\(\\s*(?=\\w+\\s+\"[^\"]*\"\\s+(?i:ON|TRUE)\\s*\\)))"
               + "(\\w++)(?!=(?:0|OFF|\\W))");
   private static final Pattern CMAKE_DEFINES = Pattern.compile("(?i)compile_definitions\\s*\\(");

@@ -16,6 +16,8 @@ import rocvet.findings.Severity;
 /** nvcc or CUDA_HOME demanded, or taken as the test for a GPU, with no path for ROCm. */
 public record CudaToolkitExpected(BuildFiles build) implements Rule {
 
+  private static final String USUAL_FOLDER = "/usr/local/cuda";
+  private static final Pattern PLAIN_EXTENSION = Pattern.compile("\\bExtension\\(");
   private static final Pattern CMAKE =
       Pattern.compile(
           "(?i:\\b(?:project|enable_language)\\s*\\()[^)]{0,300}?(?<![\\w-])CUDA"
@@ -41,7 +43,7 @@ public record CudaToolkitExpected(BuildFiles build) implements Rule {
   @Override
   public List<String> triggers(Language language) {
     return switch (language) {
-      case PYTHON -> List.of("nvcc\"", "nvcc'", "nvcc -", "CUDA_HOME");
+      case PYTHON -> List.of("nvcc\"", "nvcc'", "nvcc -", "CUDA_HOME", USUAL_FOLDER);
       case SHELL, MAKE -> List.of("nvcc");
       case CMAKE -> List.of("CUDA", "nvcc");
       default -> List.of();
@@ -97,7 +99,34 @@ public record CudaToolkitExpected(BuildFiles build) implements Rule {
       checkLeftUnset(file, hits);
     } else if (file.language == Language.PYTHON) {
       checkEnvironment(file, hits);
+      checkPlainExtension(file, hits);
     }
+  }
+
+  /** A setup.py that finds the toolkit by itself, for an extension that torch does not build. */
+  private static void checkPlainExtension(SourceFile file, Hits hits) {
+    if (!BuildFiles.isSetupScript(file.path)
+        || file.bare.contains("CUDAExtension")
+        || file.inBare(PLAIN_EXTENSION).isEmpty()) {
+      return;
+    }
+    file.places(USUAL_FOLDER).stream()
+        .filter(offset -> !DisplayOnlyText.holds(file, offset))
+        .findFirst()
+        .ifPresent(
+            offset ->
+                hits.add(
+                    file,
+                    offset,
+                    Catalog.CUDA_TOOLKIT_EXPECTED
+                        .finding(
+                            Severity.WARNING, "a plain Extension is built with the CUDA toolkit")
+                        .effect(
+                            "ROCm lacks CUDA's headers, and nothing translates these sources to"
+                                + " HIP."),
+                    Remedy.of(
+                        "Build it with torch's CUDAExtension, which translates them. Or look for"
+                            + " ROCm too, and use HIP's headers and names there.")));
   }
 
   /** A variable that gets its value only under a test of CUDA_HOME, and is read regardless. */

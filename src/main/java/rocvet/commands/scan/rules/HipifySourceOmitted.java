@@ -79,6 +79,7 @@ public final class HipifySourceOmitted implements Rule {
       String path = entry.path();
       HipifyList list = nearest(path, sources);
       if (list != null
+          && !tree.isExcluded(entry)
           && !matches(included, path)
           && !isExcluded(path)
           && !FOREIGN.matcher(path).find()

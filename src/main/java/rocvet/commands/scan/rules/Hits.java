@@ -1,6 +1,5 @@
 package rocvet.commands.scan.rules;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import rocvet.commands.scan.syntax.Position;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -44,19 +44,20 @@ public final class Hits {
   }
 
   private synchronized void add(Hit hit) {
-    if (places.add(List.of(hit.file(), hit.line(), hit.finding().id(), hit.finding().summary()))) {
+    if (places.add(
+        List.of(hit.path(), hit.position(), hit.finding().id(), hit.finding().summary()))) {
       found.add(hit);
     }
   }
 
   private static Optional<Hit> hit(
       SourceFile file, int offset, Finding.Builder builder, Remedy... remedies) {
-    int line = file.line(offset);
-    String place = SourceFile.printable(file.path) + ":" + line;
+    Position position = file.position(offset);
+    String place = position.in(SourceFile.printable(file.origin.shown()));
     Finding finding = builder.seen(file.excerpt(offset), place).fix(remedies);
     return file.ignores(finding.id(), offset)
         ? Optional.empty()
-        : Optional.of(new Hit(finding, Path.of(file.path), line));
+        : Optional.of(new Hit(finding, file.origin, position));
   }
 
   public synchronized List<Hit> list() {

@@ -21,6 +21,8 @@ public final class NvccOnlyFlag implements Rule {
           "nvcc-only-flags",
           cells -> new Row(List.of(cells[0].split(" ", -1)), cells[1], cells[2]));
 
+  private static final List<String> THROUGH_TORCH =
+      List.of("CUDAExtension", "extra_cuda_cflags", "extra_ldflags=");
   private static final Pattern NOT_PASSED =
       Pattern.compile(
           "(?:add_argument|option|run|Popen|call|check_output|system|remove|replace|startswith)$");
@@ -31,18 +33,30 @@ public final class NvccOnlyFlag implements Rule {
   @Override
   public List<String> triggers(Language language) {
     return switch (language) {
-      case PYTHON -> List.of("CUDAExtension", "extra_cuda_cflags", "extra_ldflags=");
+      case PYTHON -> THROUGH_TORCH;
       case CMAKE, MAKE, SHELL -> List.of("hipcc", "HIPCC", "HIP_FLAGS", "HIPFLAGS");
       default -> List.of();
     };
   }
 
   @Override
+  public List<String> extensionTriggers(Language language) {
+    return language == Language.PYTHON ? List.of("libraries=[", "libraries = [") : List.of();
+  }
+
+  @Override
   public void check(SourceFile file, Hits hits) {
+    // Without torch's builder no option reaches hipcc, but the libraries are still linked.
+    boolean plain =
+        file.language == Language.PYTHON && THROUGH_TORCH.stream().noneMatch(file.code::contains);
+    if (plain && (!BuildFiles.isSetupScript(file.path) || Guards.of(file).namesAmd(file.all()))) {
+      return;
+    }
     for (Row row : ROWS) {
       for (String flag : row.flags()) {
         for (int offset : file.places(flag)) {
-          if (startsFlag(file, offset, row)
+          if ((!plain || (isLibrary(flag) && file.around(offset).isEmpty()))
+              && startsFlag(file, offset, row)
               && (flag.matches(".*[=_]") || !file.isWordAt(offset + flag.length()))
               && reachesHipcc(file, offset)) {
             report(file, hits, offset, flag, row.advice());
@@ -50,6 +64,10 @@ public final class NvccOnlyFlag implements Rule {
         }
       }
     }
+  }
+
+  private static boolean isLibrary(String flag) {
+    return !flag.startsWith("-") || flag.startsWith("-l");
   }
 
   private static boolean startsFlag(SourceFile file, int offset, Row row) {
@@ -91,7 +109,7 @@ public final class NvccOnlyFlag implements Rule {
   }
 
   private static void report(SourceFile file, Hits hits, int offset, String flag, String advice) {
-    boolean library = !flag.startsWith("-") || flag.startsWith("-l");
+    boolean library = isLibrary(flag);
     boolean later = NvidiaOnlyPaths.needsCudaHome(file, offset);
     hits.add(
         file,

@@ -58,8 +58,10 @@ public final class NvidiaSmiCall implements Rule {
                 + " work on both."
             : "Call it only where `command -v nvidia-smi` finds it, and amd-smi otherwise.";
     String command =
-        file.language == Language.SHELL && !file.path.startsWith("-")
-            ? "bash " + Shell.quote(SourceFile.printable(file.path))
+        file.language == Language.SHELL
+                && !file.isInNotebook()
+                && !file.origin.shown().startsWith("-")
+            ? "bash " + Shell.quote(SourceFile.printable(file.origin.shown()))
             : "COMMAND";
     return Remedy.of(
         change + " To run the code unchanged, give it rocvet's stand-in:",

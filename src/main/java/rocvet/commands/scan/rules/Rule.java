@@ -9,6 +9,11 @@ public interface Rule {
   /** Words of which a file must hold one to be worth decoding; none for a language not read. */
   List<String> triggers(Language language);
 
+  /** More such words, which count only in what torch builds from: setup.py, .cu and .cuh files. */
+  default List<String> extensionTriggers(Language language) {
+    return List.of();
+  }
+
   void check(SourceFile file, Hits hits);
 
   /** Reports what had to wait until every file was seen. */

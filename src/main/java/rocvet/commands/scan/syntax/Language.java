@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** The kinds of file that are read. */
 public enum Language {
   PYTHON,
+  /** Never lexed: its cells are in the other languages. */
+  NOTEBOOK,
   /** C, C++, CUDA and HIP. */
   C,
   SHELL,
@@ -36,6 +38,7 @@ public enum Language {
             || folder.endsWith("requirements/");
     return switch (name.contains(".") ? extension : "") {
       case "py" -> PYTHON;
+      case "ipynb" -> NOTEBOOK;
       case "c", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "cu", "cuh", "hip", "inl" -> C;
       case "sh", "bash", "zsh", "sbatch", "slurm", "pbs", "env", "envrc" -> SHELL;
       case "sub", "job", "qsub", "bsub", "lsf", "sge" -> SHELL;

@@ -24,7 +24,9 @@ public final class SourceFile {
   private static final Pattern ASSIGNS = Pattern.compile(" *=(?!=)");
   private static final Pattern IGNORE = Pattern.compile("rocvet: *ignore\\[([^\\]\\n]*)\\]");
 
-  /** Relative to the scanned folder. */
+  public final Origin origin;
+
+  /** Relative to the project's folder. */
   public final String path;
 
   public final Language language;
@@ -36,14 +38,18 @@ public final class SourceFile {
   public final String bare;
 
   private final String text;
+  private final List<Position> cellLines;
   private final List<Span> strings;
   private final List<Span> statements;
   private @Nullable List<Block> blocks;
   private final Map<Class<?>, Object> analyses = new HashMap<>();
 
-  public SourceFile(String path, Language language, String text) {
+  /** The positions are those of the lines of a text that comes from a notebook. */
+  public SourceFile(Origin origin, Language language, String text, List<Position> cellLines) {
     Lexer lexer = Lexer.of(language, text);
-    this.path = path;
+    this.origin = origin;
+    this.path = origin.path();
+    this.cellLines = cellLines;
     this.language = language;
     this.text = text;
     code = lexer.code();
@@ -151,7 +157,7 @@ public final class SourceFile {
         source.getChars(0, source.length(), kept, string.start());
       }
     }
-    return new SourceFile(path, Language.C, new String(kept));
+    return new SourceFile(origin, Language.C, new String(kept), cellLines);
   }
 
   public boolean isWordAt(int offset) {
@@ -232,12 +238,18 @@ public final class SourceFile {
     return new Span(0, code.length());
   }
 
-  public int line(int offset) {
+  public boolean isInNotebook() {
+    return !cellLines.isEmpty();
+  }
+
+  public Position position(int offset) {
     int line = 1;
     for (int i = text.indexOf('\n'); i >= 0 && i < offset; i = text.indexOf('\n', i + 1)) {
       line++;
     }
-    return line;
+    return isInNotebook()
+        ? cellLines.get(Math.min(line, cellLines.size()) - 1)
+        : new Position(0, line, line);
   }
 
   /** The line around the offset, short and safe to print. */

@@ -24,10 +24,7 @@ final class GitIgnore {
    * exclude the folder itself, since the user asked for it by name.
    */
   static GitIgnore inherited(Host host, Path folder) {
-    Path top = folder;
-    while (top != null && !host.exists(top.resolve(".git"))) {
-      top = top.getParent();
-    }
+    Path top = ProjectRoot.repository(host, folder).orElse(null);
     if (top == null) {
       return NONE;
     }
@@ -45,15 +42,17 @@ final class GitIgnore {
 
   /** These patterns and those of a file in that folder, if it can be read. */
   GitIgnore with(Host host, Path folder, String file) {
-    String text;
     try {
-      text = host.text(folder.resolve(file));
+      return with(folder, host.text(folder.resolve(file)).lines().toList());
     } catch (IOException e) {
       return this;
     }
+  }
+
+  GitIgnore with(Path folder, List<String> lines) {
     int baseLength = folder.getNameCount() == 0 ? 1 : folder.toString().length() + 1;
     List<Entry> all = new ArrayList<>(entries);
-    for (String line : text.lines().toList()) {
+    for (String line : lines) {
       String pattern = line;
       while (pattern.endsWith(" ") && !pattern.endsWith("\\ ")) {
         pattern = pattern.substring(0, pattern.length() - 1);
@@ -67,6 +66,20 @@ final class GitIgnore {
       }
     }
     return new GitIgnore(all.isEmpty() ? List.of() : all);
+  }
+
+  boolean isEmpty() {
+    return entries.isEmpty();
+  }
+
+  /** Whether a file is excluded, or a folder above it. */
+  boolean excludesOnTheWay(Path file) {
+    for (Path up = file; up != null && up.getNameCount() > 0; up = up.getParent()) {
+      if (excludes(up, !up.equals(file))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean excludes(Path path, boolean folder) {

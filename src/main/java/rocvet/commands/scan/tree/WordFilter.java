@@ -48,6 +48,11 @@ public final class WordFilter {
     }
   }
 
+  public BitSet groupsIn(String text) {
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    return groupsIn(bytes, bytes.length);
+  }
+
   /** The groups that have a word in the bytes. */
   BitSet groupsIn(byte[] bytes, int length) {
     BitSet groups = new BitSet();

@@ -55,6 +55,14 @@ class RulesTest {
       project.file(lines.getFirst(), source.toString());
     }
     assertThat(project.hits()).containsExactlyInAnyOrderElementsOf(expected);
+    // As pre-commit passes them, each file must get what it got among the others.
+    project.file(".git/HEAD", "");
+    assertThat(
+            files.stream()
+                .skip(1)
+                .flatMap(file -> project.hitsOf(file.lines().findFirst().orElseThrow()).stream()))
+        .as("one file at a time")
+        .containsExactlyInAnyOrderElementsOf(expected);
   }
 
   @Test

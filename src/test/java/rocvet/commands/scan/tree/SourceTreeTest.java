@@ -15,7 +15,6 @@ import org.junit.jupiter.api.io.TempDir;
 import rocvet.commands.scan.Project;
 import rocvet.commands.scan.ScanCauses;
 import rocvet.commands.scan.ScanResult;
-import rocvet.commands.scan.SourceScanner;
 import rocvet.facts.Gap;
 import rocvet.host.Host;
 import rocvet.testing.Needs;
@@ -27,7 +26,7 @@ class SourceTreeTest {
   @TempDir Path folder;
 
   private static List<String> files(ScanResult result) {
-    return result.hits().stream().map(hit -> hit.file().toString()).toList();
+    return result.hits().stream().map(hit -> hit.file()).toList();
   }
 
   @Test
@@ -149,14 +148,13 @@ class SourceTreeTest {
   void scansOneFileAndRefusesWhatIsNotThere() {
     new Project(folder).file("src/a.py", CALL).file("src/b.py", CALL).file("notes.md", "");
     var host = new Host(folder, Map.of(), Path.of("/src"));
-    assertThat(files(SourceScanner.scan(host, Path.of("a.py")))).containsExactly("a.py");
-    assertThat(files(SourceScanner.scan(host, Path.of(".")))).containsExactly("a.py", "b.py");
-    assertThat(SourceScanner.scan(host, Path.of("gone")).gaps())
+    assertThat(files(Project.scan(host, Path.of("a.py")))).containsExactly("a.py");
+    assertThat(files(Project.scan(host, Path.of(".")))).containsExactly("a.py", "b.py");
+    assertThat(Project.scan(host, Path.of("gone")).gaps())
         .singleElement()
         .matches(gap -> gap.decisive() && gap.reason().equals("no such file"));
-    assertThat(SourceScanner.scan(host, Path.of("/notes.md")).gaps())
-        .singleElement()
-        .matches(Gap::decisive);
+    assertThat(Project.scan(host, Path.of("/notes.md")).unread())
+        .containsExactly(new Coverage.Unread(".md", 1));
   }
 
   @Test
@@ -172,7 +170,7 @@ class SourceTreeTest {
             return super.list(path);
           }
         };
-    var result = SourceScanner.scan(host, Path.of("/"));
+    var result = Project.scan(host, Path.of("/"));
     assertThat(files(result)).containsExactly("b.py");
     assertThat(result.gaps()).extracting(Gap::reason).containsExactly("permission denied");
   }
