@@ -14,7 +14,9 @@ import rocvet.logs.LogReading.Quote;
  */
 final class LastError {
   private static final Pattern EXCEPTION =
-      Pattern.compile("\\w(?:Error|Exception)(?::|$|\\([\"'])|^Exception:|^KeyboardInterrupt");
+      Pattern.compile(
+          "\\w(?:Error|Exception)(?::|$|\\([\"'])|^Exception:|Exception"
+              + " Message:|^KeyboardInterrupt");
 
   /** What ends a traceback is an exception, whatever its class is called. */
   private static final Pattern CLASS = Pattern.compile("^(?:\\w+\\.)*[A-Z]\\w*[a-z]\\w*(?:: |$)");
@@ -91,6 +93,7 @@ final class LastError {
   private record Line(JoinedLine message, int start, int end, Kind kind) {}
 
   private @Nullable Line last;
+  private boolean lastIsKnown;
   private long runsTo;
   private boolean inTraceback;
 
@@ -114,8 +117,11 @@ final class LastError {
       return false;
     }
     Line weighed = new Line(message, found.start(), found.end(), weigh(found, line));
-    if (replaces(weighed)) {
+    // Among a reporter's words, the known message says more than what follows it.
+    boolean outweighed = lastIsKnown && !known && weighed.kind() == Kind.MENTION;
+    if (!outweighed && replaces(weighed)) {
       last = weighed;
+      lastIsKnown = known;
       runsTo = message.number();
     } else if (found.kind() == Kind.LEVEL && message.number() - runsTo < EXCEPTION_REACH) {
       // A logger puts its level before each line of one long exception.

@@ -31,6 +31,11 @@ final class SignatureMatches {
   /** To go on without the GPU is the fault itself, and no way round it. */
   private static final Pattern CPU = Pattern.compile("(?i)cpu");
 
+  /** Advice and denials name a fault that did not happen. */
+  private static final Pattern HEDGE =
+      Pattern.compile(
+          "(?i)\\b(?:if|may|might|could|can|would|avoid\\w*|prevent\\w*|without|no|never|any)\\b(?!')[^.]{0,40}$");
+
   private static final int LEVEL_REACH = 500;
 
   private final SignatureTable table = SignatureTable.shipped();
@@ -122,6 +127,9 @@ final class SignatureMatches {
           claimed.set(match.start(), match.end());
           boolean opens = match.start() == 0 && message.mayOpenSentence();
           boolean soft = isSoft(message.text(), match.end(), inherited && !opens);
+          if (!signature.isPrinted() && (soft || isHedged(message, match))) {
+            continue;
+          }
           boolean lighter = soft && signature.kind().isFatal();
           record(signature, message, match, lighter ? warning(message, match) : LogLevel.PLAIN);
           if (signature.kind() == Kind.HARMLESS) {
@@ -152,6 +160,10 @@ final class SignatureMatches {
         }
       }
     }
+  }
+
+  private static boolean isHedged(JoinedLine message, Matcher match) {
+    return HEDGE.matcher(message.text()).region(0, match.start()).find();
   }
 
   private static boolean isFree(BitSet taken, Matcher match) {

@@ -45,6 +45,7 @@ class LastErrorTest {
         "=>ValueError: a\nERROR [c.py:1] b\nERROR [c.py:1] c\nERROR [c.py:1] d\nERROR [c.py:1] e\n"
             + "ERROR [c.py:1] f\nERROR [c.py:1] g",
         "=>Memory access fault by GPU node-1 on address 0x7f00.\nAborted (core dumped)",
+        "- **Exception Type:** RuntimeError\n=>- **Exception Message:** too long",
         "=>Callback: Queue 0x7f aborting with error : 0x1016\nFatal Python error: Aborted"
       })
   void isTheLineThatAPersonWouldPointAt(String log) {
