@@ -46,7 +46,7 @@ public final class Consent {
     }
     if (!canAsk(call)) {
       throw new BadInputException(
-          "nothing was changed, as there is no terminal to ask on; pass --yes to go ahead");
+          "nothing was changed, because rocvet cannot ask you here; add --yes to go ahead");
     }
     terminal.printError(question + " [y/N] ");
     StringBuilder answer = new StringBuilder();

@@ -78,8 +78,8 @@ public record Options(CommandSpec spec) {
   public void reporting() {
     json();
     flag("Exit 1 on a warning too.", "--strict");
-    listed("--ignore", "ID[:PACKAGE]", "Silence a cause.");
-    flag("Show notes and all the facts.", "-v", "--verbose");
+    listed("--ignore", "ID[:PACKAGE]", "Do not report this cause.");
+    flag("Show notes, all the facts, and where each was read.", "-v", "--verbose");
   }
 
   private static OptionSpec.Builder text(String label, String description, String... names) {

@@ -18,8 +18,8 @@ public final class PasteOption {
     if (paste.isEmpty()) {
       throw new BadInputException(
           found.getMessage()
-              + ". Nor does it name a GPU or a torch, as the output of `python -m"
-              + " torch.utils.collect_env` would");
+              + ". It does not name a GPU or a PyTorch either. Add the output of `python -m"
+              + " torch.utils.collect_env`");
     }
     call.refuse(List.of("--build", "--python"), "needs a snapshot, and this text has none");
     return paste;

@@ -46,7 +46,7 @@ public final class SnapshotOptions {
     }
     call.refuse(
         List.of("--pid", "--test", "--log-only"),
-        "cannot be used with --from, whose snapshot stands for the machine");
+        "cannot be used with --from, which reads a snapshot and not this machine");
     Survey.Request request = call.request();
     Snapshot snapshot = read(call, name);
     if (!request.assumed().isEmpty()) {
@@ -61,7 +61,9 @@ public final class SnapshotOptions {
     }
     if (request.build() && snapshot.facts().build().tools() == null) {
       throw new BadInputException(
-          name + ": the snapshot says nothing of builds; take it with `rocvet report --build`");
+          name
+              + ": the snapshot has no facts about compiling; make a new one with `rocvet report"
+              + " --build`");
     }
     return Optional.of(snapshot);
   }

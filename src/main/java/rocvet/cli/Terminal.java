@@ -16,7 +16,7 @@ import rocvet.output.Style;
 
 /** The outside world of one run: the machine, and the standard streams. */
 public record Terminal(Host host, InputStream in, PrintWriter out, PrintWriter err, Style style) {
-  private static final int USUAL_WIDTH = 100;
+  private static final int USUAL_WIDTH = 80;
 
   public static Terminal ofProcess(Host host) {
     boolean tty = isTerminal(host, 1);
@@ -31,12 +31,7 @@ public record Terminal(Host host, InputStream in, PrintWriter out, PrintWriter e
                 && host.variable("NO_COLOR").isEmpty()
                 && !host.variable("TERM").equals(Optional.of("dumb")),
             locale.toLowerCase(Locale.ROOT).replace("-", "").contains("utf8"),
-            tty
-                ? host.variable("COLUMNS")
-                    .filter(text -> text.matches("[0-9]{2,4}"))
-                    .map(Integer::valueOf)
-                    .orElse(USUAL_WIDTH)
-                : 0,
+            width(host, tty),
             host.home().orElse(null));
     return new Terminal(
         host,
@@ -44,6 +39,17 @@ public record Terminal(Host host, InputStream in, PrintWriter out, PrintWriter e
         new StandardStream(FileDescriptor.out),
         new StandardStream(FileDescriptor.err),
         style);
+  }
+
+  /** Shells do not export COLUMNS, so the launcher asks the terminal. */
+  private static int width(Host host, boolean tty) {
+    return Stream.concat(
+            host.variable("COLUMNS").stream(),
+            Stream.ofNullable(System.getProperty("rocvet.columns")))
+        .filter(text -> text.matches("[1-9][0-9]{1,3}"))
+        .map(Integer::valueOf)
+        .findFirst()
+        .orElse(tty ? USUAL_WIDTH : 0);
   }
 
   /** Whether a file descriptor of this process is a terminal. */

@@ -2,6 +2,7 @@ package rocvet.findings;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import rocvet.facts.Requirement;
 
 /**
@@ -9,8 +10,14 @@ import rocvet.facts.Requirement;
  *
  * @param arguments the requirements and where they come from, as {@code pip install} takes them
  * @param settings the changes of variables that a new build needs
+ * @param offer the {@code rocvet install} command that carries it out; null if that cannot
  */
-public record Install(Kind kind, List<String> arguments, List<Action> settings) {
+public record Install(
+    Kind kind, List<String> arguments, List<Action> settings, @Nullable String offer) {
+  public Install(Kind kind, List<String> arguments, List<Action> settings) {
+    this(kind, arguments, settings, null);
+  }
+
   public Install(Kind kind, List<String> arguments) {
     this(kind, arguments, List.of());
   }

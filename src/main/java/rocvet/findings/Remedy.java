@@ -1,6 +1,8 @@
 package rocvet.findings;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,18 @@ public record Remedy(
 
   public Remedy withCommands(List<String> others) {
     return new Remedy(text, List.copyOf(others), actions, fix, install, runsPip);
+  }
+
+  /** With the {@code rocvet install} command that carries out its install. */
+  public Remedy offering(String command) {
+    Install what = Objects.requireNonNull(install);
+    Install offered = new Install(what.kind(), what.arguments(), what.settings(), command);
+    return new Remedy(text, commands, actions, fix, offered, runsPip);
+  }
+
+  /** The command with which rocvet does it all, so that it lasts and can be undone. */
+  public Optional<String> offer() {
+    return Optional.ofNullable(install).map(Install::offer).or(() -> Optional.ofNullable(fix));
   }
 
   public Remedy withoutActions() {

@@ -45,7 +45,12 @@ public final class FindingsJson {
   }
 
   private static void remedy(Json json, Remedy remedy) {
-    json.put("text", remedy.text())
+    String offer = remedy.install() == null ? null : remedy.install().offer();
+    String lead =
+        offer == null
+            ? ""
+            : "Run `" + offer + "`, which asks first and can be undone. Or by hand: ";
+    json.put("text", lead + remedy.text())
         .put("commands", remedy.commands())
         .put("automatic", remedy.automatic());
   }

@@ -16,11 +16,12 @@ public final class RepairText {
   public static void ending(Screen screen, String verb, String cause, Repairer.Ending ending) {
     switch (ending.kind()) {
       case DONE -> screen.mark(Mark.GOOD).line(" " + verb + " " + cause);
-      case NEEDLESS -> screen.mark(Mark.NEUTRAL).line(" skipped " + cause + ": " + ending.text());
+      case NEEDLESS ->
+          screen.mark(Mark.NEUTRAL).flow(2, " skipped " + cause + ": " + ending.text()).end();
       case TAKEN_BACK ->
-          screen.mark(Mark.BAD).line(" took back the repair of " + cause + ": " + ending.text());
+          screen.mark(Mark.BAD).flow(2, " undid the fix of " + cause + ": " + ending.text()).end();
       case REFUSED, FAILED ->
-          screen.mark(Mark.BAD).line(" not " + verb + ": " + cause + ": " + ending.text());
+          screen.mark(Mark.BAD).flow(2, " not " + verb + ": " + cause + ": " + ending.text()).end();
     }
   }
 

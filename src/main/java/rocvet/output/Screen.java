@@ -3,6 +3,7 @@ package rocvet.output;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.HexFormat;
+import java.util.List;
 import rocvet.text.Shell;
 
 /**
@@ -10,9 +11,12 @@ import rocvet.text.Shell;
  */
 public final class Screen {
   private static final int LABEL_WIDTH = 9;
+  private static final int NARROWEST_PROSE = 20;
+  private static final String BOLD = "1";
 
   private final PrintWriter out;
   private final Style style;
+  private int column;
 
   public Screen(PrintWriter out, Style style) {
     this.out = out;
@@ -49,8 +53,7 @@ public final class Screen {
   }
 
   public Screen text(String text) {
-    out.print(printable(text));
-    return this;
+    return coded("", text);
   }
 
   public Screen painted(Mark mark, String text) {
@@ -58,7 +61,7 @@ public final class Screen {
   }
 
   public Screen bold(String text) {
-    return coded("1", text);
+    return coded(BOLD, text);
   }
 
   public Screen mark(Mark mark) {
@@ -67,6 +70,7 @@ public final class Screen {
 
   public void end() {
     out.print('\n');
+    column = 0;
   }
 
   public void line(String text) {
@@ -75,35 +79,81 @@ public final class Screen {
 
   /** A line of the first screen: {@code GPU ✓ text}. */
   public void status(String label, Mark mark, String text) {
-    bold(pad(label, LABEL_WIDTH)).mark(mark).line(" " + style.abbreviate(text));
+    bold(pad(label, LABEL_WIDTH))
+        .mark(mark)
+        .text(" ")
+        .flow(LABEL_WIDTH + 2, style.abbreviate(text))
+        .end();
   }
 
   /** Prose, wrapped where the terminal would otherwise cut a word. */
   public void paragraph(String indent, String text) {
-    wrap(indent, indent, text);
+    text(indent).flow(indent.length(), text).end();
   }
 
   /** Prose after a label, with its further lines indented as far. */
   public void item(String label, String text) {
-    wrap(label, " ".repeat(label.length()), text);
+    text(label).flow(label.length(), text).end();
   }
 
-  private void wrap(String first, String indent, String text) {
-    String start = first;
-    String rest = text;
-    int room = style.width() - indent.length();
-    while (room > 20 && rest.length() > room && rest.lastIndexOf(' ', room) > 0) {
-      int cut = rest.lastIndexOf(' ', room);
-      line(start + rest.substring(0, cut));
-      start = indent;
-      rest = rest.substring(cut + 1);
+  /** Prose that goes on from where the line stands, with its further lines indented. */
+  public Screen flow(int indent, String text) {
+    return wrapped("", indent, text);
+  }
+
+  public Screen boldFlow(int indent, String text) {
+    return wrapped(BOLD, indent, text);
+  }
+
+  public Screen paintedFlow(Mark mark, int indent, String text) {
+    return wrapped(mark.colour(), indent, text);
+  }
+
+  /** Lines to copy, which are never wrapped. */
+  public void commands(List<String> commands) {
+    commands.stream()
+        .flatMap(command -> Shell.lines(command).stream())
+        .forEach(line -> text("    ").bold(line).end());
+  }
+
+  /** What to type next, after the words that lead to it; below them if the line has no room. */
+  public void next(String lead, String command) {
+    flow(0, lead);
+    if (hasRoom(1 + printable(command).length())) {
+      text(" ").bold(command).end();
+    } else {
+      end();
+      commands(List.of(command));
     }
-    line(start + rest);
+  }
+
+  /** Whether that many more characters fit on this line. */
+  public boolean hasRoom(int length) {
+    return style.width() == 0 || column + length <= style.width();
+  }
+
+  private Screen wrapped(String code, int indent, String text) {
+    if (style.width() - indent < NARROWEST_PROSE) {
+      return coded(code, text);
+    }
+    StringBuilder line = new StringBuilder();
+    for (String word : Wrapping.pieces(printable(text))) {
+      if (hasRoom(line.length() + word.length()) || column + line.length() <= indent) {
+        line.append(word);
+      } else {
+        coded(code, line.toString()).end();
+        text(" ".repeat(indent));
+        line.setLength(0);
+        line.append(word.stripLeading());
+      }
+    }
+    return coded(code, line.toString());
   }
 
   private Screen coded(String code, String text) {
-    out.print(
-        style.colour() ? "\033[" + code + "m" + printable(text) + "\033[0m" : printable(text));
+    String safe = printable(text);
+    out.print(style.colour() && !code.isEmpty() ? "\033[" + code + "m" + safe + "\033[0m" : safe);
+    column += safe.length();
     return this;
   }
 }

@@ -115,15 +115,16 @@ public final class BuildVariables {
       if (!dryRun) {
         correction.write(new Disk(host));
       }
-      String reason = id + ": corrects torch's CMake targets, in a build folder that is new";
+      String reason = id + ": fixes PyTorch's CMake targets; use a new build folder";
       return List.of(
           new Value("Caffe2_ROOT", correction.folder().toString(), reason),
-          new Value("CMAKE_TOOLCHAIN_FILE", correction.toolchainFile().toString(), "likewise"));
+          new Value(
+              "CMAKE_TOOLCHAIN_FILE", correction.toolchainFile().toString(), "for the same fix"));
     } catch (IOException e) {
       throw new BadInputException(
-          "the correction of torch's CMake files could not be written: "
+          "the fixed copy of PyTorch's CMake files could not be written: "
               + Repairer.describe(e)
-              + "; XDG_CACHE_HOME moves it");
+              + "; set XDG_CACHE_HOME to use another folder");
     }
   }
 }

@@ -71,16 +71,16 @@ final class CmakeEdits {
               + " becomes "
               + standIn.library()
               + (standIn.torchs()
-                  ? ": torch itself loads that copy, so the process gets no second one."
-                  : ": torch has no copy, and that SDK has the same HIP runtime."));
+                  ? ": this is PyTorch's own copy, so a program does not load two."
+                  : ": PyTorch has no copy, and that SDK has the same HIP runtime."));
     }
     if (paths.stream().anyMatch(path -> standIn(path).missingName() != null)) {
       lines.add(
-          "A C++ program asks for a library by its SONAME, so that name is linked too."
-              + " The link goes when this torch does.");
+          "A C++ program asks for a library by its name with a version (SONAME), so that name gets"
+              + " a link too. The link stops working when this PyTorch is removed.");
     }
     if (paths.stream().anyMatch(path -> standIn(path).torchs())) {
-      lines.add(RPATH + " keeps LD_LIBRARY_PATH from supplying another copy.");
+      lines.add(RPATH + " stops a program from taking another copy from LD_LIBRARY_PATH.");
     }
     return lines.stream().distinct().toList();
   }

@@ -62,17 +62,17 @@ final class HookEdits {
         variables.add(new Action.SetVariable(setting.name(), setting.value()));
       } else if (action instanceof Action.UnsetVariable unset) {
         if (settings.removeIf(old -> old.name().equals(unset.name()) && maker.isReplaced(old))) {
-          reasons.add("Take " + unset.name() + " out of the start-up hook.");
+          reasons.add("Stop setting " + unset.name() + " when Python starts.");
           variables.add(unset);
         } else if (settings.stream().anyMatch(old -> old.name().equals(unset.name()))) {
-          reasons.add(unset.name() + " stays in it for other GPUs, and is not set with these.");
+          reasons.add(unset.name() + " is still set for other GPUs, but not for these.");
         }
       }
     }
     // The others depend on which GPUs are left visible.
     settings.sort(Comparator.comparing(setting -> !Hook.VISIBILITY.contains(setting.name())));
     if (reasons.isEmpty()) {
-      reasons.add("Write the start-up hook anew, in the form that this Python runs.");
+      reasons.add("Update rocvet's start-up file, so that this Python reads it.");
     }
     return files(settings);
   }
@@ -106,13 +106,13 @@ final class HookEdits {
       Optional<Hook.Setting> renewed = maker.renewed(old);
       renewed.ifPresent(kept::add);
       if (renewed.isEmpty()) {
-        reasons.add("Take " + old.name() + " out of the start-up hook.");
+        reasons.add("Stop setting " + old.name() + " when Python starts.");
         variables.add(new Action.UnsetVariable(old.name()));
       }
     }
     if (!kept.isEmpty()) {
       reasons.add(
-          "Write the start-up hook anew, so that it holds only for this torch and its GPUs.");
+          "Update rocvet's start-up file, so that it applies only to this PyTorch and its GPUs.");
     }
     return kept;
   }
@@ -168,15 +168,17 @@ final class HookEdits {
     Hook.TorchBuild torch = setting.torch();
     Hook.Mask mask = setting.mask();
     if (torch != null) {
-      reasons.add("It holds only for torch " + torch.version() + ". With another, run fix again.");
+      reasons.add(
+          "This applies only to torch "
+              + torch.version()
+              + ". After you change PyTorch, run `rocvet fix` again.");
     }
     if (mask != null) {
       reasons.add(
           "It is not set when you choose other GPUs than " + Words.and(mask.visible()) + ".");
     }
     if (setting.scope() == Hook.Scope.FOLDER) {
-      reasons.add(
-          "That reaches pip and setup.py. For cmake started from the shell, export it too.");
+      reasons.add("pip and setup.py will see it. If you start cmake yourself, export it too.");
     }
   }
 }

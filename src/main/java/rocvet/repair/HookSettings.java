@@ -49,7 +49,8 @@ final class HookSettings {
           case ORDER -> gpus.targets();
         };
     if (terms.isEmpty() && (scope == Hook.Scope.KINDS || scope == Hook.Scope.ORDER)) {
-      throw new IOException("no GPU can be read here to tie " + name + " to; name one with --gfx");
+      throw new IOException(
+          name + " is set for one kind of GPU, and none was found here; name one with --gfx");
     }
 
     Hook.Setting setting = new Hook.Setting(name, set.value(), scope, terms, cause);

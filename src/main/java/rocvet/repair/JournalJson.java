@@ -57,7 +57,7 @@ final class JournalJson {
     try {
       Object entry = JsonReader.FILES.read(text);
       if (field(entry, "version", Long.class) > VERSION) {
-        throw new IOException("a later rocvet wrote it; use that one");
+        throw new IOException("a newer rocvet wrote it; use that one");
       }
       List<Journal.Change> changes = new ArrayList<>();
       for (Object change : field(entry, "changes", List.class)) {

@@ -74,7 +74,7 @@ public record Manifest(
     try {
       Object tree = JsonReader.FILES.read(text);
       if (field(tree, "version", Long.class) > VERSION) {
-        throw new IOException("a later rocvet wrote it; use that one");
+        throw new IOException("a newer rocvet wrote it; use that one");
       }
       return new Manifest(
           field(tree, "time", String.class),

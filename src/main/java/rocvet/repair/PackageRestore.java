@@ -132,7 +132,7 @@ final class PackageRestore {
         going.add(each);
       }
     }
-    return fileInTheWay().map(file -> file + " is new, and stands where an old file must return");
+    return fileInTheWay().map(file -> file + " is new, and an old file must go back to its place");
   }
 
   /** The packages that came since, and all that they require. */

@@ -55,7 +55,7 @@ public final class PackageSwap {
     host = folder.host();
     tree = new FileTree(host);
     base = folder.base();
-    stagedSite = folder.stagedSite().orElseThrow(() -> new IOException("nothing was fetched"));
+    stagedSite = folder.stagedSite().orElseThrow(() -> new IOException("nothing was downloaded"));
     stagedBase = InstallFolder.baseOf(stagedSite);
     List<Distribution> staying =
         Distribution.in(host, site).stream().filter(each -> !leaving.contains(each)).toList();

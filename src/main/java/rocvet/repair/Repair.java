@@ -68,8 +68,7 @@ public record Repair(
           .findFirst()
           .ifPresent(
               cause ->
-                  repairs.add(
-                      new Repair(cause, "the start-up hook is out of date", null, List.of())));
+                  repairs.add(new Repair(cause, "an earlier fix is out of date", null, List.of())));
     }
     return repairs;
   }

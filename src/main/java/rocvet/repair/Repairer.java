@@ -89,7 +89,7 @@ public final class Repairer {
     if (!links.isEmpty()
         && (ids.isEmpty() || ids.contains(cause))
         && repairs.stream().noneMatch(repair -> repair.cause().equals(cause))) {
-      String summary = "a link that torch's repaired CMake files need is missing or out of date";
+      String summary = "a link that PyTorch's fixed CMake files need is missing or out of date";
       repairs.add(new Repair(cause, summary, null, List.of(), links));
     }
     return repairs;
@@ -148,7 +148,7 @@ public final class Repairer {
           describe(e)
               + ". Nothing was changed, as it could not be recorded in "
               + journal.folder()
-              + "; XDG_STATE_HOME moves that");
+              + "; set XDG_STATE_HOME to use another folder");
     }
   }
 
@@ -177,8 +177,7 @@ public final class Repairer {
       return undone.kind() == Ending.Kind.DONE
           ? new Ending(Ending.Kind.TAKEN_BACK, describe(e))
           : new Ending(
-              Ending.Kind.FAILED,
-              describe(e) + ". It could not be taken back (" + undone.text() + ")");
+              Ending.Kind.FAILED, describe(e) + ". It could not be undone (" + undone.text() + ")");
     }
   }
 
@@ -206,7 +205,7 @@ public final class Repairer {
         : new Ending(
             Ending.Kind.FAILED,
             why
-                + ". It could not be taken back ("
+                + ". It could not be undone ("
                 + undone.text()
                 + "); `rocvet undo"
                 + CauseContext.of(before.facts()).pythonOption()
@@ -237,14 +236,14 @@ public final class Repairer {
     if (!repair.links().isEmpty()) {
       edits.addAll(new SonameLinks(host).edits(repair.links()));
       reasons.add(
-          "A C++ program asks for a library by its SONAME. The new link goes when this torch"
-              + " does.");
+          "A C++ program asks for a library by its name with a version (SONAME). The new link"
+              + " stops working when this PyTorch is removed.");
     }
     Path own = host.real(prefix);
     if (edits.stream().anyMatch(edit -> !edit.change().path().startsWith(own))) {
       reasons.add(
           "This changes files outside this environment, and so every environment that uses them."
-              + " Only `rocvet undo` for this one takes it back.");
+              + " Only `rocvet undo` in this environment can undo it.");
     }
     if (variables.isEmpty() && !repair.isHookUpdate()) {
       return new Preview(repair, reasons, edits, List.of(), null);

@@ -24,11 +24,11 @@ final class SmiRepair {
 
   static final List<String> REASONS =
       List.of(
-          "Put rocvet's stand-in for nvidia-smi at the end of PATH whenever this environment's"
+          "Put rocvet's own nvidia-smi at the end of PATH whenever this environment's"
               + " Python starts on a machine with an AMD GPU. A real nvidia-smi always wins.",
-          "Take care: an installer that this Python starts, as from a notebook, may take it for an"
-              + " NVIDIA card and install CUDA builds. Run installers with ROCVET_HOOK=0, from a"
-              + " terminal.",
+          "Take care: an installer that this Python starts, as from a notebook, may think that you"
+              + " have an NVIDIA card, and install CUDA builds. Run installers with ROCVET_HOOK=0,"
+              + " from a terminal.",
           "It does not help a program that loads NVML, as pynvml does.");
 
   private SmiRepair() {}

@@ -352,10 +352,10 @@ public final class Undoer {
           + (host.exists(backup) ? ". The original is " + backup : "");
     }
     return change.path()
-        + " has changed since the repair, and undoing it would lose that change."
+        + " has changed since the fix, and undoing it would lose that change."
         + (host.exists(backup)
-            ? " The original is " + backup + ". Copy it back or reinstall torch, then undo again"
-            : " Reinstall torch, then undo again");
+            ? " The original is " + backup + ". Copy it back or reinstall PyTorch, then undo again"
+            : " Reinstall PyTorch, then undo again");
   }
 
   private static boolean isSonameLink(Path path, FileState state) {

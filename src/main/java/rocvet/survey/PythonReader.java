@@ -53,21 +53,21 @@ record PythonReader(Host host, Gaps gaps, boolean alone) {
     SearchPath answer = null;
     Gap failure = null;
     if (host.isLink(interpreter) && !host.exists(interpreter)) {
-      String reason = "a dangling link to " + host.linkTarget(interpreter).orElse(interpreter);
-      failure = Gap.decisive("the interpreter", reason, interpreter);
+      String reason = "a broken link to " + host.linkTarget(interpreter).orElse(interpreter);
+      failure = Gap.decisive("the Python program", reason, interpreter);
     } else if (!host.exists(interpreter)) {
-      failure = Gap.minor("the interpreter", "no such file", interpreter);
+      failure = Gap.minor("the Python program", "no such file", interpreter);
     } else if (choice.trust() == PythonChoice.Trust.FOREIGN) {
       failure =
           Gap.minor(
-              "the interpreter's own search path",
-              "it is another user's, and was not run",
+              "where Python looks for packages",
+              "this Python belongs to another user, so rocvet did not run it",
               interpreter);
     } else if (choice.mayBeAsked(host)) {
       try {
         answer = SearchPath.ask(host, choice);
       } catch (IOException e) {
-        failure = Gap.minor("the interpreter's own search path", IoErrors.describe(e), interpreter);
+        failure = Gap.minor("where Python looks for packages", IoErrors.describe(e), interpreter);
       }
     }
     Optional<Gap> wrapper = ContainerWrapper.detect(host, choice, answer);
@@ -171,7 +171,7 @@ record PythonReader(Host host, Gaps gaps, boolean alone) {
       if (host.isLink(torch) && !host.exists(torch)) {
         gaps.add(
             Gap.decisive(
-                "torch", "a dangling link to " + host.linkTarget(torch).orElse(torch), torch));
+                "torch", "a broken link to " + host.linkTarget(torch).orElse(torch), torch));
         return true;
       }
     }
@@ -184,12 +184,12 @@ record PythonReader(Host host, Gaps gaps, boolean alone) {
       gaps.add(
           Gap.decisive(
               "torch",
-              "none is in the usual folders, and the interpreter could not be asked",
+              "it is not in the usual folders, and Python could not be asked",
               path.prefix()));
     } else if (path.doubt() != null) {
       Gap gap =
           Gap.decisive(
-              "torch", "none is in the usual folders, but " + path.doubt(), path.interpreter());
+              "torch", "it is not in the usual folders, but " + path.doubt(), path.interpreter());
       gaps.add(
           asked ? gap : gap.tryInstead("rocvet check --python " + Shell.quote(path.interpreter())));
     }

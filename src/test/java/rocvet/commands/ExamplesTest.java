@@ -144,6 +144,8 @@ class ExamplesTest {
             Machine.HOME + "/ml/.venv",
             Machine.HOME + "/venvs/train",
             "/path/to/venv",
+            "/new/venv",
+            PROJECT + "ENVIRONMENT",
             Machine.VENV)) {
       machine.python(prefix, "3.12.3").rocmTorch();
       // It stands for an interpreter in which every step of `rocvet test` fails at once.
@@ -170,7 +172,7 @@ class ExamplesTest {
             "snapshots/gpu001")) {
       machine.file(PROJECT + name, snapshot);
     }
-    for (var name : List.of("error.log", "train.log", "slurm-1234.out")) {
+    for (var name : List.of("error.log", "train.log", "slurm-1234.out", "LOG")) {
       machine.file(PROJECT + name, LOG);
     }
     var library = machine.host().bytes(Path.of(Machine.SITE, "torch/lib/libtorch_hip.so"));
@@ -184,6 +186,7 @@ class ExamplesTest {
         .write(PROJECT + "build/ops.so", library)
         .write(PROJECT + "dist/ops-1.0-cp312-cp312-linux_x86_64.whl", wheel.toByteArray());
     return machine
+        .file(PROJECT + "start.sh", "python train.py\n")
         .file(PROJECT + "train.py", "import torch\n")
         .file(Machine.HOME + "/src/project/train.py", "import torch\n");
   }

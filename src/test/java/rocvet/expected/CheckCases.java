@@ -39,6 +39,7 @@ final class CheckCases {
           new Case(
               "check/styles",
               t -> t.on("No kernels for the GPU", noKernels()).inOtherStyles("check")),
+          new Case("check/80-columns", CheckCases::commonestFaults),
           new Case("check/devices", CheckCases::devices),
           new Case("check/image", ClusterCases::image),
           new Case("check/login-node", ClusterCases::loginNode),
@@ -62,6 +63,20 @@ final class CheckCases {
                       .pipe("{\"a\": 1}\n", "check --from -")));
 
   private CheckCases() {}
+
+  private static void commonestFaults(Transcript t) {
+    t.on("A torch for CUDA", withPython(Machine.with(Card.RX_9070_XT)).torch("2.8.0+cu128"))
+        .at80Columns("check");
+    t.on("No kernels for the GPU", noKernels()).at80Columns("check", "fix --yes", "check");
+    t.on("An iGPU before the card", igpuFirst()).at80Columns("check");
+    t.on(
+            "A wrong override",
+            healthy()
+                .env(OVERRIDE, "10.3.0")
+                .file(Machine.HOME + "/.bashrc", "export " + OVERRIDE + "=10.3.0\n"))
+        .at80Columns("check");
+    t.on("No driver", healthy().withoutDriver()).at80Columns("check");
+  }
 
   private static void devices(Transcript t) {
     t.on("A login node", withPython(Machine.with()).rocmTorch())

@@ -50,6 +50,13 @@ final class Transcript {
         out -> out.lines().filter(matches).map(each -> each + "\n").collect(Collectors.joining()));
   }
 
+  Transcript at80Columns(String... lines) {
+    for (var line : lines) {
+      record(line, "  # 80 columns", new Style(false, true, 80, HOME), "", out -> out);
+    }
+    return this;
+  }
+
   /** As on a narrow terminal with colours, and then in a locale that has only ASCII. */
   Transcript inOtherStyles(String line) {
     record(line, "  # colours, 72 columns", new Style(true, true, 72, HOME), "", out -> out);

@@ -34,7 +34,7 @@ class ApptainerVariablesTest {
   void anActivatedEnvironmentIsTheOneJudged() {
     image.files().write("/opt/venv/bin/activate", PATH);
     assertThat(check(". /opt/venv/bin/activate\nexport " + OVERRIDE + "=10.3.0\n").out())
-        .contains("/opt/venv/bin/python", "present for gfx1030");
+        .contains("/opt/venv/bin/python", "has GPU code for gfx1030");
   }
 
   @Test

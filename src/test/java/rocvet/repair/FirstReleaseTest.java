@@ -38,7 +38,7 @@ class FirstReleaseTest {
   @Test
   void theyAreHealthyAndUndoTakesThemBack() {
     assertThatCheck(machine).isHealthy();
-    assertThat(machine.run("check").out()).contains("is out of date; `rocvet fix` writes it anew");
+    assertThat(machine.run("check").out()).contains("is out of date; `rocvet fix` updates it");
     assertUndone();
     assertThat(machine.files().read(BuildMachine.TARGETS)).isEqualTo(FirstRelease.text("2.1.orig"));
   }
@@ -138,7 +138,7 @@ class FirstReleaseTest {
   @Test
   void aLinkThatSomeoneMadeByHandStays() {
     var own = FirstRelease.linked(BuildMachine.healthy());
-    assertThat(own.run("undo", "--yes").out()).contains("No repair");
+    assertThat(own.run("undo", "--yes").out()).contains("no record of a fix");
     assertThat(own.files().at(LINK)).isSymbolicLink();
   }
 
@@ -147,6 +147,8 @@ class FirstReleaseTest {
     assertThat(result.status()).as(result.toString()).isZero();
     assertThat(machine.files().at(HOOK)).doesNotExist();
     assertThat(Files.isSymbolicLink(machine.files().at(LINK))).isFalse();
-    assertThat(machine.run("undo", "--list").out()).contains("No repair").doesNotContain("left by");
+    assertThat(machine.run("undo", "--list").out())
+        .contains("no record of a fix")
+        .doesNotContain("left by");
   }
 }

@@ -102,7 +102,7 @@ class FromTest {
     var host = Host.current();
     Map.of(
             "healthy-rx7900xtx",
-            "No fault found.",
+            "PyTorch should work on",
             "no-kernels-rx6700xt",
             "error[torch-kernels-missing]",
             "cuda-wheel-rx9070xt",

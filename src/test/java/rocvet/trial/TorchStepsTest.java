@@ -81,7 +81,7 @@ class TorchStepsTest {
         .contains("with HSA_OVERRIDE_GFX_VERSION=10.3.0, cured")
         .contains("error[torch-kernels-missing]: torch has no kernels for GPU 0")
         .contains("int64 on cuda:0 failed: RuntimeError: HIP error: invalid device function")
-        .endsWith("1 error. More: rocvet causes torch-kernels-missing\n");
+        .contains("1 error. To read more: rocvet causes torch-kernels-missing\n");
   }
 
   @Test

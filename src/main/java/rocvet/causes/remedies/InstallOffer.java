@@ -15,24 +15,14 @@ import rocvet.runtime.WheelChoice;
 import rocvet.runtime.WheelFit;
 import rocvet.text.Shell;
 
-/** Puts {@code rocvet install} before the commands of each remedy that it can carry out. */
+/** Offers {@code rocvet install} for each remedy that it can carry out. */
 public final class InstallOffer {
   private InstallOffer() {}
 
   public static Finding lead(CauseContext context, Finding finding) {
     return finding.withRemedies(
         finding.remedies().stream()
-            .map(
-                remedy ->
-                    command(context, finding, remedy)
-                        .map(
-                            command ->
-                                remedy.withText(
-                                    "Run `"
-                                        + command
-                                        + "`, which asks first and can be undone. Or by hand: "
-                                        + remedy.text()))
-                        .orElse(remedy))
+            .map(remedy -> command(context, finding, remedy).map(remedy::offering).orElse(remedy))
             .toList());
   }
 

@@ -6,11 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import rocvet.diagnosis.Catalog;
+import rocvet.diagnosis.Diagnosis;
 import rocvet.facts.Facts;
 import rocvet.facts.NativeCode;
 import rocvet.facts.NativeModule;
 import rocvet.facts.NativePackage;
 import rocvet.facts.PythonSetup;
+import rocvet.findings.Severity;
 import rocvet.text.Words;
 
 /** What the first screen says of the packages that build on torch. */
@@ -20,7 +23,8 @@ final class AddOnsLine {
   private AddOnsLine() {}
 
   /** Empty if there is nothing to say. */
-  static Optional<String> text(Facts facts) {
+  static Optional<String> text(Diagnosis diagnosis) {
+    Facts facts = diagnosis.facts();
     if (facts.torch().isEmpty()) {
       return Optional.empty();
     }
@@ -31,6 +35,7 @@ final class AddOnsLine {
     NativeCode code = facts.python().nativeCode();
     List<NativePackage> packages = code == null ? List.of() : code.packages();
     List<String> failing = new ArrayList<>();
+    List<String> unbuilt = new ArrayList<>();
     int others = 0;
     for (NativePackage found : packages) {
       List<NativeModule> broken =
@@ -40,19 +45,38 @@ final class AddOnsLine {
         return Optional.empty();
       } else if (found.related() && broken.stream().anyMatch(module -> !module.optional())) {
         failing.add(named.getOrDefault(found.name(), found.label()));
+      } else if (hasNoKernels(diagnosis, found)) {
+        unbuilt.add(named.getOrDefault(found.name(), found.label()));
       } else if (found.related() && !found.isTorch() && named.size() < MOST_NAMED) {
         named.putIfAbsent(found.name(), found.label());
       } else if (!found.isTorch() && !named.containsKey(found.name())) {
         others += found.modules() - broken.size();
       }
     }
+    List<String> faults = new ArrayList<>();
     if (!failing.isEmpty()) {
-      return Optional.of(Words.and(failing) + " will not load");
+      faults.add(Words.and(failing) + " will not load");
+    }
+    if (!unbuilt.isEmpty()) {
+      faults.add(
+          Words.and(unbuilt)
+              + (unbuilt.size() == 1 ? " was" : " were")
+              + " not built for your GPU");
+    }
+    if (!faults.isEmpty()) {
+      return Optional.of(String.join("; ", faults));
     }
     List<String> parts = new ArrayList<>(named.values());
     if (others > 0) {
-      parts.add(Words.count(others, parts.isEmpty() ? "native module" : "other native module"));
+      parts.add(Words.count(others, parts.isEmpty() ? "compiled module" : "other compiled module"));
     }
     return parts.isEmpty() ? Optional.empty() : Optional.of(Words.and(parts));
+  }
+
+  private static boolean hasNoKernels(Diagnosis diagnosis, NativePackage found) {
+    return diagnosis.findings().stream()
+        .filter(Catalog.EXTENSION_KERNELS_MISSING::is)
+        .anyMatch(
+            finding -> finding.severity() != Severity.NOTE && found.name().equals(finding.pkg()));
   }
 }

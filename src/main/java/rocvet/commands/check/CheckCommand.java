@@ -7,12 +7,15 @@ import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
 import rocvet.cli.PasteOption;
+import rocvet.cli.ProfileEdits;
 import rocvet.cli.SnapshotOptions;
 import rocvet.commands.check.script.FolderScripts;
 import rocvet.commands.check.script.ScriptCheck;
 import rocvet.commands.check.script.ScriptLines;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.facts.Facts;
+import rocvet.output.FindingsText;
 import rocvet.output.Screen;
 import rocvet.snapshot.NoSnapshotException;
 import rocvet.snapshot.Snapshot;
@@ -27,7 +30,7 @@ public final class CheckCommand extends Command {
     options.parameters(
         "SCRIPT",
         "0..1",
-        "A launch or job script, to judge what its Python would see. It is read, never run.");
+        "A launch or job script, to check what its Python would see. It is read, never run.");
     options.subject();
     options.flag("Also say whether extensions can be compiled here.", "--build");
     SnapshotOptions.declare(options);
@@ -63,7 +66,17 @@ public final class CheckCommand extends Command {
     if (call.has("--json")) {
       printJson(call, diagnosis, scripts);
     } else {
-      CheckText.write(SnapshotOptions.screen(call, snapshot), diagnosis, call.has("-v"), scripts);
+      Screen screen = SnapshotOptions.screen(call, snapshot);
+      Facts facts = diagnosis.facts();
+      FindingsText text = new FindingsText(screen, facts);
+      boolean elsewhere = call.has(SnapshotOptions.FROM) && facts.origin().nodeFile() == null;
+      if (elsewhere) {
+        text.ofAnotherMachine();
+      } else if (facts.origin().image() == null) {
+        text.withProfileEdits(remedy -> ProfileEdits.of(call.host(), facts.variables(), remedy));
+      }
+      new CheckText(screen, diagnosis, call.has("-v"))
+          .write(text, elsewhere ? NoFault.Subject.SNAPSHOT : NoFault.Subject.SHELL, scripts);
     }
     return call.status(diagnosis.verdict(), diagnosis.findings());
   }
@@ -75,7 +88,8 @@ public final class CheckCommand extends Command {
     } else {
       Screen screen = call.terminal().screen();
       ScriptLines.heading(screen, check);
-      CheckText.write(screen, diagnosis, call.has("-v"));
+      new CheckText(screen, diagnosis, call.has("-v"))
+          .write(new FindingsText(screen, diagnosis.facts()), NoFault.Subject.SCRIPT, null);
     }
     return call.status(diagnosis.verdict(), diagnosis.findings());
   }

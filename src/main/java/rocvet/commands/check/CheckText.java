@@ -1,42 +1,40 @@
 package rocvet.commands.check;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rocvet.commands.check.script.ScriptLines;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.facts.Facts;
-import rocvet.findings.Verdict;
 import rocvet.output.FindingsText;
 import rocvet.output.Screen;
 
 /** The screen of {@code rocvet check}. */
-public final class CheckText {
-  private CheckText() {}
-
+public record CheckText(Screen screen, Diagnosis diagnosis, boolean verbose) {
   public static void write(Screen screen, Diagnosis diagnosis, boolean verbose) {
-    write(screen, diagnosis, verbose, null);
+    new CheckText(screen, diagnosis, verbose)
+        .write(new FindingsText(screen, diagnosis.facts()), NoFault.Subject.SHELL, null);
   }
 
   /** With the verdicts on the folder's scripts, where there are any. */
-  static void write(
-      Screen screen, Diagnosis diagnosis, boolean verbose, @Nullable ScriptLines scripts) {
-    Facts facts = diagnosis.facts();
-    OriginLines.write(screen, facts.origin());
+  void write(FindingsText text, NoFault.Subject subject, @Nullable ScriptLines scripts) {
+    OriginLines.write(screen, diagnosis.facts().origin());
     new GpuLines(screen, diagnosis).write(verbose);
     new StatusLines(screen, scripts == null ? diagnosis : scripts.unmentionedIn(diagnosis)).write();
     if (scripts != null) {
       scripts.write(screen);
     }
     if (verbose) {
-      new FactsText(screen, facts).write();
+      new FactsText(screen, diagnosis.facts()).write();
     }
-    FindingsText text = new FindingsText(screen, facts);
     text.findings(diagnosis.findings(), verbose);
     text.unknown(diagnosis.unknown());
-    String clean =
-        diagnosis.verdict() == Verdict.UNKNOWN
-            ? "No fault found, but too much is unknown to say that PyTorch will work."
-            : "No fault found.";
     text.tally(
-        diagnosis.findings(), verbose, scripts == null ? clean : scripts.closing().orElse(clean));
+        diagnosis.findings(),
+        verbose,
+        () ->
+            Optional.ofNullable(scripts)
+                .flatMap(ScriptLines::closing)
+                .ifPresentOrElse(
+                    line -> screen.paragraph("", line),
+                    () -> NoFault.of(diagnosis, subject).write(screen)));
   }
 }

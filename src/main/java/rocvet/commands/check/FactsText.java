@@ -162,7 +162,7 @@ public final class FactsText {
                                 : " through " + mode.grant(user).orElse("an access control list"));
                     case MISSING -> "missing";
                     case DENIED -> "denied";
-                    case BLOCKED -> "withheld by a device cgroup";
+                    case BLOCKED -> "blocked by a device cgroup";
                     case FAILED -> "fails: " + node.error();
                   };
               row(node.path().toString(), state + (mode == null ? "" : " (" + mode + ")"));
@@ -190,7 +190,7 @@ public final class FactsText {
                   .source(name)
                   .map(hook -> "   " + screen.style().abbreviate(hook))
                   .orElse("")
-              + (name.equals("ROCM_ROOT") ? "   (torch ignores it, and reads ROCM_PATH)" : ""));
+              + (name.equals("ROCM_ROOT") ? "   (PyTorch ignores it, and reads ROCM_PATH)" : ""));
     }
   }
 
@@ -219,7 +219,7 @@ public final class FactsText {
   }
 
   private void stack(RocmStack stack) {
-    heading("ROCm that torch loads");
+    heading("ROCm that PyTorch loads");
     stack
         .libraries()
         .forEach((stem, library) -> row(stem, library.path() + " (" + library.via() + ")"));

@@ -38,11 +38,11 @@ public record GpuLines(Screen screen, Diagnosis diagnosis) {
           diagnosis.worst(Area.GPU).equals(Optional.of(Severity.ERROR)) ? Mark.BAD : Mark.NEUTRAL,
           Words.and(facts.assumed())
               + (site == null
-                  ? ", assumed (--gfx)"
+                  ? ", as you named with --gfx"
                   : ", assumed from "
                       + site
                       + (facts.hardware().gpus().isEmpty() ? ", as there is no AMD GPU here" : "")
-                      + "; --gfx names another"));
+                      + "; use --gfx to name another"));
     } else if (devices.isEmpty()) {
       boolean none = diagnosis.outcomes().get(Catalog.NO_AMD_GPU) instanceof Outcome.Present;
       Mark absent = diagnosis.worst(Area.GPU).map(Mark::of).orElse(Mark.NEUTRAL);
@@ -65,7 +65,7 @@ public record GpuLines(Screen screen, Diagnosis diagnosis) {
 
   /** "gfx1031", or under an override "gfx1031 as gfx1030". */
   public static String target(Device device) {
-    return device.realTarget().map(GfxTarget::toString).orElse("target unknown")
+    return device.realTarget().map(GfxTarget::toString).orElse("unknown chip")
         + (device.isOverridden() ? " as " + device.target().orElseThrow() : "");
   }
 

@@ -19,7 +19,7 @@ final class HookLines {
     List<Hook.Entry> changeable = Recheck.changeable(diagnosis.facts());
     String fix = new CauseContext(diagnosis.facts(), diagnosis.prediction()).command("fix");
     boolean fixable = diagnosis.facts().origin().image() == null;
-    String label = "Hook";
+    String label = "Fixes";
     for (Hook.Entry entry : diagnosis.facts().variables().hook().entries()) {
       Hook.Setting setting = entry.setting();
       boolean spent =
@@ -39,7 +39,7 @@ final class HookLines {
       label = "";
     }
     if (fixable && !Recheck.outdated(diagnosis.facts()).isEmpty()) {
-      screen.status(label, Mark.NEUTRAL, "is out of date; `" + fix + "` writes it anew");
+      screen.status(label, Mark.NEUTRAL, "an earlier fix is out of date; `" + fix + "` updates it");
     }
   }
 
@@ -49,27 +49,28 @@ final class HookLines {
     Hook.Mask mask = setting.mask();
     boolean smi = setting.scope() == Hook.Scope.PROGRAM;
     if (smi && entry.state() == Hook.State.APPLIED) {
-      return "gives Python rocvet's stand-in for nvidia-smi";
+      return "rocvet answers for nvidia-smi in this Python";
     }
     String assignment =
-        smi ? "the stand-in for nvidia-smi" : Shell.assignment(setting.name(), setting.value());
+        smi ? "rocvet's nvidia-smi" : Shell.assignment(setting.name(), setting.value());
     return switch (entry.state()) {
       case APPLIED ->
           spent
               ? assignment + " is no longer needed here"
-              : "sets " + assignment + " when Python starts";
-      case OVERRULED -> assignment + " yields to " + (smi ? "the real one" : "your own setting");
+              : "rocvet sets " + assignment + " when Python starts";
+      case OVERRULED ->
+          assignment + " is not used: " + (smi ? "the real one" : "your own setting") + " wins";
       case ELSEWHERE -> assignment + " is for " + others(setting);
       case OFF -> assignment + " is turned off by ROCVET_HOOK=0";
       case LAPSED ->
           assignment
-              + " is not set: it was made for another torch"
+              + " is not set: it was made for another PyTorch"
               + (torch == null ? "" : " (" + torch.version() + ")");
       case OTHER_GPUS ->
           assignment
               + " is not set with these GPUs"
               + (mask == null ? "" : ": it was made for " + Words.and(mask.visible()));
-      case IGNORED -> assignment + " is not set: this Python does not run that hook";
+      case IGNORED -> assignment + " is not set: this Python does not read rocvet's start-up file";
     };
   }
 

@@ -40,7 +40,7 @@ final class PasteCheck {
       screen.status(
           row.area().toString(), mark, row.text() + (said ? "; from " + row.source() : ""));
     }
-    FindingsText text = new FindingsText(screen);
+    FindingsText text = new FindingsText(screen).ofAnotherMachine();
     text.findings(diagnosis.findings(), verbose);
     text.unknown(diagnosis.unknown());
     text.tally(
@@ -49,6 +49,6 @@ final class PasteCheck {
         (diagnosis.verdict() == Verdict.OK
                 ? "The set-up in this text shows no fault."
                 : "This text shows no fault, but says too little to be sure.")
-            + " If it has an error message, give it to `rocvet explain`.");
+            + " If it has an error message, give it to: rocvet explain");
   }
 }

@@ -53,7 +53,7 @@ public final class StatusLines {
     python();
     torch();
     facts.stack().ifPresent(this::kernels);
-    AddOnsLine.text(facts).ifPresent(text -> line(Area.ADD_ONS, Mark.GOOD, text));
+    AddOnsLine.text(diagnosis).ifPresent(text -> line(Area.ADD_ONS, Mark.GOOD, text));
     if (facts.build().tools() != null) {
       build();
     }
@@ -107,20 +107,20 @@ public final class StatusLines {
   }
 
   private String access(DeviceAccess.Node kfd) {
-    List<DeviceAccess.Node> open =
+    long open =
         facts.access().render().values().stream()
             .filter(node -> node.state() == DeviceAccess.State.OPEN)
-            .toList();
+            .count();
     if (kfd.state() != DeviceAccess.State.OPEN) {
-      return "/dev/kfd "
+      return "the GPU's device file /dev/kfd "
           + (kfd.state() == DeviceAccess.State.MISSING ? "is missing" : "cannot be opened");
     }
     int all = facts.access().render().size();
-    String nodes =
-        open.size() == 1 && all == 1
-            ? String.valueOf(open.getFirst().path().getFileName())
-            : (open.size() == all ? "" : open.size() + " of ") + Words.count(all, "render node");
-    return "/dev/kfd and " + nodes + " are accessible";
+    if (open == 0) {
+      return all == 0 ? "it runs no GPU" : "you have no access to a GPU in /dev/dri";
+    }
+    return "you have access to "
+        + (open < all ? open + " of " + all + " GPUs" : all == 1 ? "the GPU" : all + " GPUs");
   }
 
   private void python() {
@@ -154,7 +154,10 @@ public final class StatusLines {
     String place =
         torch.placement() == Torch.Placement.ENVIRONMENT ? "" : " in " + torch.path().getParent();
     RocmStack stack = torch.stack();
-    String build = torch.backend() == Torch.Backend.CUDA ? "built for CUDA" : "built for the CPU";
+    String build =
+        torch.backend() == Torch.Backend.CUDA
+            ? "built for NVIDIA GPUs (CUDA)"
+            : "built for the CPU only";
     if (stack != null) {
       String rocm = "ROCm" + facts.runtime().map(release -> " " + release).orElse("");
       RocmStack.Library hip = stack.libraries().get("libamdhip64");
@@ -162,7 +165,7 @@ public final class StatusLines {
           stack.bundled()
               ? "with its own " + rocm
               : stack.sdk() != null
-                  ? "with " + rocm + " from TheRock's wheels"
+                  ? "with " + rocm + " from AMD's pip packages"
                   : hip == null
                       ? "built on " + rocm
                       : "with " + rocm + " from " + hip.path().getParent();
@@ -203,10 +206,10 @@ public final class StatusLines {
     List<String> parts = new ArrayList<>();
     for (Map.Entry<String, Set<GfxTarget>> kind :
         List.of(
-            Map.entry("another GPU's are forced on ", foreign),
-            Map.entry("none for ", absent),
-            Map.entry("none in rocBLAS for ", noRocblas),
-            Map.entry("present for ", present))) {
+            Map.entry("PyTorch is made to run another GPU's code on ", foreign),
+            Map.entry("PyTorch has no GPU code for ", absent),
+            Map.entry("the matrix library rocBLAS has no GPU code for ", noRocblas),
+            Map.entry(absent.isEmpty() ? "PyTorch has GPU code for " : "it has code for ", present))) {
       if (!kind.getValue().isEmpty()) {
         parts.add(kind.getKey() + Words.and(kind.getValue()));
       }
@@ -215,7 +218,9 @@ public final class StatusLines {
       line(
           Area.KERNELS,
           Mark.NEUTRAL,
-          code.targets().isEmpty() ? "none installed" : "built for " + Words.list(code.targets()));
+          code.targets().isEmpty()
+              ? "no GPU code is installed"
+              : "PyTorch has GPU code for " + Words.list(code.targets()));
     } else {
       line(
           Area.KERNELS,
@@ -227,13 +232,13 @@ public final class StatusLines {
   private void build() {
     BuildRoots roots = BuildRoots.of(new CauseContext(facts, diagnosis.prediction())).orElse(null);
     if (roots == null) {
-      screen.status(Area.BUILD.toString(), Mark.UNKNOWN, "not judged");
+      screen.status(Area.BUILD.toString(), Mark.UNKNOWN, "not checked");
     } else if (roots.cmake().root().equals(roots.extension().root())
         && roots.cmake().why().equals(roots.extension().why())) {
-      line(Area.BUILD, Mark.GOOD, "CMake and cpp_extension take " + root(roots.cmake()));
+      line(Area.BUILD, Mark.GOOD, "CMake and cpp_extension use " + root(roots.cmake()));
     } else {
-      String extension = "; cpp_extension takes " + root(roots.extension());
-      line(Area.BUILD, Mark.GOOD, "CMake takes " + root(roots.cmake()) + extension);
+      String extension = "; cpp_extension uses " + root(roots.extension());
+      line(Area.BUILD, Mark.GOOD, "CMake uses " + root(roots.cmake()) + extension);
     }
   }
 
@@ -307,7 +312,7 @@ public final class StatusLines {
           script.getKey().getFileName()
               + " sets "
               + Words.list(script.getValue().stream().limit(4).toList())
-              + "; not judged here");
+              + "; not checked here");
       label = "";
     }
     if (scripts.size() > 5) {

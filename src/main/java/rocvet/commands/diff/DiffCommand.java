@@ -1,6 +1,8 @@
 package rocvet.commands.diff;
 
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
@@ -11,6 +13,8 @@ import rocvet.snapshot.Redaction;
 import rocvet.snapshot.Snapshot;
 import rocvet.survey.Survey;
 import rocvet.text.BadInputException;
+import rocvet.text.Shell;
+import rocvet.text.Words;
 
 public final class DiffCommand extends Command {
   public DiffCommand() {
@@ -32,7 +36,7 @@ public final class DiffCommand extends Command {
     if (two) {
       call.refuse(
           List.of("--python", "--pid", "--gfx"),
-          "is about this machine, which two snapshots leave out");
+          "is about this machine, so it cannot be used with two snapshots");
     }
     if (files.equals(List.of("-", "-"))) {
       throw new BadInputException("only one snapshot can come from standard input");
@@ -49,8 +53,30 @@ public final class DiffCommand extends Command {
           label(files.getFirst(), first),
           label(two ? files.getLast() : "this machine", second),
           differences);
+      String last = files.getLast();
+      call.terminal()
+          .screen()
+          .next(
+              "To look for faults in B:",
+              two
+                  ? "rocvet check --from " + (last.equals("-") ? "FILE" : Shell.quote(last))
+                  : "rocvet check" + sameSubject(call));
     }
     return differences.isEmpty() ? OK : FAULT;
+  }
+
+  private static String sameSubject(Invocation call) {
+    return Stream.of("--python", "--pid")
+            .flatMap(
+                option ->
+                    call
+                        .value(option)
+                        .map(value -> " " + option + " " + Shell.quote(value))
+                        .stream())
+            .collect(Collectors.joining())
+        + (call.has("--gfx")
+            ? " --gfx " + Words.list(call.request().assumed()).replace(" ", "")
+            : "");
   }
 
   /** This machine, taken in the way that the other snapshot was. */

@@ -101,7 +101,8 @@ final class ExplainText {
             .withText(
                 finding.summary() + " (" + explained.status() + ")",
                 explained.doubt().map(why -> "Not confirmed: " + why + ".").orElse(""))
-            .withEvidence(finding.evidence().subList(1, finding.evidence().size())));
+            .withEvidence(finding.evidence().subList(1, finding.evidence().size())),
+        verbose);
   }
 
   private void quote(String label, Quote quote) {

@@ -10,6 +10,7 @@ import rocvet.causes.remedies.InstallOffer;
 import rocvet.cli.Command;
 import rocvet.cli.Consent;
 import rocvet.cli.Invocation;
+import rocvet.cli.ProfileEdits;
 import rocvet.commands.install.InstallRequest;
 import rocvet.commands.install.InstallSession;
 import rocvet.diagnosis.Catalog;
@@ -51,7 +52,7 @@ final class FixSession {
   FixSession(Invocation call) {
     this.call = call;
     screen = Consent.screen(call);
-    text = new FixText(screen);
+    text = new FixText(screen, call.has("-v"));
     ids = call.parameters().stream().map(id -> Catalog.require(id).id()).toList();
     ignored = call.ignored();
     request = call.request();
@@ -97,14 +98,20 @@ final class FixSession {
       }
       if (!possible.isEmpty()
           && !Consent.isGiven(
-              call, screen, "Make " + Words.count(possible.size(), "repair") + "?")) {
-        screen.line(closing("Nothing was changed."));
+              call,
+              screen,
+              possible.size() == 1
+                  ? "Make this fix?"
+                  : "Make these " + possible.size() + " fixes?")) {
+        screen.paragraph("", closing("Nothing was changed."));
+        screen.next(
+            "To see how to fix it by hand:", CauseContext.of(diagnosis.facts()).command("check"));
         printJson(left(List.of()));
         return Command.FAULT;
       }
       for (Repair repair : possible) {
         Repairer.Ending ending = repairer.apply(repair, this::check);
-        RepairText.ending(screen, "repaired", repair.cause(), ending);
+        RepairText.ending(screen, "fixed", repair.cause(), ending);
         call.terminal().out().flush();
         endings.add(ending.kind());
         attempts.replaceAll(
@@ -122,9 +129,8 @@ final class FixSession {
     }
     String unchanged =
         wantsInstall()
-            ? "Nothing was changed. The fix needs a download: "
-                + CauseContext.of(diagnosis.facts()).command("install")
-            : tried.isEmpty() ? "There is nothing that rocvet can repair." : "Nothing was changed.";
+            ? "Nothing was changed, because the fix needs a download."
+            : tried.isEmpty() ? "There is nothing that rocvet can fix." : "Nothing was changed.";
     return close(List.of(), closing(unchanged));
   }
 
@@ -196,10 +202,10 @@ final class FixSession {
             .anyMatch(Action.SetVariable.class::isInstance);
     return done == 0
         ? ifUnchanged
-        : Words.count(done, "repair")
+        : (done == 1 ? "1 fix" : done + " fixes")
             + " made."
-            + (hook ? " Restart Python and notebook kernels." : "")
-            + " To take back: "
+            + (hook ? " Restart Python and any notebook." : "")
+            + " To undo: "
             + undoCommand();
   }
 
@@ -213,39 +219,41 @@ final class FixSession {
             .filter(finding -> ids.isEmpty() && !call.has("--build"))
             .filter(finding -> finding.aboutBuilds() && finding.pkg() == null)
             .toList();
-    List<Finding> shown = left.stream().filter(finding -> !unasked.contains(finding)).toList();
-    FindingsText findings = new FindingsText(screen, facts);
+    List<Finding> shown =
+        left.stream()
+            .filter(finding -> !unasked.contains(finding))
+            .map(this::withoutTried)
+            .toList();
+    FindingsText findings =
+        new FindingsText(screen, facts)
+            .withProfileEdits(remedy -> ProfileEdits.of(call.host(), facts.variables(), remedy));
     for (Finding finding : shown) {
-      Remedy remedy = finding.remedy();
-      text.manual(
-          findings,
-          // A repair that was just tried is not offered again.
-          tried.stream().anyMatch(repair -> repair.cause().equals(finding.id()))
-              ? finding.withRemedies(
-                  finding.remedies().stream()
-                      .map(each -> Remedy.of(each.text(), each.commands()))
-                      .toList())
-              : finding,
-          ProfileEdits.of(call.host(), facts.variables(), remedy));
+      screen.end();
+      findings.finding(finding, call.has("-v"));
     }
     findings.unknown(diagnosis.unknown().stream().filter(Gap::decisive).toList());
     screen.end();
-    screen.line(closing);
+    screen.paragraph("", closing);
+    if (!unasked.isEmpty()) {
+      screen.next(
+          "To see " + Words.count(unasked.size(), "more fault") + " in compiling extensions:",
+          CauseContext.of(facts).command("check") + " --build");
+    }
     if (!shown.isEmpty()) {
-      screen.line(
-          Words.count(shown.size(), "finding")
+      screen.paragraph(
+          "",
+          Words.count(shown.size(), "fault")
               + " left for you, as shown above."
               + readOnlyHint(shown));
     }
-    if (!unasked.isEmpty()) {
-      screen.line(
-          "`"
-              + CauseContext.of(diagnosis.facts()).command("check")
-              + " --build` shows "
-              + Words.count(unasked.size(), "more obstacle")
-              + " to builds.");
+    if (!planned.isEmpty()) {
+      screen.paragraph("", "Next: run the same command without --dry-run.");
+    } else if (!shown.isEmpty()) {
+      findings.nextStep(shown.getFirst(), "run `" + CauseContext.of(facts).command("check") + "`");
+    } else {
+      proof(unasked);
     }
-    printJson(shown);
+    printJson(left.stream().filter(finding -> !unasked.contains(finding)).toList());
     // A repair that no finding stands for was asked for by name, and nothing else says that it
     // failed.
     boolean refused =
@@ -265,6 +273,26 @@ final class FixSession {
             || shown.stream().anyMatch(Finding::isError)
         ? Command.FAULT
         : Command.OK;
+  }
+
+  /** A repair that was just tried is not offered again. */
+  private Finding withoutTried(Finding finding) {
+    return tried.stream().noneMatch(repair -> repair.cause().equals(finding.id()))
+        ? finding
+        : finding.withRemedies(finding.remedies().stream().map(Remedy::withoutActions).toList());
+  }
+
+  /** The last line where nothing that was asked for is left to do. */
+  private void proof(List<Finding> unasked) {
+    CauseContext context = CauseContext.of(diagnosis.facts());
+    if (diagnosis.findings().stream().anyMatch(each -> each.isError() && !unasked.contains(each))) {
+      screen.next("To see what else is wrong:", context.command("check"));
+    } else {
+      boolean here = !context.isAssumed() && context.hasGpu();
+      screen.next(
+          "To prove that PyTorch works" + (here ? ":" : ", on a machine with the GPU:"),
+          "rocvet test" + context.pythonOption());
+    }
   }
 
   private String readOnlyHint(List<Finding> left) {

@@ -1,10 +1,9 @@
 package rocvet.commands.fix;
 
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import rocvet.findings.Finding;
-import rocvet.output.FindingsText;
 import rocvet.output.Mark;
 import rocvet.output.RepairText;
 import rocvet.output.Screen;
@@ -12,39 +11,28 @@ import rocvet.repair.Edit;
 import rocvet.repair.Repairer;
 
 /** The plan that {@code rocvet fix} shows. */
-record FixText(Screen screen) {
-  private static final int WIDEST_LINE = 400;
-  private static final int SHOWN_OF_CODE = 60;
-
+record FixText(Screen screen, boolean verbose) {
   void preview(Repairer.Preview preview) {
     screen.end();
-    screen.bold("fix[" + preview.repair().cause() + "]: " + preview.repair().summary()).end();
+    screen
+        .boldFlow(2, "fix[" + preview.repair().cause() + "]: " + preview.repair().summary())
+        .end();
     if (preview.problem() != null) {
-      screen.paragraph("  ", "This cannot be repaired: " + preview.problem() + ".");
+      screen.paragraph("  ", "rocvet cannot fix this: " + preview.problem() + ".");
     }
     preview.reasons().forEach(reason -> screen.paragraph("  ", screen.style().abbreviate(reason)));
     for (Edit edit : preview.edits()) {
+      Path path = edit.change().path();
       RepairText.change(
           screen,
-          edit.change().path(),
+          path,
           edit.change().before(),
           edit.change().after(),
           edit.change().stackFlagAt() == null ? "edit" : "clear the executable-stack flag of");
-      // The module is the hook's code, and the same for every repair.
-      if (!edit.change().path().toString().endsWith(".py")) {
+      // The reasons say what the hook will set, and its code is the same for every repair.
+      if (verbose || !(path.toString().endsWith(".pth") || path.toString().endsWith(".py"))) {
         diff(edit.oldLines(), edit.newLines());
       }
-    }
-  }
-
-  /** A finding that is left to the user, with the commands that make its remedy last. */
-  void manual(FindingsText text, Finding finding, List<String> profileEdits) {
-    screen.end();
-    text.finding(finding);
-    if (!profileEdits.isEmpty()) {
-      screen.paragraph(
-          "  ", "A value that you set wins over rocvet's, so edit the profile yourself:");
-      profileEdits.forEach(command -> screen.text("    ").bold(command).end());
     }
   }
 
@@ -66,10 +54,9 @@ record FixText(Screen screen) {
   }
 
   private void line(Mark mark, int index, String sign, String text) {
-    boolean code = text.length() > WIDEST_LINE && text.startsWith("import ");
     screen
         .text("    " + Screen.pad(Integer.toString(index + 1), 4))
-        .painted(mark, sign + (code ? text.substring(0, SHOWN_OF_CODE) + " ..." : text))
+        .painted(mark, sign + text)
         .end();
   }
 }

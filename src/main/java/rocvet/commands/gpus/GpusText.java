@@ -76,7 +76,7 @@ final class GpusText {
   private static String name(Gpu gpu) {
     return gpu.name()
         + (gpu.partition() == null ? "" : " part " + gpu.partition())
-        + (gpu.isIntegrated() ? " (integrated)" : "");
+        + (gpu.isIntegrated() ? ", integrated" : "");
   }
 
   private static String memory(GpuStatus status) {

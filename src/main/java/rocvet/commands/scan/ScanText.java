@@ -27,7 +27,7 @@ final class ScanText {
       if (verbose || hit.finding().severity() != Severity.NOTE) {
         screen.end();
         screen.bold(hit.place() + ": ");
-        text.finding(verbose ? hit.finding() : shortened(hit.finding()));
+        text.finding(verbose ? hit.finding() : shortened(hit.finding()), verbose);
       }
     }
     text.unknown(result.gaps());
@@ -103,7 +103,7 @@ final class ScanText {
       return finding;
     }
     List<Evidence> shown = new ArrayList<>(all.subList(0, MOST_EVIDENCE - 1));
-    shown.add(new Evidence("and " + (all.size() - shown.size()) + " more", "-v shows all"));
+    shown.add(new Evidence("and " + (all.size() - shown.size()) + " more; -v shows all", ""));
     return finding.withEvidence(shown);
   }
 }

@@ -17,10 +17,10 @@ public final class UndoCommand extends Command {
   @Override
   public void declare(Options options) {
     options.parameters(
-        "ID", "0..1", "Take back only this cause's repair, or with `install` the last install.");
+        "ID", "0..1", "Take back only this cause's fix, or with `install` the last install.");
     Consent.declare(options);
     options.flag("Delete the packages that were moved aside, and keep the new ones.", "--forget");
-    options.flag("Show the journal of repairs, and change nothing.", "--list");
+    options.flag("List the fixes that were made, and change nothing.", "--list");
     options.flag("With --list, print one JSON object.", "--json");
     options.python();
     options.valued("--pid", "PID", "Take the interpreter of a running program.");

@@ -32,6 +32,11 @@ import rocvet.text.Words;
 
 /** One run of {@code rocvet undo}: what the journal records, and then rocvet's other files. */
 final class UndoSession {
+  private static final String DRY_RUN =
+      "Nothing was changed: this was a dry run. To do it, leave out --dry-run.";
+  private static final String DECLINED =
+      "Nothing was changed. To do it, run this command again and answer y.";
+
   private final Invocation call;
   private final Screen screen;
   private final UndoText text;
@@ -74,12 +79,18 @@ final class UndoSession {
     if (json) {
       call.printJson(out -> UndoText.journal(out, folder, items, kept, unrecorded));
     } else if (items.isEmpty()) {
-      screen.line("No repair of this environment is on record.");
+      screen.line("rocvet has no record of a fix in this environment.");
     } else {
       screen.status("Journal", Mark.NEUTRAL, folder.toString());
       items.forEach(item -> text.item(item, kept));
     }
     text.leftovers(unrecorded, "");
+    if (items.isEmpty() && unrecorded.isEmpty()) {
+      pointToCheck();
+    } else {
+      screen.end();
+      screen.next("To undo all of this:", command("undo"));
+    }
     return Command.OK;
   }
 
@@ -92,10 +103,13 @@ final class UndoSession {
       requireJournal();
       screen.line(
           id == null
-              ? "No repair of this environment is on record."
-              : "No repair called " + id + " is on record. `rocvet undo --list` shows what is.");
+              ? "rocvet has no record of a fix in this environment."
+              : "rocvet has no record of a fix called " + id + ".");
       if (id == null) {
         nameTheRest();
+        pointToCheck();
+      } else {
+        screen.next("To list the fixes:", command("undo") + " --list");
       }
       return Command.OK;
     }
@@ -111,12 +125,18 @@ final class UndoSession {
         steps.stream().anyMatch(step -> step.item().isInstall() && step.refusal() != null);
     if (call.has("--dry-run") || count == 0 || stuck) {
       screen.end();
-      screen.line("Nothing was changed.");
-    } else if (Consent.isGiven(call, screen, "Take back " + Words.count(count, "repair") + "?")) {
+      screen.paragraph(
+          "",
+          count == 0 || stuck
+              ? "Nothing was changed. Next: do what it says above, then run this command again."
+              : DRY_RUN);
+    } else if (Consent.isGiven(call, screen, "Undo " + Words.count(count, "change") + "?")) {
       whole &= discard(unused);
       whole &= takeBack(possible, id == null);
+      screen.end();
+      pointToCheck();
     } else {
-      screen.line("Nothing was changed.");
+      screen.paragraph("", DECLINED);
       return Command.FAULT;
     }
     // With no HOME there is no journal, and so nothing that was missed.
@@ -133,6 +153,7 @@ final class UndoSession {
     List<InstallFolder> unused = unused();
     if (steps.isEmpty() && unused.isEmpty()) {
       screen.line("No packages of this environment are kept aside.");
+      pointToCheck();
       return Command.OK;
     }
     for (Undoer.Step step : steps) {
@@ -148,14 +169,23 @@ final class UndoSession {
     steps.forEach(text::forgetting);
     text.unused(unused);
     if (call.has("--dry-run") || !Consent.isGiven(call, screen, "Delete them for good?")) {
-      screen.line("Nothing was changed.");
+      screen.paragraph("", call.has("--dry-run") ? DRY_RUN : DECLINED);
       return call.has("--dry-run") ? Command.OK : Command.FAULT;
     }
     boolean whole = discard(unused);
     for (Undoer.Step step : steps.reversed()) {
       whole &= report("deleted", "the old packages", undoer().forget(step.item()));
     }
+    pointToCheck();
     return whole ? Command.OK : Command.CANNOT;
+  }
+
+  private void pointToCheck() {
+    screen.next("To check PyTorch as it is now:", command("check"));
+  }
+
+  private String command(String name) {
+    return "rocvet " + name + CauseContext.of(facts).pythonOption();
   }
 
   private List<Journal.Item> named(String id) {
@@ -248,13 +278,15 @@ final class UndoSession {
   private void nameTheRest() {
     if (steps.stream().allMatch(step -> step.refusal() == null)) {
       for (Path file : unjournaled.edited()) {
-        screen.line(
+        screen.paragraph(
+            "",
             screen.style().abbreviate(file.toString())
-                + " keeps a repair whose original is not in this journal. Reinstalling torch"
-                + " restores it.");
+                + " still has a fix, and rocvet has no copy of the original. To restore it, install"
+                + " PyTorch again.");
       }
       if (unjournaled.lacksLink()) {
-        screen.line(
+        screen.paragraph(
+            "",
             "Until then, C++ programs that use it need a link, which `"
                 + CauseContext.of(facts).command("fix")
                 + "` makes.");
@@ -267,9 +299,10 @@ final class UndoSession {
         .filter(file -> call.host().exists(file) && !own.contains(call.host().real(file)))
         .forEach(
             file ->
-                screen.line(
+                screen.paragraph(
+                    "",
                     screen.style().abbreviate(file.toString())
-                        + " is another environment's hook, and holds here too. Name that"
+                        + " is a fix of another environment, and works here too. Name that"
                         + " environment with --python to remove it."));
   }
 }

@@ -47,7 +47,7 @@ record UndoText(Screen screen, String forget) {
   void leftovers(List<Path> files, String verb) {
     if (!files.isEmpty()) {
       screen.end();
-      screen.bold("left by `rocvet fix`, and not in this journal").end();
+      screen.bold("left by `rocvet fix`, with no record of it").end();
       files.forEach(file -> screen.line("  " + verb + screen.style().abbreviate(file.toString())));
     }
   }
@@ -56,7 +56,7 @@ record UndoText(Screen screen, String forget) {
   void unused(List<InstallFolder> folders) {
     if (!folders.isEmpty()) {
       screen.end();
-      screen.bold("fetched by an install that was stopped").end();
+      screen.bold("downloaded by an install that was stopped").end();
       folders.forEach(folder -> screen.line("  remove " + shown(folder)));
     }
   }
@@ -75,7 +75,7 @@ record UndoText(Screen screen, String forget) {
       if (item.isInstall() && packages.folder().path().equals(item.install())) {
         screen.paragraph("  ", "added " + Words.list(packages.manifest().added()));
         screen.paragraph("  ", "moved aside " + aside(packages));
-        screen.line("  To free that room: " + forget);
+        screen.line("  To free that disk space: " + forget);
       }
     }
     item.changes()
@@ -130,7 +130,7 @@ record UndoText(Screen screen, String forget) {
               .filter(each -> each.name().equals("torch"))
               .findFirst()
               .map(torch -> "  " + torch + " will return, with no download.")
-              .orElse("  This environment will again have no torch of its own."));
+              .orElse("  This environment will again have no PyTorch of its own."));
     }
   }
 
@@ -150,9 +150,8 @@ record UndoText(Screen screen, String forget) {
   private void heading(Journal.Item item) {
     screen.end();
     screen
-        .bold(item.cause() + ": " + item.summary())
-        .text("   ")
-        .painted(Mark.NEUTRAL, item.time())
+        .boldFlow(2, item.cause() + ": " + item.summary())
+        .paintedFlow(Mark.NEUTRAL, 2, "   " + item.time())
         .end();
   }
 }

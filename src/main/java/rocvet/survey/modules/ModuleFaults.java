@@ -63,7 +63,7 @@ public final class ModuleFaults {
         missing.add(lookup);
       } else {
         gaps.add(
-            Gap.decisive(lookup.name() + ", which torch needs", lookup.problem(), lookup.path()));
+            Gap.decisive(lookup.name() + ", which PyTorch needs", lookup.problem(), lookup.path()));
       }
     }
     return ownFaults(binding, missing, true, List.of());
@@ -81,8 +81,8 @@ public final class ModuleFaults {
         if (process.context().torch() != null) {
           gaps.add(
               Gap.minor(
-                  "whether torch's add-ons will load",
-                  "torch's own libraries could not be read",
+                  "whether PyTorch's add-ons will load",
+                  "PyTorch's own libraries could not be read",
                   process.context().torch().resolve("lib")));
         }
       } else if (!torchLacks.contains(lookup.name())) {

@@ -52,7 +52,7 @@ public final class NativeReader {
     } catch (IOException e) {
       gaps.add(
           Gap.decisive(
-              "whether torch and its add-ons will load", IoErrors.describe(e), context.prefix()));
+              "whether PyTorch and its add-ons will load", IoErrors.describe(e), context.prefix()));
       return null;
     }
   }

@@ -72,7 +72,7 @@ public record PackageFiles(Path top, List<Path> files) {
     if (walk.gaveUp()) {
       gaps.add(
           Gap.minor(
-              "some native modules", "there are too many folders to search", context.prefix()));
+              "some compiled modules", "there are too many folders to search", context.prefix()));
     }
     return found;
   }

@@ -58,7 +58,7 @@ public final class ContainerWrapper {
     return Optional.of(
         Gap.decisive(
                 "torch",
-                "this Python is a wrapper around a container, and its files are not here",
+                "this Python starts a container, and its files are inside it",
                 choice.interpreter())
             .tryInstead(command));
   }

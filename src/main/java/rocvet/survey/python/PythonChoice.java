@@ -149,7 +149,7 @@ public record PythonChoice(Path interpreter, String why, Trust trust, @Nullable 
     Optional<PythonChoice> choice = folder.flatMap(path -> inFolder(host, path, name));
     if (folder.isPresent() && choice.isEmpty()) {
       gaps.add(
-          Gap.minor("the environment that " + name + " names", "it holds no Python", folder.get()));
+          Gap.minor("the environment that " + name + " names", "it has no Python", folder.get()));
     }
     return choice;
   }

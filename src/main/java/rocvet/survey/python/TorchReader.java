@@ -56,12 +56,12 @@ public record TorchReader(
     Optional<Backend> statedBackend = backend(stated);
     Backend backend = statedBackend.or(this::backendByLibraries).orElse(null);
     if (version == null || backend == null) {
-      gaps.add(Gap.decisive("torch's version and build", problem, file));
+      gaps.add(Gap.decisive("PyTorch's version and build", problem, file));
       return Optional.empty();
     }
     if (stated.version().isEmpty() || statedBackend.isEmpty()) {
       // torch imports this file, so it may not start at all.
-      gaps.add(Gap.decisive("torch's own record of its build", problem, file));
+      gaps.add(Gap.decisive("PyTorch's own record of its build", problem, file));
     }
     List<Path> modules =
         host.children(folder, name -> name.startsWith("_C.") && name.endsWith(".so"));

@@ -119,7 +119,7 @@ public final class InstallsReader {
     }
     Optional<String> stated = gaps.text(host, "a ROCm install's version", info).map(String::trim);
     if (stated.isPresent() && stated.flatMap(Version::parse).isEmpty()) {
-      gaps.add(Gap.minor("a ROCm install's version", "not a version", info));
+      gaps.add(Gap.minor("a ROCm install's version", "this file has no version number", info));
     }
     Matcher name = NUMBERED.matcher(String.valueOf(root.getFileName()));
     Optional<Version> numbered = Version.parse(name.matches() ? name.group(1) : null);

@@ -157,11 +157,13 @@ public final class StackReader {
       if (code.isEmpty()) {
         gaps.add(
             Gap.decisive(
-                "torch's kernels", "it holds no GPU code in a form that rocvet knows", library));
+                "which GPUs PyTorch was built for",
+                "rocvet cannot read the GPU code in this file",
+                library));
       }
       return code.orElse(null);
     } catch (IOException e) {
-      gaps.decisive("torch's kernels", e, library);
+      gaps.decisive("which GPUs PyTorch was built for", e, library);
       return null;
     }
   }

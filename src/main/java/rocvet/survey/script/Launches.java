@@ -36,6 +36,7 @@ final class Launches {
   private final List<Launch> all = new ArrayList<>();
   private final Set<List<@Nullable Object>> seen = new HashSet<>();
   private final Map<Rank, Integer> counts = new EnumMap<>(Rank.class);
+  private final Map<Rank, Place> skipped = new EnumMap<>(Rank.class);
   private int started;
   private @Nullable JobRequest job;
   private @Nullable Container container;
@@ -48,6 +49,11 @@ final class Launches {
 
   List<Launch> all() {
     return all;
+  }
+
+  /** The first command of that rank for which there was no room. */
+  @Nullable Place skipped(Rank rank) {
+    return skipped.get(rank);
   }
 
   int started() {
@@ -92,6 +98,7 @@ final class Launches {
     State state = call.state();
     started += rank == Rank.MAIN || container != null ? 1 : 0;
     if (counts.getOrDefault(rank, 0) >= MOST_OF_A_RANK) {
+      skipped.putIfAbsent(rank, call.place());
       return;
     }
     call.shell().budget().spend(4L * state.variables().size());

@@ -79,12 +79,14 @@ public final class ScriptReader {
     }
     Place end = stop == null ? new Place(file, (int) Math.max(1, text.lines().count())) : stop;
     launches.add(new Call(shell, List.of(""), end, List.of()), Rank.END);
+    List<Launch> best = best(launches.all());
     return new Script(
         file,
-        best(launches.all()),
+        best,
         stop == null || started
             ? null
-            : new Doubt("what the script would start", "here it exits before any Python", stop));
+            : new Doubt("what the script would start", "here it exits before any Python", stop),
+        launches.skipped(best.getFirst().rank()));
   }
 
   private static void submit(Call call, Flags flags) {

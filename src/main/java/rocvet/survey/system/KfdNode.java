@@ -64,7 +64,7 @@ record KfdNode(int index, Kind kind, Map<String, Long> properties) {
         && properties.containsKey("drm_render_minor")) {
       return new KfdNode(index, Kind.GPU, properties);
     }
-    gaps.add(Gap.minor("the properties of KFD node " + index, problem, file));
+    gaps.add(Gap.minor("what the driver says of a device (KFD node " + index + ")", problem, file));
     boolean cpu =
         Sysfs.number(host, folder.resolve("gpu_id")).map(id -> id == 0).orElse(index == 0);
     return new KfdNode(index, cpu ? Kind.CPU : Kind.DAMAGED, properties);

@@ -147,7 +147,9 @@ class WrongGfxOverrideTest {
   void theCulpritGetsNoTick() {
     var machine = Machine.with(RX_9070_XT).rocmTorch();
     assertThat(machine.env(NAME, "10.3.0").run("check").out())
-        .contains("Settings ✗ " + NAME, "Kernels  ✗ another GPU's are forced on gfx1201");
+        .contains(
+            "Settings ✗ " + NAME,
+            "Kernels  ✗ PyTorch is made to run another GPU's code on gfx1201");
     assertThat(machine.env(NAME, "12.0.1").run("check").out()).contains("Settings ✓ " + NAME);
   }
 

@@ -1,5 +1,6 @@
 package rocvet.causes.loading;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static rocvet.diagnosis.Catalog.EXTENSION_KERNELS_MISSING;
 import static rocvet.testing.Checked.assertThatCheck;
 
@@ -53,6 +54,8 @@ class ExtensionKernelsMissingTest {
         .hasOnlyError(EXTENSION_KERNELS_MISSING)
         .suggests("uninstall", "xformers")
         .neverSuggests("PYTORCH_ROCM_ARCH");
+    assertThat(machine.run().out())
+        .containsPattern("Add-ons  ✗ xformers.* was not built for your GPU");
   }
 
   @Test

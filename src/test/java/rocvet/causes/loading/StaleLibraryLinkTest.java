@@ -48,7 +48,7 @@ class StaleLibraryLinkTest {
     var stale = with("2.10.0+rocm7.1").file(ADD_ON, addOn).installed("ops", "1.0", "torch");
     assertThat(stale.run("libs", ADD_ON).status()).isEqualTo(1);
     assertThat(stale.run("libs", ADD_ON).out()).contains("rocm-library-missing");
-    assertThat(stale.run("fix", "--yes").out()).contains("repaired " + STALE_LIBRARY_LINK);
+    assertThat(stale.run("fix", "--yes").out()).contains("fixed " + STALE_LIBRARY_LINK);
     assertThat(with("2.8.0+rocm6.4").file(ADD_ON, addOn).run("libs", ADD_ON).status()).isZero();
   }
 

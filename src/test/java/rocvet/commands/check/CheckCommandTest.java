@@ -22,15 +22,44 @@ class CheckCommandTest {
     assertThat(result.err()).isEmpty();
     assertThat(result.out().lines())
         .containsSubsequence(
-            "Driver   ✓ amdgpu on Linux 6.19.0; /dev/kfd and renderD128 are accessible",
+            "Driver   ✓ amdgpu on Linux 6.19.0; you have access to the GPU",
             "Python   ✓ 3.12.3 at ~/venv/bin/python (venv; from VIRTUAL_ENV)",
             "Torch    ✓ 2.4.0+rocm6.0, with its own ROCm 6.0",
-            "Kernels  ✗ none for gfx1031",
+            "Kernels  ✗ PyTorch has no GPU code for gfx1031",
             "error[torch-kernels-missing]: torch has no kernels for GPU 0",
-            "  GPU 0 is gfx1031                     /sys/class/kfd/kfd/topology/nodes/1/properties",
-            "  torch has gfx90a, gfx1030, gfx1100   torch/lib/libtorch_hip.so",
+            "  Seen: GPU 0 is gfx1031",
+            "        torch has gfx90a, gfx1030, gfx1100",
+            "    rocvet fix",
+            "  Or, for this terminal only:",
             "    export HSA_OVERRIDE_GFX_VERSION=10.3.0",
-            "1 error. More: rocvet causes torch-kernels-missing");
+            "1 error. To read more: rocvet causes torch-kernels-missing",
+            "Next: rocvet fix");
+    assertThat(result.out()).doesNotContain("libtorch_hip.so");
+    assertThat(machine.run("-v").out()).contains("gfx1100   torch/lib/libtorch_hip.so\n");
+  }
+
+  @Test
+  void aCleanCheckPointsToTheProofAndPromisesNothingBesideAnIgnoredError() {
+    assertThat(machine.run("--ignore", "torch-kernels-missing").out())
+        .doesNotContain("should work")
+        .endsWith("To test PyTorch: rocvet test\n");
+    machine.env("HSA_OVERRIDE_GFX_VERSION", "10.3.0");
+    assertThat(machine.run().out())
+        .contains("PyTorch should work on your Radeon RX 6700")
+        .endsWith("To prove it: rocvet test\n");
+    assertThat(machine.run("--python", Machine.VENV, "--gfx", "gfx1031").out())
+        .endsWith("on a machine with that GPU: rocvet test --python " + Machine.VENV + "\n");
+    assertThat(machine.env("HIP_VISIBLE_DEVICES", "-1").run().out()).doesNotContain("should work");
+  }
+
+  @Test
+  void aProfileIsEditedBeforeTheTerminalIs() {
+    machine
+        .env("HSA_OVERRIDE_GFX_VERSION", "11.0.0")
+        .file(Machine.HOME + "/.bashrc", "export HSA_OVERRIDE_GFX_VERSION=11.0.0\n");
+    assertThat(machine.run().out())
+        .containsSubsequence(
+            "~/.bashrc:1\n", "\n    sed -i", "\n    export HSA_OVERRIDE_GFX_VERSION=10.3.0\n");
   }
 
   @Test
@@ -128,7 +157,7 @@ class CheckCommandTest {
             "CUDA_HOME is not set",
             "ROCM_PATH is not set",
             "HSA_FORCE_FINE_GRAIN_PCIE is not set",
-            "torch ignores it",
+            "PyTorch ignores it",
             "note[fused-attention-unavailable]");
   }
 

@@ -25,9 +25,9 @@ class FixCommandTest {
   @Test
   void checkOffersItWithTheSameSubject() {
     assertThat(machine.run("check").out())
-        .contains("Run `rocvet fix` to set this for this environment, or\n    export " + OVERRIDE);
+        .contains("\n    rocvet fix\n  Or, for this terminal only:\n    export " + OVERRIDE);
     assertThat(machine.run("check", "--python", Machine.VENV, "--gfx", "gfx1031").out())
-        .contains("`rocvet fix --python /home/ada/venv --gfx gfx1031`");
+        .endsWith("Next: rocvet fix --python /home/ada/venv --gfx gfx1031\n");
     assertThat(machine.readOnly(Machine.VENV).run("check").out()).doesNotContain("rocvet fix");
     assertThat(machine.run("fix").out()).contains("`rocvet run` needs no change");
   }
@@ -39,11 +39,14 @@ class FixCommandTest {
     assertThat(result.status()).isEqualTo(2);
     assertThat(result.err()).contains("--yes");
     assertThat(machine.run("fix", "--dry-run", "--yes").out())
-        .contains("+# set " + OVERRIDE + " 10.3.0");
+        .contains("Set " + OVERRIDE + "=10.3.0", HookFile.NAME)
+        .doesNotContain("import ");
+    assertThat(machine.run("fix", "--dry-run", "-v").out())
+        .contains("+# set " + OVERRIDE + " 10.3.0", "+import sys");
     assertThat(machine.run("fix", "no-such-cause").status()).isEqualTo(2);
     assertThat(machine.run("fix", "--yes", "igpu-selected").status()).isZero();
     assertThat(Listing.of(machine.files().root())).isEqualTo(original);
-    machine.run("fix", "--yes");
+    assertThat(machine.run("fix", "--yes").out()).endsWith(": rocvet test\n");
     assertThat(machine.run("undo").status()).isEqualTo(2);
     assertThat(machine.run("undo", "--dry-run").out()).contains("remove ~/venv");
     assertThat(hook).exists();
@@ -55,7 +58,7 @@ class FixCommandTest {
         machine.files().folder("/proc/self/fd").at("/proc/self/fd/0"), Path.of("/dev/pts/0"));
     assertThat(Cli.run(machine.host(), "\n", "fix").status()).isEqualTo(1);
     assertThat(hook).doesNotExist();
-    assertThat(Cli.run(machine.host(), "y\n", "fix").err()).contains("Make 1 repair? [y/N]");
+    assertThat(Cli.run(machine.host(), "y\n", "fix").err()).contains("Make this fix? [y/N]");
     assertThatCheck(machine).isHealthy();
   }
 
@@ -68,7 +71,7 @@ class FixCommandTest {
     assertThat(ParsedJson.parse(machine.run("check", "--json").out()).each("hook", "state"))
         .containsExactly("lapsed");
     assertThat(machine.run("check").out())
-        .contains("another torch (2.8.0+rocm6.4); `rocvet fix torch-kernels-missing` removes it");
+        .contains("another PyTorch (2.8.0+rocm6.4); `rocvet fix torch-kernels-missing` removes it");
     assertThatCheck(machine).isHealthy().lacks(NEEDLESS_GFX_OVERRIDE);
     assertThat(machine.run("fix", "--yes", "torch-kernels-missing").status()).isZero();
     assertThat(hook).doesNotExist();
@@ -123,7 +126,7 @@ class FixCommandTest {
         machine.files().folder("/proc/self/fd").at("/proc/self/fd/0"), Path.of("/dev/pts/0"));
     var result = Cli.run(machine.host(), "n\n", "fix", "--json");
     assertThat(result.status()).isEqualTo(1);
-    assertThat(result.err()).contains("Set " + OVERRIDE, "Make 1 repair?");
+    assertThat(result.err()).contains("Set " + OVERRIDE, "Make this fix?");
     assertThat(ParsedJson.parse(result.out()).each("repairs", "result")).containsExactly("planned");
     assertThat(hook).doesNotExist();
   }

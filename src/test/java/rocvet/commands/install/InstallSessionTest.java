@@ -202,7 +202,7 @@ class InstallSessionTest {
     assertThat(venv.machine.run("undo", "--forget").status()).isEqualTo(2);
     succeeded(venv.machine.run("undo", "--forget", "--yes"));
     assertThat(succeeded(venv.machine.run("undo", "install", "--yes")))
-        .contains("No repair called");
+        .contains("no record of a fix called");
     assertThat(venv.listing()).isEqualTo(kept);
   }
 
@@ -228,7 +228,7 @@ class InstallSessionTest {
     var before = venv.listing();
     var url = RealVenv.url(PYTORCH);
     assertThat(venv.machine.run("fix", "--yes", "--index-url", url).out())
-        .contains("Run `rocvet install`");
+        .contains("Next: rocvet install");
     assertThat(venv.machine.run("install", "--index-url", url).status()).isEqualTo(2);
     Files.createSymbolicLink(
         venv.files.folder("/proc/self/fd").at("/proc/self/fd/0"), Path.of("/dev/pts/0"));

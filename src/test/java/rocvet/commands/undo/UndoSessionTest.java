@@ -21,7 +21,7 @@ class UndoSessionTest {
               .file(Machine.HOME + "/.config/miopen/x", "")
               .readOnly(Machine.HOME + "/.config");
       var before = Listing.of(machine.files().at(Machine.VENV));
-      assertThat(machine.run("fix", "--yes").out()).contains("2 repairs made");
+      assertThat(machine.run("fix", "--yes").out()).contains("2 fixes made");
       assertThat(machine.run("undo", "--yes", ids.getFirst()).status()).isZero();
       assertThat(machine.check().findings())
           .extracting("id")

@@ -32,6 +32,8 @@ import rocvet.text.Shell;
  * @param loginNode whether the command runs on another machine, and this one has no GPU
  */
 record Doubts(Host host, Script script, Launch launch, Facts facts, boolean loginNode) {
+  static final String LATER_COMMANDS = "the script's commands from this line on";
+
   private static final int MOST_VARIABLES = 6;
   private static final Set<Catalog> FOUND_BY_THE_LOADER =
       EnumSet.of(
@@ -50,8 +52,13 @@ record Doubts(Host host, Script script, Launch launch, Facts facts, boolean logi
       gaps.add(
           Gap.minor(
               "which Python the script starts",
-              "none was found, so its variables were judged as they are here",
+              "none was found, so its variables were checked as they are here",
               launch.place()));
+    }
+    if (script.skipped() != null) {
+      gaps.add(
+          Gap.minor(
+              LATER_COMMANDS, "there are too many, so they were not checked", script.skipped()));
     }
     Doubt unread = launch.unread();
     if (unread != null && launch.container() == null) {

@@ -8,11 +8,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import rocvet.cli.Invocation;
 import rocvet.cli.SnapshotOptions;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
+import rocvet.facts.Gap;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
@@ -83,6 +85,7 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
       UnaryOperator<Facts> where,
       IgnoredCauses ignored) {
     List<ScriptCheck> all = new ArrayList<>();
+    List<Gap> skipped = new ArrayList<>();
     int before = survey.readings();
     for (Launch launch : script.launches()) {
       if (survey.readings() - before < MOST_PYTHONS) {
@@ -90,6 +93,9 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
         all.add(
             new ScriptCheck(
                 script, launch, new LaunchJudge(host, script, launch, ignored).judge(facts)));
+      } else if (skipped.isEmpty()) {
+        String why = "rocvet reads only " + MOST_PYTHONS + " Pythons, so they were not checked";
+        skipped.add(Gap.minor(Doubts.LATER_COMMANDS, why, launch.place()));
       }
     }
     // A Python with no torch, beside one that may have it, is there for something else.
@@ -97,7 +103,14 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
     return all.stream()
         .filter(each -> !torch || !each.diagnosis.facts().python().torchAbsent())
         .min(Comparator.comparingInt(ScriptCheck::standing))
-        .orElseThrow();
+        .orElseThrow()
+        .withUnknown(skipped);
+  }
+
+  private ScriptCheck withUnknown(List<Gap> more) {
+    List<Gap> unknown = Stream.concat(diagnosis.unknown().stream(), more.stream()).toList();
+    return new ScriptCheck(
+        script, launch, LaunchJudge.revised(diagnosis, diagnosis.findings(), unknown));
   }
 
   public Path file() {

@@ -54,7 +54,7 @@ public record ScriptLines(Host host, List<ScriptCheck> checks) {
     JobRequest job = launch.job();
     if (job != null) {
       screen.status(
-          "Job", Mark.NEUTRAL, describe(job) + "; the node's driver is not judged from here");
+          "Job", Mark.NEUTRAL, describe(job) + "; the node's driver cannot be checked from here");
     }
   }
 
@@ -103,7 +103,7 @@ public record ScriptLines(Host host, List<ScriptCheck> checks) {
               + " own found in "
               + Words.list(names)
               + (rest.size() > 3 ? " and " + (rest.size() - 3) + " more" : "")
-              + (sure ? "" : ", as far as could be told"));
+              + (sure ? "" : ", as far as rocvet can tell"));
     }
   }
 

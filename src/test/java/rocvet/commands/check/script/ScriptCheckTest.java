@@ -206,8 +206,28 @@ class ScriptCheckTest {
     var result = machine.run();
     assertThat(result.out())
         .contains("start.sh would fail", "Next: rocvet check start.sh")
-        .doesNotContain("No fault found", "db.sh");
+        .doesNotContain("should work", "db.sh");
     assertThat(result.status()).isZero();
+  }
+
+  @Test
+  void commandsThatAreNotCheckedAreNamed() {
+    var commands = new StringBuilder();
+    for (int line = 1; line <= 33; line++) {
+      assertThat(
+              line < 32 ? "" : machine.file(SCRIPT, commands.toString()).run("check", SCRIPT).out())
+          .doesNotContain("not checked");
+      commands.append("GPU_JOB=" + line + " python a.py\n");
+    }
+    assertThat(machine.file(SCRIPT, commands.toString()).run("check", SCRIPT).out())
+        .contains("were not checked (~/project/start.sh:33)");
+    commands.setLength(0);
+    for (int line = 1; line <= 6; line++) {
+      machine.python("/env" + line, "3.12.3").rocmTorch();
+      commands.append("/env" + line + "/bin/python a.py\n");
+    }
+    assertThat(machine.file(SCRIPT, commands.toString()).run("check", SCRIPT).out())
+        .contains("only 5 Pythons, so they were not checked (~/project/start.sh:6)");
   }
 
   @Test

@@ -1,4 +1,4 @@
-package rocvet.commands.fix;
+package rocvet.cli;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import rocvet.host.Host;
 import rocvet.text.Shell;
 
 /** Writes the commands that make a change to a variable last. rocvet never runs them. */
-final class ProfileEdits {
+public final class ProfileEdits {
   private static final Pattern SOLE =
       Pattern.compile("(\\s*)export \\w+=(?:\"[^\"]*+\"|'[^']*+'|[^\\s;&|\"'\\\\])*+\\s*(?:#.*)?");
 
@@ -23,7 +23,7 @@ final class ProfileEdits {
   /**
    * Only for a line of a sh script that does nothing else; for others, the remedy names the line.
    */
-  static List<String> of(Host host, Variables variables, Remedy remedy) {
+  public static List<String> of(Host host, Variables variables, Remedy remedy) {
     List<String> commands = new ArrayList<>();
     for (Action action : remedy.actions()) {
       String name =
