@@ -24,7 +24,8 @@ class ScreenTest {
     assertThat(lines(38, status))
         .containsExactly("GPU      + one two three four five six", "           seven");
     assertThat(lines(0, status)).hasSize(1);
-    assertThat(lines(38, screen -> screen.status("GPU", Mark.GOOD, "Radeon RX 7900 XTX  24.0 GiB"))).endsWith("           24.0 GiB");
+    assertThat(lines(38, screen -> screen.status("GPU", Mark.GOOD, "Radeon RX 7900 XTX  24.0 GiB")))
+        .endsWith("           24.0 GiB");
   }
 
   @Test

@@ -45,7 +45,7 @@ class FirstReleaseTest {
 
   @Test
   void fixBringsTheHookUpToDateOnceAndUndoStillRemovesIt() {
-    assertThat(machine.run("fix", "--yes").out()).contains("the start-up hook is out of date");
+    assertThat(machine.run("fix", "--yes").out()).contains("an earlier fix is out of date");
     assertThat(machine.files().read(HOOK))
         .startsWith("# rocvet-hook 2")
         .contains(" torch=2.4.0+rocm6.0 ", " visible=gfx1031\n");
@@ -61,7 +61,7 @@ class FirstReleaseTest {
     assertThat(machine.run("check").out()).doesNotContain("no longer needed");
     var result = machine.run("fix", "--yes");
     assertThat(result.status()).isZero();
-    assertThat(result.out()).contains("stays in it for other GPUs").doesNotContain("Take HSA");
+    assertThat(result.out()).contains("is still set for other GPUs").doesNotContain("Take HSA");
     assertThatCheck(machine).isHealthy();
     assertThatCheck(machine.env("HIP_VISIBLE_DEVICES", "0")).isHealthy();
   }
@@ -116,7 +116,7 @@ class FirstReleaseTest {
     machine.env("HOME", "/home/bob");
     assertThat(ParsedJson.parse(machine.run("undo", "--list", "--json").out()).list("unrecorded"))
         .hasSize(2);
-    assertThat(machine.run("undo", "--yes").out()).contains("Caffe2Targets.cmake keeps a repair");
+    assertThat(machine.run("undo", "--yes").out()).contains("Caffe2Targets.cmake still has a fix");
     assertUndone();
   }
 

@@ -25,7 +25,7 @@ class SmiRepairTest {
 
     var fixed = machine.run("fix", CAUSE, "--yes");
     assertThat(fixed.status()).isZero();
-    assertThat(fixed.out()).contains("may take it for an NVIDIA card");
+    assertThat(fixed.out()).contains("may think that you have an NVIDIA card");
     assertThat(machine.files().read(HOOK)).contains("# set HSA_OVERRIDE", "# set PATH");
     assertThat(machine.run("fix", CAUSE, "--yes").out()).doesNotContain("fix[");
 

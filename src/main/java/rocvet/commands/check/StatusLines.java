@@ -209,7 +209,8 @@ public final class StatusLines {
             Map.entry("PyTorch is made to run another GPU's code on ", foreign),
             Map.entry("PyTorch has no GPU code for ", absent),
             Map.entry("the matrix library rocBLAS has no GPU code for ", noRocblas),
-            Map.entry(absent.isEmpty() ? "PyTorch has GPU code for " : "it has code for ", present))) {
+            Map.entry(
+                absent.isEmpty() ? "PyTorch has GPU code for " : "it has code for ", present))) {
       if (!kind.getValue().isEmpty()) {
         parts.add(kind.getKey() + Words.and(kind.getValue()));
       }

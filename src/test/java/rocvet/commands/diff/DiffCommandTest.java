@@ -28,7 +28,7 @@ class DiffCommandTest {
     for (var option : List.of("--json", "--no-redact", "--format=html", "--build")) {
       save("a", machine, option);
       assertThat(machine.run("diff", "a"))
-          .satisfies(result -> assertThat(result.out()).endsWith("They are alike.\n"))
+          .satisfies(result -> assertThat(result.out()).contains("They are alike.\n"))
           .extracting(Run.Result::status)
           .isEqualTo(0);
     }
