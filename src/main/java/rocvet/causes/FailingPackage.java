@@ -101,7 +101,7 @@ public record FailingPackage(NativePackage pkg, List<NativeModule> modules) {
             lookup ->
                 lookup.path() == null
                     ? new Evidence("it needs " + lookup.name(), lookup.neededBy())
-                    : new Evidence(lookup.name() + ": " + lookup.problem(), lookup.path()))
+                    : Evidence.about(lookup.name() + ": " + lookup.problem(), lookup.path()))
         .toList();
   }
 
@@ -110,9 +110,9 @@ public record FailingPackage(NativePackage pkg, List<NativeModule> modules) {
     for (TracedSymbol symbol : symbols.subList(0, Math.min(symbols.size(), MOST_SHOWN))) {
       evidence.add(new Evidence("it needs " + symbol.readable(), symbol.symbol().neededBy()));
       if (symbol.related() != null && symbol.similar() != null) {
-        evidence.add(new Evidence("there is only " + symbol.similar(), symbol.related()));
+        evidence.add(Evidence.about("there is only " + symbol.similar(), symbol.related()));
       } else if (symbol.provider() != null) {
-        evidence.add(new Evidence("a library that it does not link has that", symbol.provider()));
+        evidence.add(Evidence.about("a library that it does not link has that", symbol.provider()));
       }
     }
     return evidence;

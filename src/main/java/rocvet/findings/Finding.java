@@ -108,6 +108,11 @@ public record Finding(
       return seen(new Evidence(fact, source.toString()));
     }
 
+    /** A fact that makes no sense without the place that it is about. */
+    public Builder seenAbout(String fact, Object place) {
+      return seen(Evidence.about(fact, place));
+    }
+
     public Builder seen(Evidence more) {
       evidence.add(more);
       return this;

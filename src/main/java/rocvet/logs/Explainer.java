@@ -155,7 +155,7 @@ public final class Explainer {
   }
 
   private static Evidence withoutSecrets(Evidence evidence) {
-    return new Evidence(Secrets.cut(evidence.fact()), evidence.source());
+    return new Evidence(Secrets.cut(evidence.fact()), evidence.source(), evidence.needsSource());
   }
 
   private static boolean same(Finding one, Finding other) {

@@ -17,7 +17,7 @@ import rocvet.text.Words;
 /** Findings, what is unknown, and the closing line, as every command that diagnoses prints them. */
 public final class FindingsText {
   private static final String SEEN = "  Seen: ";
-  private static final int WIDEST_FACT = 56;
+  private static final int WIDEST_FACT = 72;
 
   /** Such a source is a place to edit, so it is named even without -v. */
   private static final Pattern LINE_OF_A_FILE = Pattern.compile("(?s).*\\D:[1-9][0-9]*");
@@ -147,14 +147,15 @@ public final class FindingsText {
     Function<Evidence, String> fact = each -> screen.style().abbreviate(each.fact());
     Function<Evidence, String> source =
         each ->
-            verbose || LINE_OF_A_FILE.matcher(each.source()).matches() ? source(each.source()) : "";
+            verbose || each.needsSource() || LINE_OF_A_FILE.matcher(each.source()).matches()
+                ? source(each.source())
+                : "";
     List<Evidence> sourced = all.stream().filter(each -> !source.apply(each).isEmpty()).toList();
-    Table<Evidence> table = new Table<>(sourced).left(fact, WIDEST_FACT);
+    Table<Evidence> table = new Table<>(sourced).left(fact);
     boolean beside =
         sourced.stream()
             .allMatch(
-                each ->
-                    screen.hasRoom((SEEN + table.row(each) + " " + source.apply(each)).length()));
+                each -> fact.apply(each).length() <= WIDEST_FACT && screen.hasRoom((SEEN + table.row(each) + " " + source.apply(each)).length()));
     String blanks = " ".repeat(SEEN.length());
     String label = SEEN;
     for (Evidence each : all) {

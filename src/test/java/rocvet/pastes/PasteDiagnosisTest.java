@@ -59,7 +59,8 @@ class PasteDiagnosisTest {
     assertThat(torchOnly.list("findings")).isEmpty();
     assertThat(torchOnly.each("unknown", "command")).containsExactly("lspci -nn -d 1002:");
     assertThat(run(ROCMINFO, "check", "--from", "-").status()).isEqualTo(2);
-    assertThat(run("It does not work.", "check", "--from", "-").err()).contains("a GPU or a torch");
+    assertThat(run("It does not work.", "check", "--from", "-").err())
+        .contains("a GPU or a PyTorch");
   }
 
   @Test

@@ -27,7 +27,7 @@ class CmakeRepairTest {
     assertThat(fix.status()).as(fix.toString()).isZero();
     assertThat(fix.out())
         .contains(
-            "torch itself loads that copy",
+            "this is PyTorch's own copy",
             "-  INTERFACE_LINK_LIBRARIES \"c10;" + FaultyTorch.DEAD,
             "+  INTERFACE_LINK_LIBRARIES \"c10;${_IMPORT_PREFIX}/lib/libamdhip64.so;");
     setup.command(setup.build("Ninja", "one")).output();
@@ -62,7 +62,7 @@ class CmakeRepairTest {
         .files()
         .write(BuildMachine.TARGETS, Edit.bytes(text.formatted("/opt/rocm/lib/libMIOpen.so")));
     assertThat(machine.run("fix", "--yes").out())
-        .contains("torch has no copy, and that SDK has the same HIP runtime");
+        .contains("PyTorch has no copy, and that SDK has the same HIP runtime");
     assertThat(Files.readAllBytes(machine.files().at(BuildMachine.TARGETS)))
         .isEqualTo(Edit.bytes(text.formatted(BuildMachine.SDK + "/lib/libMIOpen.so")));
   }

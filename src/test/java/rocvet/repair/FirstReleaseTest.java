@@ -49,7 +49,7 @@ class FirstReleaseTest {
     assertThat(machine.files().read(HOOK))
         .startsWith("# rocvet-hook 2")
         .contains(" torch=2.4.0+rocm6.0 ", " visible=gfx1031\n");
-    assertThat(machine.run("fix", "--yes").out()).contains("nothing that rocvet can repair");
+    assertThat(machine.run("fix", "--yes").out()).contains("nothing that rocvet can fix");
     assertThatCheck(machine).isHealthy();
     assertThatCheck(machine.env("HIP_VISIBLE_DEVICES", "1")).isHealthy();
     assertUndone();

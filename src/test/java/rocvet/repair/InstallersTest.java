@@ -58,7 +58,7 @@ class InstallersTest {
     manage(installer, "uninstall", "torch");
     assertThat(files.at(SITE + "/torch")).doesNotExist();
     assertThat(rocvet("undo", "--yes").status()).isZero();
-    assertThat(rocvet("undo", "--list").out()).contains("No repair");
+    assertThat(rocvet("undo", "--list").out()).contains("no record of a fix");
   }
 
   @Test
@@ -86,7 +86,7 @@ class InstallersTest {
     Run.of(base, "-m", "venv", "--without-pip", files.at("venv")).output();
     manage("uv", "install", wheel("2.7.0+rocm6.3", 6, "hip::amdhip64"));
     assertThat(rocvet("undo", "--yes").status()).isZero();
-    assertThat(rocvet("undo", "--list").out()).contains("No repair");
+    assertThat(rocvet("undo", "--list").out()).contains("no record of a fix");
   }
 
   @Test

@@ -124,7 +124,7 @@ class NothingIsLostTest {
     assertThat(List.of(machine.run("fix", "--yes"), other.join()))
         .allSatisfy(result -> assertThat(result.status()).as(result.toString()).isZero());
     var repaired = tree(machine);
-    assertThat(machine.run("fix").out()).contains("nothing that rocvet can repair");
+    assertThat(machine.run("fix").out()).contains("nothing that rocvet can fix");
     assertThat(tree(machine)).isEqualTo(repaired);
     assertThat(
             ParsedJson.parse(machine.run("undo", "--list", "--json").out()).each("repairs", "id"))
@@ -152,7 +152,7 @@ class NothingIsLostTest {
     assertThat(waiting).isNotDone();
     holder.getOutputStream().close();
     assertThat(waiting.join().status()).isZero();
-    assertThat(machine.run("fix", "--yes").out()).contains("nothing that rocvet can repair");
+    assertThat(machine.run("fix", "--yes").out()).contains("nothing that rocvet can fix");
   }
 
   @Test
@@ -255,6 +255,6 @@ class NothingIsLostTest {
                     : first.pop());
     assertThat(ending.text()).startsWith("it caused error[stale-path-variable]");
     assertThat(tree(machine)).isEqualTo(original);
-    assertThat(machine.run("undo", "--list").out()).contains("No repair");
+    assertThat(machine.run("undo", "--list").out()).contains("no record of a fix");
   }
 }

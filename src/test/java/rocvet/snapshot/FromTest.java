@@ -82,7 +82,7 @@ class FromTest {
             "-",
             "--gfx",
             "gfx1031");
-    assertThat(result).isEqualTo(machine.run("check", "--gfx", "gfx1031"));
+    assertThat(asIfHere(result)).isEqualTo(machine.run("check", "--gfx", "gfx1031"));
     assertThat(result.status()).isOne();
   }
 
@@ -116,9 +116,21 @@ class FromTest {
                     .doesNotContain("unknown"));
   }
 
+  /** Only the last line differs, which says where to type. */
+  private static Run.Result asIfHere(Run.Result result) {
+    var out =
+        result
+            .out()
+            .replace(
+                "that machine: follow the fix above.",
+                "that machine: follow the fix above, then run this command again.")
+            .replace(", on that machine:", ":");
+    return new Run.Result(result.status(), out, result.err());
+  }
+
   private static void same(String name, Host host, String option) {
     var plain = Cli.run(host, "", "report", "--json", "--no-redact", option).out();
-    assertThat(elsewhere(plain, "", "check", "--from", "given", "-v"))
+    assertThat(asIfHere(elsewhere(plain, "", "check", "--from", "given", "-v")))
         .as(name)
         .isEqualTo(Cli.run(host, "", "check", "-v", option));
     var direct = Cli.run(host, "", "check", "--json", option);

@@ -53,7 +53,7 @@ public final class DeviceLibsNotFound implements BuildCause {
                 "clang will not find ROCm's device libraries")
             .effect(
                 "The first file with GPU code will fail with \"cannot find ROCm device library\".")
-            .seen(
+            .seenAbout(
                 "there is no ocml.bc where it looks",
                 named
                     .map(value -> PATH + "=" + value)
@@ -74,7 +74,7 @@ public final class DeviceLibsNotFound implements BuildCause {
     }
     return Optional.of(
         finding
-            .seen("the SDK has them", own)
+            .seenAbout("the SDK has them", own)
             .fix(context.setVariable("Name their folder.", PATH, own.toString())));
   }
 }

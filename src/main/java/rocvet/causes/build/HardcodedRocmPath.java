@@ -41,7 +41,7 @@ public final class HardcodedRocmPath implements BuildCause {
     }
     for (RocmInstall install : facts.installs()) {
       String release = install.release().map(version -> " " + version).orElse("");
-      finding.seen("ROCm" + release + " is installed", install.root());
+      finding.seenAbout("ROCm" + release + " is installed", install.root());
     }
     Remedy upgrade = Remedy.of("Move to torch 2.6 or later, whose CMake files have no such paths.");
     List<String> orphans =

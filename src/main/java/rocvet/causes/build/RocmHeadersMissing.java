@@ -35,7 +35,7 @@ public final class RocmHeadersMissing implements BuildCause {
                     + " will fail with \"'"
                     + missing.getFirst()
                     + "' file not found\".")
-            .seen("there is no " + Words.list(missing), sdk.root().resolve("include"))
+            .seenAbout("there is no " + Words.list(missing), sdk.root().resolve("include"))
             .fix(
                 roots
                     .switchTo(

@@ -76,7 +76,7 @@ public final class RocmToolchainNotFound implements BuildCause {
     for (BuildTools.Sdk sdk : roots.tools().sdks().values()) {
       if (roots.compiles(sdk) && !roots.isLink(sdk)) {
         String release = sdk.release().map(version -> " " + version).orElse("");
-        finding.seen("there is a compiler of ROCm" + release, sdk.root());
+        finding.seenAbout("there is a compiler of ROCm" + release, sdk.root());
       }
     }
     // An SDK that one builder already takes is the user's choice.
@@ -165,7 +165,7 @@ public final class RocmToolchainNotFound implements BuildCause {
                 "find_package(Torch) will go on without HIP, as this torch looks only in"
                     + " lib/cmake/hip.")
             .seen(roots.cmake().evidence())
-            .seen("the SDK has it elsewhere", folder)
+            .seenAbout("the SDK has it elsewhere", folder)
             .fix(
                 Remedy.of(
                     "Give cmake the option "

@@ -40,7 +40,7 @@ public final class DriverNotLoaded implements Cause {
       findings.add(
           error("the compute driver refuses to be opened")
               .effect("torch.cuda.is_available() will be False.")
-              .seen(
+              .seenAbout(
                   "opening it fails: "
                       + Objects.requireNonNullElse(kfd.error(), "input or output error"),
                   kfd.path())

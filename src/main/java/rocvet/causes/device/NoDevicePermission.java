@@ -87,7 +87,7 @@ public final class NoDevicePermission implements Cause {
     Set<Mode> modes = new LinkedHashSet<>();
     for (Node node : denied) {
       if (node.mode() == null || modes.add(node.mode())) {
-        finding.seen(
+        finding.seenAbout(
             node.mode() == null ? "permission denied" : "it has " + node.mode(), node.path());
       }
     }

@@ -40,7 +40,7 @@ public final class SecureBootBlocksDriver implements Cause {
             .seen(enforced.value(), enforced.source())
             .seen("amdgpu was built here, and is not loaded", dkms.module());
     if (dkms.key() != null && dkms.keyEnrolled() != null) {
-      finding.seen("its signing key is not enrolled", dkms.key());
+      finding.seenAbout("its signing key is not enrolled", dkms.key());
     }
     List<String> commands = new ArrayList<>(DriverLoading.unblock(driver));
     commands.add(

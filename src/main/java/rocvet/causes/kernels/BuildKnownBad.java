@@ -62,7 +62,7 @@ public final class BuildKnownBad implements Cause {
     for (KnownBad.Condition condition : row.conditions()) {
       finding.seen(evidence(context, condition, hit));
     }
-    return finding.seen("reported in", row.sources()).fix(remedy(context, row));
+    return finding.seenAbout("reported in", row.sources()).fix(remedy(context, row));
   }
 
   private static List<Evidence> evidence(

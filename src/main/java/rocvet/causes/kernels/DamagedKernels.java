@@ -21,7 +21,7 @@ final class DamagedKernels {
     if (flaw == null) {
       return new Evidence(library + " " + KernelRemedies.has(folder.targets()), folder.path());
     }
-    return new Evidence(
+    return Evidence.about(
         switch (flaw.kind()) {
           case EMPTY_SUBFOLDER -> library + " looks only in this folder, which lacks the files";
           case EMPTY_FILE -> "this file of " + library + "'s is empty or cut short";

@@ -33,7 +33,7 @@ public final class SpaceInPath implements Cause {
                 "The first kernel will fail with \"invalid device function\" or \"shared object"
                     + " initialization failed\".")
             .pkg("torch")
-            .seen("its real path has a space", torch.realPath())
+            .seenAbout("its real path has a space", torch.realPath())
             .seen(
                 "torch loads ROCm " + facts.runtime().orElseThrow() + "; 7.0 mends this",
                 Objects.requireNonNull(torch.stack().runtime()).source())

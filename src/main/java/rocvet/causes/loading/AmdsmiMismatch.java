@@ -125,8 +125,8 @@ public final class AmdsmiMismatch implements Cause {
                 + " count no GPU. torch.cuda.device_count() is then 0, and cuda:0 fails with"
                 + " \"Invalid device id\"."
                 + (needed ? " vLLM then finds no GPU either." : ""))
-        .seen("torch loads this first", rival.file())
-        .seen("amdsmi loads this, with the same names", String.valueOf(amdsmi.library()));
+        .seenAbout("torch loads this first", rival.file())
+        .seenAbout("amdsmi loads this, with the same names", String.valueOf(amdsmi.library()));
   }
 
   private static List<Remedy> remedies(

@@ -55,7 +55,7 @@ public final class ExecutableStack implements Cause {
     List<Path> bare =
         failing.modules().stream().flatMap(module -> module.noStackHeader().stream()).toList();
     for (Path library : libraries.stream().limit(MOST_SHOWN).toList()) {
-      finding.seen(
+      finding.seenAbout(
           bare.contains(library)
               ? "it has no PT_GNU_STACK header, which counts as needing one"
               : "it is marked as needing one",

@@ -52,7 +52,7 @@ abstract class LoadingCause implements Cause {
     return about(failing, predicate)
         .effect(failing.effect(need.library() + ": version `" + need.version() + "' not found"))
         .seen("it needs " + need.version(), need.neededBy())
-        .seen("the copy that is loaded " + has, need.path());
+        .seenAbout("the copy that is loaded " + has, need.path());
   }
 
   /** The highest such version, of those that pass a test. */

@@ -109,7 +109,7 @@ public final class MixedRocmLibraries implements Cause {
         .filter(library -> stem(library).equals(stem(second)))
         .forEach(
             library ->
-                finding.seen("torch has loaded its own" + ofRelease(library), library.path()));
+                finding.seenAbout("torch has loaded its own" + ofRelease(library), library.path()));
     return finding.fix(
         PackageRemedies.rebuild(
             context,
@@ -120,7 +120,7 @@ public final class MixedRocmLibraries implements Cause {
   }
 
   private static Evidence evidence(RocmLibrary library) {
-    return new Evidence(
+    return Evidence.about(
         stem(library) + ofRelease(library) + ", by " + library.via(), library.path());
   }
 

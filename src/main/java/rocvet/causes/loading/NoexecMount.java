@@ -51,7 +51,7 @@ public final class NoexecMount implements Cause {
                 + (packages.size() == 1
                     ? ""
                     : " So will " + Words.count(packages.size() - 1, "other package") + "."))
-        .seen("it loads a file from there", file)
+        .seenAbout("it loads a file from there", file)
         .seen(mount + " has the option noexec", "/proc/self/mountinfo")
         .fix(
             Remedy.of(

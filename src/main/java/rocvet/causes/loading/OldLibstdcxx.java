@@ -41,7 +41,7 @@ public final class OldLibstdcxx extends LoadingCause {
     }
     Path better = outdated.better();
     if (better != null) {
-      finding.seen("another copy has it", better);
+      finding.seenAbout("another copy has it", better);
       remedies.add(
           Remedy.of(
               "Make the newer copy load first. Set this before Python starts:",

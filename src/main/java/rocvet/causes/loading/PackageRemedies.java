@@ -188,7 +188,7 @@ final class PackageRemedies {
     String folder = String.valueOf(copy.getParent());
     String text = ". Load the module that provides it, or add that folder before Python starts:";
     return finding
-        .seen("a copy is off the loader's path", copy)
+        .seenAbout("a copy is off the loader's path", copy)
         .fix(Remedy.of("It is in " + folder + text, prepend("LD_LIBRARY_PATH", folder)));
   }
 

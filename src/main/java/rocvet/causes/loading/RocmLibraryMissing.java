@@ -45,7 +45,7 @@ public final class RocmLibraryMissing extends LoadingCause {
     if (torchs.isPresent() || onlyForeign) {
       // Adding that ROCm to the path would only put two runtimes in the process.
       return finding
-          .seen(
+          .seenAbout(
               torchs.isPresent() ? "torch loads another version" : "only another ROCm has it",
               torchs.orElseGet(() -> first.copies().getFirst()))
           .fix(

@@ -18,7 +18,7 @@ public final class StaleLibraryLink implements Cause {
     }
     Finding.Builder finding = headline(context, links).pkg("torch");
     for (StaleLink link : links) {
-      finding.seen(
+      finding.seenAbout(
           link.soname() == null ? "it leads nowhere" : "it now leads to " + link.soname(),
           link.link());
     }

@@ -49,7 +49,7 @@ public final class TritonInstallBroken implements Cause {
         warning("Triton's folder holds parts of another Triton")
             .effect("import triton will fail, and torch.compile with it.")
             .pkg("triton");
-    triton.strays().forEach(stray -> finding.seen("this back end is not its own", stray));
+    triton.strays().forEach(stray -> finding.seenAbout("this back end is not its own", stray));
     String removal =
         triton.strays().stream().map(Shell::quote).collect(Collectors.joining(" ", "rm -r ", ""));
     if (!PackageRemedies.canChange(context.facts())) {
@@ -74,7 +74,7 @@ public final class TritonInstallBroken implements Cause {
           warning("the files of " + label + " are gone")
               .effect("torch.compile will fail. Uninstalling another Triton deletes them.")
               .pkg(own.name())
-              .seen("it is on record, and this file is not there", triton.file())
+              .seenAbout("it is on record, and this file is not there", triton.file())
               .fix(remedy(context)));
     }
     Optional<Version> series = Version.parse(triton.version()).map(Version::series);

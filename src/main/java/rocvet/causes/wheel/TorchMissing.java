@@ -42,7 +42,7 @@ public final class TorchMissing implements Cause {
                 "no torch is on its search path",
                 Objects.requireNonNullElse(environment.site(), environment.prefix()));
     for (PythonSetup.Nearby other : python.nearby()) {
-      finding.seen("another environment has torch " + other.version(), other.prefix());
+      finding.seenAbout("another environment has torch " + other.version(), other.prefix());
     }
     List<Remedy> remedies = new ArrayList<>(List.of(Reinstall.forGpus(context)));
     python.nearby().stream()

@@ -51,7 +51,7 @@ final class WrongBackend {
                 torch.versionFile())
             .seen(
                 facts.python().nearby().stream()
-                    .map(own -> new Evidence("it hides torch " + own.version(), own.prefix()))
+                    .map(own -> Evidence.about("it hides torch " + own.version(), own.prefix()))
                     .toList())
             .fix(Reinstall.forGpus(context)));
   }

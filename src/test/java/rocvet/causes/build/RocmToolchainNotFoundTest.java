@@ -21,7 +21,7 @@ class RocmToolchainNotFoundTest {
     checkBuild(machine).isHealthy();
     checkBuild(BuildMachine.healthy()).isHealthy().hasNote(NO_AMD_GPU);
     assertThat(machine.run("check", "--build").out())
-        .contains("CMake and cpp_extension take /opt/rocm-6.0.0 (ROCm 6.0.0; from ROCM_PATH)");
+        .contains("CMake and cpp_extension use /opt/rocm-6.0.0 (ROCm 6.0.0; from ROCM_PATH)");
   }
 
   @Test

@@ -130,7 +130,7 @@ class RealEnvironmentsTest {
     assertThat(inside.get("python.prefix")).isEqualTo(jupyter.toString());
     assertThat(inside.get("python.chosen_by")).isEqualTo("this notebook's kernel");
     assertThat(remedy(inside)).isEqualTo(remedy(named));
-    assertThat(printed).contains("pass --yes");
+    assertThat(printed).contains("add --yes");
 
     home.write(KERNEL, "\uFEFF" + home.read(KERNEL).replace("\n", "\r\n"));
     inHome("bash", "-ec", remedy(named)).output();
