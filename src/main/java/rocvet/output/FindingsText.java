@@ -155,7 +155,10 @@ public final class FindingsText {
     boolean beside =
         sourced.stream()
             .allMatch(
-                each -> fact.apply(each).length() <= WIDEST_FACT && screen.hasRoom((SEEN + table.row(each) + " " + source.apply(each)).length()));
+                each ->
+                    fact.apply(each).length() <= WIDEST_FACT
+                        && screen.hasRoom(
+                            (SEEN + table.row(each) + " " + source.apply(each)).length()));
     String blanks = " ".repeat(SEEN.length());
     String label = SEEN;
     for (Evidence each : all) {

@@ -30,7 +30,11 @@ class FromTest {
             (name, machine) ->
                 same(
                     name,
-                    machine.host(),
+                    // A script is followed only on its own machine, and a .env file nowhere.
+                    machine
+                        .without(Machine.HOME + "/project/run.sh")
+                        .file(Machine.HOME + "/project/.env", "HSA_XNACK=1\n")
+                        .host(),
                     machine.host().exists(Path.of(BuildMachine.SDK)) ? "--build" : "--debug"));
   }
 
@@ -128,11 +132,17 @@ class FromTest {
     return new Run.Result(result.status(), out, result.err());
   }
 
+  /** They are made from the profile's text, which no snapshot has. */
+  private static Run.Result withoutProfileEdits(Run.Result result) {
+    var out = result.out().replaceAll("(?:    (?:sudo )?sed -i.*\n)+  Then, .*\n", "");
+    return new Run.Result(result.status(), out, result.err());
+  }
+
   private static void same(String name, Host host, String option) {
     var plain = Cli.run(host, "", "report", "--json", "--no-redact", option).out();
     assertThat(asIfHere(elsewhere(plain, "", "check", "--from", "given", "-v")))
         .as(name)
-        .isEqualTo(Cli.run(host, "", "check", "-v", option));
+        .isEqualTo(withoutProfileEdits(Cli.run(host, "", "check", "-v", option)));
     var direct = Cli.run(host, "", "check", "--json", option);
     assertThat(elsewhere(plain, "", "check", "--from", "given", "--json"))
         .as(name)
