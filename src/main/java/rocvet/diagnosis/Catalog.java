@@ -60,6 +60,7 @@ import rocvet.causes.health.GpuHardwareError;
 import rocvet.causes.health.GpuMemoryHeld;
 import rocvet.causes.health.GpuMissing;
 import rocvet.causes.health.GpuOverheating;
+import rocvet.causes.health.GpuSlow;
 import rocvet.causes.health.PcieLinkDegraded;
 import rocvet.causes.health.XgmiLinkDegraded;
 import rocvet.causes.kernels.BuildKnownBad;
@@ -144,6 +145,7 @@ public enum Catalog {
   PCIE_LINK_DEGRADED(GPU, new PcieLinkDegraded(), HEALTH, NEEDS_THE_GPU),
   XGMI_LINK_DEGRADED(GPU, new XgmiLinkDegraded(), HEALTH, NEEDS_THE_GPU),
   GPU_MEMORY_HELD(GPU, new GpuMemoryHeld(), HEALTH, NEEDS_THE_GPU),
+  GPU_SLOW(GPU, new GpuSlow(), HEALTH, NEEDS_THE_GPU),
 
   // causes/wheel
   INSTALL_UNFINISHED(TORCH, new InstallUnfinished()),

@@ -46,6 +46,7 @@ final class UnreadHealth {
           String what = kind.what() + " of " + Words.gpus(numbers);
           gaps.add(new Gap(what, kind.reason(), sources.get(kind), kind.decisive(), null));
         });
+    gaps.addAll(UnmeasuredSpeed.of(hardware));
     return gaps;
   }
 

@@ -2,6 +2,7 @@ package rocvet.facts;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,11 @@ public record CardHealth(
     boolean display,
     @Nullable List<Holder> holders,
     List<Unread> unread) {
+
+  /** The driver's own tables, and programs that draw, take memory outside the compute driver. */
+  private static final long LEAST_UNOWNED = 1L << 30;
+
+  private static final int UNOWNED_PERCENT = 5;
 
   /** What its error correction (RAS) has counted. */
   public record Errors(List<Block> blocks, @Nullable BadPages badPages) {
@@ -138,7 +144,10 @@ public record CardHealth(
    * @param name null if it cannot be seen from here
    * @param zombie whether it has ended
    */
-  public record Holder(long pid, @Nullable String name, long bytes, boolean zombie) {}
+  public record Holder(long pid, @Nullable String name, long bytes, boolean zombie) {
+    /** Monitors open the driver too, and hold next to nothing. */
+    public static final long LEAST_OF_A_PROGRAM = 256L << 20;
+  }
 
   /**
    * A file that gave no usable answer.
@@ -146,6 +155,17 @@ public record CardHealth(
    * @param decisive whether the card cannot be called healthy without it
    */
   public record Unread(Path file, String reason, boolean decisive) {}
+
+  /**
+   * The memory in use beyond what is held. 0 where that is normal: a desktop takes what it likes,
+   * and an APU's carve-out is often full.
+   */
+  public long unownedBytes(Gpu gpu, long held) {
+    long vram = Objects.requireNonNullElse(gpu.memory().vram(), 0L);
+    long rest = Objects.requireNonNullElse(gpu.memory().used(), 0L) - held;
+    boolean much = rest > Math.max(LEAST_UNOWNED, vram / 100 * UNOWNED_PERCENT);
+    return much && vram > 0 && !display && !gpu.isIntegrated() ? rest : 0;
+  }
 
   public CardHealth heldBy(List<Holder> processes) {
     return new CardHealth(pci, asleep, errors, pcie, readings, xgmi, display, processes, unread);

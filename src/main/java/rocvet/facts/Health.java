@@ -12,15 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param nodeAlone whether Python and the variables were left out on purpose
  * @param idle whether the user says that nothing should be running
  * @param expected null if nobody says how many cards there should be
+ * @param speed null unless it was asked for
  */
 public record Health(
     List<CardHealth> cards,
     @Nullable String server,
     boolean nodeAlone,
     boolean idle,
-    @Nullable Expected expected) {
+    @Nullable Expected expected,
+    @Nullable Speed speed) {
 
-  public static final Health UNKNOWN = new Health(List.of(), null, false, false, null);
+  public static final Health UNKNOWN = new Health(List.of(), null, false, false, null, null);
 
   /** How many cards there should be on the bus. */
   public record Expected(int cards, Basis basis) {}
@@ -39,18 +41,22 @@ public record Health(
   }
 
   public Health ofNodeAlone() {
-    return new Health(cards, server, true, idle, expected);
+    return new Health(cards, server, true, idle, expected, speed);
   }
 
   public Health whileIdle() {
-    return new Health(cards, server, nodeAlone, true, expected);
+    return new Health(cards, server, nodeAlone, true, expected, speed);
   }
 
   public Health expecting(Expected count) {
-    return new Health(cards, server, nodeAlone, idle, count);
+    return new Health(cards, server, nodeAlone, idle, count, speed);
   }
 
   public Health with(List<CardHealth> others) {
-    return new Health(others, server, nodeAlone, idle, expected);
+    return new Health(others, server, nodeAlone, idle, expected, speed);
+  }
+
+  public Health with(Speed measured) {
+    return new Health(cards, server, nodeAlone, idle, expected, measured);
   }
 }

@@ -10,7 +10,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.util.Optional;
+import java.util.function.IntSupplier;
 
 /**
  * A shared library in this process. A call's C signature is that of its arguments' Java types, and
@@ -55,6 +57,23 @@ public final class NativeLibrary {
     return (int) call(ValueLayout.JAVA_INT, function, arguments);
   }
 
+  /**
+   * A call to make many times, which returns a status. {@link #status} links anew each time, and so
+   * takes longer than a GPU's kernel. No argument may be a String.
+   */
+  public IntSupplier prepared(String function, Object... arguments) throws IOException {
+    MethodHandle call =
+        MethodHandles.insertArguments(
+            link(function, signature(ValueLayout.JAVA_INT, arguments)), 0, arguments);
+    return () -> {
+      try {
+        return (int) call.invokeExact();
+      } catch (Throwable e) {
+        throw new IllegalStateException("a native call could not be made", e);
+      }
+    };
+  }
+
   MemorySegment pointer(String function, Object... arguments) throws IOException {
     return (MemorySegment) call(ValueLayout.ADDRESS, function, arguments);
   }
@@ -79,20 +98,26 @@ public final class NativeLibrary {
 
   private Object call(MemoryLayout result, String function, Object... arguments)
       throws IOException {
-    MemoryLayout[] layouts = new MemoryLayout[arguments.length];
     Object[] values = new Object[arguments.length];
     try (Arena arena = Arena.ofConfined()) {
-      for (int i = 0; i < layouts.length; i++) {
+      for (int i = 0; i < values.length; i++) {
         values[i] = arguments[i] instanceof String text ? arena.allocateFrom(text) : arguments[i];
-        layouts[i] =
-            switch (arguments[i]) {
-              case Integer _ -> ValueLayout.JAVA_INT;
-              case Long _ -> ValueLayout.JAVA_LONG;
-              default -> ValueLayout.ADDRESS;
-            };
       }
-      return invoke(link(function, FunctionDescriptor.of(result, layouts)), values);
+      return invoke(link(function, signature(result, arguments)), values);
     }
+  }
+
+  private static FunctionDescriptor signature(MemoryLayout result, Object... arguments) {
+    MemoryLayout[] layouts = new MemoryLayout[arguments.length];
+    for (int i = 0; i < layouts.length; i++) {
+      layouts[i] =
+          switch (arguments[i]) {
+            case Integer _ -> ValueLayout.JAVA_INT;
+            case Long _ -> ValueLayout.JAVA_LONG;
+            default -> ValueLayout.ADDRESS;
+          };
+    }
+    return FunctionDescriptor.of(result, layouts);
   }
 
   private MethodHandle link(String function, FunctionDescriptor signature) throws IOException {

@@ -26,6 +26,10 @@ import rocvet.facts.CardHealth.Unread;
 import rocvet.facts.CardHealth.Xgmi;
 import rocvet.facts.Health;
 import rocvet.facts.PciAddress;
+import rocvet.facts.Speed;
+import rocvet.facts.Speed.OfGpu;
+import rocvet.facts.Speed.Rates;
+import rocvet.facts.Speed.Setup;
 
 /** The keys for the cards' health. */
 final class HealthCodecs {
@@ -148,6 +152,40 @@ final class HealthCodecs {
                   f.need("cards", COUNT, Health.Expected::cards),
                   f.need("basis", BASIS, Health.Expected::basis)));
 
+  private static final Codec<Long> RATE = SIZE.where(rate -> rate > 0);
+
+  private static final Codec<Rates> RATES =
+      record(f -> Rates.of(figure -> f.orUnknown(figure.key(), RATE, rates -> rates.get(figure))));
+
+  private static final Codec<Setup> SETUP =
+      record(
+          f ->
+              new Setup(
+                  f.orUnknown("compute_units", COUNT, Setup::computeUnits),
+                  f.orUnknown("partitioning", TERM, Setup::partitioning),
+                  f.orUnknown("link", LINK, Setup::link)));
+
+  private static final Codec<OfGpu> GPU_SPEED =
+      record(
+          f ->
+              new OfGpu(
+                  f.need("gpu", COUNT, OfGpu::gpu),
+                  f.need("name", TERM, OfGpu::name),
+                  f.need("setup", SETUP, OfGpu::setup),
+                  f.or("rates", RATES, OfGpu::rates, Rates.NONE),
+                  f.or("peak", RATES, OfGpu::peak, Rates.NONE),
+                  f.orNone("skipped", TEXT, OfGpu::skipped),
+                  f.or("failed", FLAG, OfGpu::failed, false),
+                  f.or("fleet", RATES, OfGpu::fleet, Rates.NONE)));
+
+  private static final Codec<Speed> SPEED =
+      record(
+          f ->
+              new Speed(
+                  f.orUnknown("runtime", TERM, Speed::runtime),
+                  f.or("gpus", list(GPU_SPEED), Speed::gpus, List.of()),
+                  f.orNone("problem", TEXT, Speed::problem)));
+
   static final Codec<Health> HEALTH =
       record(
           f ->
@@ -156,7 +194,8 @@ final class HealthCodecs {
                   f.orUnknown("server", TERM, Health::server),
                   f.or("node_alone", FLAG, Health::nodeAlone, false),
                   f.or("idle", FLAG, Health::idle, false),
-                  f.orUnknown("expected", EXPECTED, Health::expected)));
+                  f.orUnknown("expected", EXPECTED, Health::expected),
+                  f.added("speed", SPEED, Health::speed)));
 
   private HealthCodecs() {}
 }

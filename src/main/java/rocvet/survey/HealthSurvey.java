@@ -2,6 +2,7 @@ package rocvet.survey;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import rocvet.facts.DeviceAccess;
 import rocvet.facts.Driver;
@@ -14,10 +15,12 @@ import rocvet.host.Host;
 import rocvet.host.IoErrors;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.health.HealthReader;
+import rocvet.survey.rocm.InstallsReader;
 import rocvet.survey.system.AccessReader;
 import rocvet.survey.system.DriverReader;
 import rocvet.survey.system.HardwareReader;
 import rocvet.survey.system.PlatformReader;
+import rocvet.survey.variables.VariablesReader;
 
 /** Reads a node alone: its GPUs and their health, the driver and access, and no Python. */
 public final class HealthSurvey {
@@ -34,6 +37,14 @@ public final class HealthSurvey {
   /** The consumer hears of readers that crashed or hung, which the facts show only as gaps. */
   public static Facts take(Host host, Consumer<IOException> onFailure) {
     return new HealthSurvey(onFailure).read(host);
+  }
+
+  /** With what a program that runs on the node needs to know too: the variables, and its ROCm. */
+  public static Facts withSoftware(Host host, Facts node) {
+    return node.with(
+        VariablesReader.values(host),
+        InstallsReader.read(host, new Gaps(), List.of()),
+        node.python());
   }
 
   private Facts read(Host host) {

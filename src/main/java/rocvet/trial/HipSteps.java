@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.HipLibraries;
+import rocvet.facts.Speed.Figure;
 import rocvet.host.Host;
 import rocvet.host.Resources;
 import rocvet.host.hip.Hip;
@@ -72,7 +73,9 @@ final class HipSteps {
     if (kind == StepKind.HIP_RUNTIME) {
       String path = paths("runtime").getFirst();
       runtime = new Hip(path, paths("preload"));
-      return Answer.pass("HIP " + runtime.version() + " from " + path);
+      String version = runtime.version();
+      parent.report("fact", "version", version);
+      return Answer.pass("HIP " + version + " from " + path);
     }
     Hip hip = Objects.requireNonNull(runtime);
     if (kind == StepKind.HIP_DEVICES) {
@@ -85,6 +88,8 @@ final class HipSteps {
       case HIP_COPY -> copy(hip);
       case HIP_KERNEL -> kernel(hip);
       case HIP_SGEMM -> sgemm(hip);
+      case HIP_SPEED ->
+          speed(hip, Figure.valueOf(request.get(2)), Integer.parseInt(request.get(3)));
       default -> throw new IllegalArgumentException("not a HIP step: " + kind);
     };
   }
@@ -158,6 +163,24 @@ final class HipSteps {
       }
     }
     return compare("sgemm", hip.download(result), c);
+  }
+
+  private Answer speed(Hip hip, Figure figure, int side) throws IOException {
+    List<String> rocblas = paths("rocblas");
+    if (figure == Figure.MATMUL && rocblas.isEmpty()) {
+      return new Answer("skipped", "this ROCm has no rocBLAS");
+    }
+    if (hip.memory().free() < SpeedSteps.FREE_BYTES) {
+      return new Answer("skipped", "less than " + Words.size(SpeedSteps.FREE_BYTES) + " is free");
+    }
+    double rate =
+        switch (figure) {
+          case MATMUL -> SpeedSteps.matmul(hip, new Rocblas(rocblas.getFirst()), side);
+          case MEMORY -> SpeedSteps.memory(hip);
+          case TO_GPU, FROM_GPU -> SpeedSteps.link(hip, figure == Figure.TO_GPU);
+        };
+    parent.report("fact", "rate", Math.round(rate));
+    return Answer.pass("");
   }
 
   /** Sixteenths from -1 to 1: their products and sums are exact in any order. */

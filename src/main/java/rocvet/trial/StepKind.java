@@ -12,6 +12,8 @@ public enum StepKind {
   HIP_COPY,
   HIP_KERNEL,
   HIP_SGEMM,
+  /** One figure of --speed, which is not listed among the steps. */
+  HIP_SPEED,
   TORCH_IMPORT,
   TORCH_DEVICES,
   TORCH_DEVICE,

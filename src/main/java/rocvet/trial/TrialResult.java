@@ -2,7 +2,14 @@ package rocvet.trial;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rocvet.diagnosis.Catalog;
+import rocvet.diagnosis.Diagnosis;
+import rocvet.diagnosis.IgnoredCauses;
+import rocvet.diagnosis.Scope;
+import rocvet.diagnosis.UnmeasuredSpeed;
+import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.findings.Finding;
 import rocvet.findings.Verdict;
@@ -26,4 +33,25 @@ public record TrialResult(
     List<OverrideRetry> retries,
     List<Disagreement> disagreements,
     @Nullable Rocminfo rocminfo,
-    List<Gap> unknown) {}
+    List<Gap> unknown) {
+
+  /** With what --speed found, which changes no verdict. */
+  public TrialResult withSpeed(Facts measured, IgnoredCauses ignored) {
+    Stream<Finding> slow =
+        Diagnosis.of(measured, ignored, Scope.NODE).findings().stream()
+            .filter(Catalog.GPU_SLOW::is);
+    Stream<Gap> failures =
+        UnmeasuredSpeed.of(measured.hardware()).stream()
+            .map(gap -> Gap.minor(gap.what(), gap.reason(), gap.source()));
+    return new TrialResult(
+        verdict,
+        dropped,
+        steps,
+        gpus,
+        Stream.concat(findings.stream(), slow).toList(),
+        retries,
+        disagreements,
+        rocminfo,
+        Stream.concat(unknown.stream(), failures).toList());
+  }
+}

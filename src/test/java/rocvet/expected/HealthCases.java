@@ -28,6 +28,17 @@ final class HealthCases {
                       .run("health", "health --format line")
                       .on("No GPU", Machine.with())
                       .run("health")),
+          new Case(
+              "health/speed",
+              t ->
+                  t.on("Three MI210, one slow and one busy", slow())
+                      .run(
+                          "health --speed",
+                          "test --speed --device 0",
+                          "health --speed --format snapshot -o n1.json")
+                      .run("fleet n1.json")
+                      .on("No ROCm", healthy(1, MI210))
+                      .run("health --speed")),
           new Case("health/json", t -> t.on(SICK, sick()).run("health --json")),
           new Case("health/prometheus", t -> t.on(SICK, sick()).run("health --format prometheus")),
           new Case(
@@ -49,6 +60,12 @@ final class HealthCases {
         .badPages("RR")
         .link("16.0", 1)
         .machine();
+  }
+
+  private static Machine slow() {
+    var machine = Fixtures.withWorkers(Fixtures.withPython(healthy(3, MI210)), 3, "gfx90a", "");
+    machine.file("/opt/rocm/lib/libamdhip64.so", "").env("SLOW", "cuda:1");
+    return GpuLoad.process(machine, 4242, "python3", 2, 8900);
   }
 
   private static Machine hot() {

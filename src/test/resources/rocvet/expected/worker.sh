@@ -19,16 +19,37 @@ report() {
   printf '\n'
 }
 
+# Only --speed needs them.
+names() {
+  [ -n "$SLOW" ] && [ "$step" = hip-devices ] || return 0
+  number=0
+  while [ "$number" -lt "$GPUS" ]; do
+    report fact device Stand-in "0000:0$((number + 3)):00.0"
+    number=$((number + 1))
+  done
+}
+
 fail() {
   echo "$1"
   report end fail "$1"
 }
 
+# SLOW names a GPU whose matrix product is slow.
+rate() {
+  case $figure@$device in
+    "MATMUL@$SLOW") echo 71200000000000 ;;
+    MATMUL*) echo 143000000000000 ;;
+    MEMORY*) echo 1230000000000 ;;
+    *) echo 26100000000 ;;
+  esac
+}
+
 pass() {
   case $step in
-    hip-runtime) detail='HIP 6.4.43482' ;;
+    hip-runtime) report fact version 6.4.43482 && detail='HIP 6.4.43482' ;;
     torch-import) detail='2.8.0+rocm6.4 on Python 3.12' ;;
-    hip-devices | torch-devices) report fact count "$GPUS" && detail="$GPUS found" ;;
+    hip-speed) report fact rate "$(rate)" && detail= ;;
+    hip-devices | torch-devices) report fact count "$GPUS" && names && detail="$GPUS found" ;;
     hip-device) report fact memory 12884901888 && detail='Stand-in' ;;
     torch-device) report fact device Stand-in "$TARGET" 12884901888 && detail="Stand-in $TARGET" ;;
     *) detail= ;;
@@ -36,7 +57,7 @@ pass() {
   report end pass "$detail"
 }
 
-while read -r step device _; do
+while read -r step device figure _; do
   [ "$step" = torch-exit ] || report start
   fault=
   for entry in $FAULTS; do

@@ -26,8 +26,64 @@ static void note(const char *format, long number, const char *text) {
   fclose(file);
 }
 
+// Timed work only moves a clock, by 100 TFLOPS, 1000 GB/s in memory, 25 GB/s to the GPU and 20 from it.
+// HIP_SLOW=DEVICE:WORK:FACTOR slows one of matmul, memory, to and from, and with :once only the first time.
+void spend(const char *work, double seconds);
+
 #ifdef RUNTIME
 static int selected;
+static double clock_seconds;
+static bool slowed, recovered;
+static char *pinned;
+
+void spend(const char *work, double seconds) {
+  int device;
+  char name[16], once[8] = "";
+  double factor;
+  bool slow = sscanf(variable("HIP_SLOW", ""), "%d:%15[a-z]:%lf:%7s", &device, name, &factor, once) >= 3 &&
+              device == selected && !strcmp(name, work) && !(*once && recovered);
+  slowed |= slow;
+  clock_seconds += slow ? seconds * factor : seconds;
+}
+hipError_t hipEventCreate(hipEvent_t *event) {
+  note("timed %ld %s\n", selected, variable("HSA_OVERRIDE_GFX_VERSION", "plain"));
+  // A job starts meanwhile.
+  if (getenv("HIP_JOB")) rename(variable("HIP_JOB", ""), variable("HIP_JOB_AT", ""));
+  *event = malloc(sizeof(double));
+  return hipSuccess;
+}
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
+  *(double *)event = fault("no-clock") ? 0 : clock_seconds;
+  return stream ? hipErrorInvalidValue : hipSuccess;
+}
+hipError_t hipEventSynchronize(hipEvent_t event) { return hipSuccess; }
+hipError_t hipEventElapsedTime(float *millis, hipEvent_t start, hipEvent_t stop) {
+  *millis = (*(double *)stop - *(double *)start) * 1000;
+  return hipSuccess;
+}
+hipError_t hipHostMalloc(void **pointer, size_t size, unsigned flags) {
+  *pointer = pinned = malloc(size);
+  return flags == hipHostMallocDefault ? hipSuccess : hipErrorInvalidValue;
+}
+hipError_t hipHostFree(void *pointer) {
+  if (pointer != pinned) return hipErrorInvalidValue;
+  free(pointer);
+  pinned = NULL;
+  return hipSuccess;
+}
+hipError_t hipFree(void *pointer) {
+  recovered = slowed;
+  free(pointer);
+  return hipSuccess;
+}
+hipError_t hipMemcpyAsync(void *to, const void *from, size_t size, hipMemcpyKind kind, hipStream_t stream) {
+  hipMemcpyKind meant = from == pinned ? hipMemcpyHostToDevice : to == pinned ? hipMemcpyDeviceToHost : hipMemcpyDeviceToDevice;
+  if (kind != meant || stream) return hipErrorInvalidValue;
+  if (from == pinned) spend("to", size / 25e9);
+  else if (to == pinned) spend("from", size / 20e9);
+  else spend("memory", 2 * size / 1000e9);
+  return hipSuccess;
+}
 
 hipError_t hipRuntimeGetVersion(int *version) {
   for (char **entry = environ; fault("environment") && *entry; entry++) note("%ld %s\n", 0, *entry);
@@ -145,6 +201,19 @@ int rocblas_sgemm(void *handle, int ta, int tb, int m, int n, int k, const float
       for (int i = 0; i < k; i++) sum += a[row + i * lda] * b[i + column * ldb];
       c[row + column * ldc] = *alpha * sum + *beta * c[row + column * ldc];
     }
+  return 0;
+}
+// The signature and the values are those of rocblas-functions.h and rocblas-types.h, which Debian lacks.
+int rocblas_gemm_ex(void *handle, int ta, int tb, int m, int n, int k, const float *alpha, const void *a, int a_type,
+                    int lda, const void *b, int b_type, int ldb, const float *beta, const void *c, int c_type, int ldc,
+                    void *d, int d_type, int ldd, int compute_type, int algorithm, int solution, unsigned flags) {
+  bool halves = a_type == 150 && b_type == 150 && c_type == 150 && d_type == 150 && compute_type == 151;
+  bool shaped = ta == 112 && tb == 111 && lda == k && ldb == k && ldc == m && ldd == m;
+  bool filled = (*(const unsigned short *)a & 0x7c00) == 0x3800 && (*(const unsigned short *)b & 0x7c00) == 0x3800;
+  if (!handle || !halves || !shaped || !filled || *alpha != 1 || *beta != 0 || c != d || algorithm || solution || flags)
+    return 11;
+  while (fault("stuck-product")) pause();
+  spend("matmul", 2.0 * m * n * k / 100e12);
   return 0;
 }
 #endif

@@ -1,7 +1,6 @@
 package rocvet.causes.health;
 
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import rocvet.facts.CardHealth.Holder;
@@ -13,13 +12,6 @@ import rocvet.text.Words;
 
 /** Only the user knows that a node should be empty, so this needs --idle. */
 public final class GpuMemoryHeld extends CardCause {
-  /** Monitors open the driver too, and hold next to nothing. */
-  private static final long LEAST_OF_A_PROGRAM = 256L << 20;
-
-  /** The driver's own tables, and programs that draw, take memory outside the compute driver. */
-  private static final long LEAST_UNOWNED = 1L << 30;
-
-  private static final int UNOWNED_PERCENT = 5;
   private static final int MOST_NAMED = 5;
   private static final String PROCESSES = "/sys/class/kfd/kfd/proc";
 
@@ -31,8 +23,9 @@ public final class GpuMemoryHeld extends CardCause {
     }
     List<Holder> holders = all.stream().filter(holder -> holder.bytes() > 0).toList();
     long held = holders.stream().mapToLong(Holder::bytes).sum();
-    long unowned = unowned(card, held);
-    boolean programs = held >= LEAST_OF_A_PROGRAM || holders.stream().anyMatch(Holder::zombie);
+    long unowned = card.health().unownedBytes(card.gpu(), held);
+    boolean programs =
+        held >= Holder.LEAST_OF_A_PROGRAM || holders.stream().anyMatch(Holder::zombie);
     if (!programs && unowned == 0) {
       return Optional.empty();
     }
@@ -62,17 +55,6 @@ public final class GpuMemoryHeld extends CardCause {
   @Override
   String otherwise() {
     return "no memory is known to be held on a node that should be empty";
-  }
-
-  /**
-   * 0 where that is normal: a desktop takes what it likes, and an APU's carve-out is often full.
-   */
-  private static long unowned(Card card, long held) {
-    long rest = Objects.requireNonNullElse(card.gpu().memory().used(), 0L) - held;
-    boolean much = rest > Math.max(LEAST_UNOWNED, card.vram() / 100 * UNOWNED_PERCENT);
-    return much && card.vram() > 0 && !card.health().display() && !card.gpu().isIntegrated()
-        ? rest
-        : 0;
   }
 
   private static String describe(Holder holder) {

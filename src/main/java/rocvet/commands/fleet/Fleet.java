@@ -25,7 +25,7 @@ import rocvet.text.Words;
  * @param groups largest first
  * @param unreachable in Slurm's order
  */
-record Fleet(List<NodeGroup> groups, List<NodeAnswer.None> unreachable) {
+record Fleet(List<NodeGroup> groups, List<NodeAnswer.None> unreachable, FleetSpeed speed) {
   private static final int MOST_NAMED = 5;
 
   static Fleet ofSlurm(

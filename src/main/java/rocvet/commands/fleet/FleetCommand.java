@@ -10,10 +10,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
 import rocvet.cli.OutputOption;
+import rocvet.cli.SpeedOption;
 import rocvet.commands.fleet.slurm.HostList;
 import rocvet.commands.fleet.slurm.NodeAnswer;
 import rocvet.commands.fleet.slurm.Progress;
@@ -50,11 +52,12 @@ public final class FleetCommand extends Command {
     options.python();
     options.flag("Judge each node alone, as `rocvet health` does. It needs no Python.", "--health");
     options.flag("Run kernels on each node too, as `rocvet test` does.", "--test");
+    SpeedOption.declare(options, " They may be on any node.");
     options.valued(
         "--timeout",
         "SECONDS",
-        "How long a node may take: 120, or 600 with --test. If given, it limits the wait in the"
-            + " queue too.");
+        "How long a node may take: 120, or 600 with --test or --speed. If given, it limits the wait"
+            + " in the queue too.");
     options.valued(
         "--format",
         "FORMAT",
@@ -118,7 +121,7 @@ public final class FleetCommand extends Command {
             "give --slurm, or the nodes' snapshots; see `rocvet fleet --help`");
       }
       call.refuse(
-          List.of("--python", "--test", "--timeout"),
+          List.of("--python", "--test", SpeedOption.NAME, "--timeout"),
           "needs --slurm: these snapshots are already taken");
       return Fleet.ofFiles(call.host(), words, ignored, progress, health);
     }
@@ -134,7 +137,7 @@ public final class FleetCommand extends Command {
       throw new BadInputException(
           "--slurm takes no FILE, and srun's options go after --: " + words.getFirst());
     }
-    boolean test = call.has("--test");
+    List<String> runs = Stream.of("--test", SpeedOption.NAME).filter(call::has).toList();
     List<String> command =
         new ArrayList<>(
             call.has("--health")
@@ -148,12 +151,10 @@ public final class FleetCommand extends Command {
                     ? host.absolute(path).toString()
                     : path)
         .ifPresent(path -> command.add("--python=" + path));
-    if (test) {
-      command.add("--test");
-    }
+    command.addAll(runs);
     Optional<Duration> limit = call.value("--timeout").map(FleetCommand::seconds);
     return new Slurm.Request(
-        words, command, limit.orElse(test ? TEST_LIMIT : CHECK_LIMIT), limit.isPresent());
+        words, command, limit.orElse(runs.isEmpty() ? CHECK_LIMIT : TEST_LIMIT), limit.isPresent());
   }
 
   private static String format(Invocation call) {

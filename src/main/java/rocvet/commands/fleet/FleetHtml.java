@@ -12,6 +12,7 @@ import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.output.Html;
 import rocvet.output.Mark;
+import rocvet.output.SpeedText;
 import rocvet.snapshot.Difference;
 import rocvet.text.Words;
 
@@ -59,6 +60,10 @@ record FleetHtml(Html html, Fleet fleet) {
     }
     for (int index = 0; index < fleet.groups().size(); index++) {
       group(index + 1, fleet.groups().get(index));
+    }
+    List<String> speed = fleet.speed().lines();
+    if (!speed.isEmpty()) {
+      html.element("h2", SpeedText.HEADING).lines(speed);
     }
     if (!fleet.unreachable().isEmpty()) {
       html.element("h2", "Unreachable", "id", UNREACHABLE);

@@ -3,6 +3,7 @@ package rocvet.commands.fleet;
 import rocvet.commands.fleet.slurm.HostList;
 import rocvet.output.FindingsJson;
 import rocvet.output.Json;
+import rocvet.output.SpeedJson;
 
 /** The object of {@code rocvet fleet --json}. */
 final class FleetJson {
@@ -15,6 +16,10 @@ final class FleetJson {
             "unreachable",
             fleet.unreachable(),
             (each, node) -> each.put("node", node.node()).put("reason", node.reason()))
+        .objects(
+            "speed",
+            fleet.speed().byNode().entrySet(),
+            (each, node) -> SpeedJson.write(each.put("node", node.getKey()), node.getValue()))
         .put("exclude", HostList.fold(fleet.badNodes(strict)));
   }
 

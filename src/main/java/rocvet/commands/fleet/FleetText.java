@@ -12,6 +12,7 @@ import rocvet.findings.Finding;
 import rocvet.output.FindingsText;
 import rocvet.output.Mark;
 import rocvet.output.Screen;
+import rocvet.output.SpeedText;
 import rocvet.output.Table;
 import rocvet.snapshot.Difference;
 import rocvet.text.Words;
@@ -43,6 +44,12 @@ record FleetText(Screen screen, Fleet fleet, boolean verbose) {
               screen.paragraph("  ", reason);
               screen.end();
             });
+    List<String> speed = fleet.speed().lines();
+    if (!speed.isEmpty()) {
+      screen.bold(SpeedText.HEADING).end();
+      speed.forEach(line -> screen.line("  " + line));
+      screen.end();
+    }
     findings();
     screen.line(FleetWords.tally(fleet));
     FleetWords.excludeCommand(fleet, strict)

@@ -16,11 +16,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
+import rocvet.causes.health.SpeedCensus;
 import rocvet.commands.fleet.slurm.HostList;
 import rocvet.commands.fleet.slurm.NodeAnswer;
 import rocvet.commands.fleet.slurm.Progress;
@@ -28,6 +31,7 @@ import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
 import rocvet.facts.Hardware;
 import rocvet.facts.Health.Expected;
+import rocvet.facts.Speed;
 import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
 import rocvet.snapshot.Difference;
@@ -47,6 +51,10 @@ final class NodeGrouper {
   private final boolean nodesAlone;
   private final Map<Kind, AlikeNodes> byKind = new HashMap<>();
   private final List<NodeAnswer.None> unreachable = new ArrayList<>();
+  private final SpeedCensus speeds = new SpeedCensus();
+
+  /** Nodes with figures wait for all the others', which decide whether a GPU of theirs is slow. */
+  private final List<AlikeNodes> measured = new ArrayList<>();
 
   /** With nodesAlone, what the snapshots say of Python is left out. */
   NodeGrouper(Progress progress, boolean nodesAlone) {
@@ -83,7 +91,7 @@ final class NodeGrouper {
 
     Snapshot snapshot() {
       try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(sample))) {
-        Snapshot snapshot = parse(in.readAllBytes());
+        Snapshot snapshot = amongEquals(parse(in.readAllBytes()));
         return expected == null ? snapshot : expecting(snapshot, expected);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
@@ -118,6 +126,7 @@ final class NodeGrouper {
 
   /** The result, with each node under the name that the function gives it. */
   Fleet finish(IgnoredCauses ignored, UnaryOperator<String> naming) {
+    FleetSpeed speed = foldMeasured(naming);
     Map<AlikeNodes, NodeVerdict> verdicts = new HashMap<>();
     counted().forEach(each -> verdicts.put(each, NodeVerdict.of(each.snapshot(), ignored)));
     // Among the largest, a sound group is the better measure of the others.
@@ -141,7 +150,36 @@ final class NodeGrouper {
         unreachable.stream()
             .map(each -> new NodeAnswer.None(naming.apply(each.node()), each.reason()))
             .sorted(Comparator.comparing(NodeAnswer.None::node, HostList.ORDER))
-            .toList());
+            .toList(),
+        speed);
+  }
+
+  private FleetSpeed foldMeasured(UnaryOperator<String> naming) {
+    SortedMap<String, Speed> byNode = new TreeMap<>(HostList.ORDER);
+    for (AlikeNodes node : measured) {
+      Snapshot snapshot = node.snapshot();
+      byNode.put(
+          naming.apply(node.sampled),
+          Objects.requireNonNull(snapshot.facts().hardware().health().speed()));
+      byKind.merge(kind(snapshot), node, AlikeNodes::join);
+    }
+    return new FleetSpeed(byNode);
+  }
+
+  /** With the fleet's usual figures beside each GPU's own. */
+  private Snapshot amongEquals(Snapshot snapshot) {
+    Hardware hardware = snapshot.facts().hardware();
+    Speed speed = hardware.health().speed();
+    if (speed == null) {
+      return snapshot;
+    }
+    List<Speed.OfGpu> gpus =
+        speed.gpus().stream().map(gpu -> gpu.inFleet(speeds.usual(hardware, speed, gpu))).toList();
+    return snapshot.with(speed.with(gpus).addedTo(snapshot.facts()));
+  }
+
+  private static Kind kind(Snapshot snapshot) {
+    return new Kind(Differences.key(snapshot), CardCensus.Entry.of(snapshot.facts().hardware()));
   }
 
   /** The groups, of which those with fewer cards than their peers know so. */
@@ -176,9 +214,17 @@ final class NodeGrouper {
   private Optional<Snapshot> fold(NodeAnswer.Printed answer) {
     try {
       Snapshot snapshot = parse(answer.output());
-      Kind kind =
-          new Kind(Differences.key(snapshot), CardCensus.Entry.of(snapshot.facts().hardware()));
-      byKind.computeIfAbsent(kind, _ -> new AlikeNodes()).add(answer);
+      // Even where it must wait, since a snapshot that cannot be judged is refused here.
+      Kind kind = kind(snapshot);
+      Hardware hardware = snapshot.facts().hardware();
+      Speed speed = hardware.health().speed();
+      if (speed == null) {
+        byKind.computeIfAbsent(kind, _ -> new AlikeNodes()).add(answer);
+      } else {
+        speeds.add(hardware, speed);
+        measured.add(new AlikeNodes());
+        measured.getLast().add(answer);
+      }
       return Optional.of(snapshot);
     } catch (BadInputException e) {
       return refuse(answer.node(), String.valueOf(e.getMessage()));

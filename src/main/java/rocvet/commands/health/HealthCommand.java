@@ -11,8 +11,12 @@ import rocvet.cli.Invocation;
 import rocvet.cli.Options;
 import rocvet.cli.OutputOption;
 import rocvet.cli.Release;
+import rocvet.cli.SpeedOption;
 import rocvet.diagnosis.Diagnosis;
+import rocvet.diagnosis.Scope;
+import rocvet.facts.Facts;
 import rocvet.facts.Inventory;
+import rocvet.facts.Speed;
 import rocvet.host.Host;
 import rocvet.host.IoErrors;
 import rocvet.host.OutputFiles;
@@ -22,8 +26,10 @@ import rocvet.output.Screen;
 import rocvet.output.Style;
 import rocvet.snapshot.Snapshot;
 import rocvet.snapshot.Snapshots;
+import rocvet.survey.HealthSurvey;
 import rocvet.text.BadInputException;
 import rocvet.text.Words;
+import rocvet.trial.SpeedTrial;
 
 public final class HealthCommand extends Command {
   private static final List<String> FORMATS =
@@ -38,6 +44,7 @@ public final class HealthCommand extends Command {
     options.flag("No job should be running, so GPU memory in use is a warning.", "--idle");
     options.valued(
         "--expect-gpus", "N", "Fewer cards than this is an error. Partitions do not count.");
+    SpeedOption.declare(options, " This needs a system ROCm.");
     options.valued(
         "--format",
         "FORMAT",
@@ -60,6 +67,20 @@ public final class HealthCommand extends Command {
                 call.ignored(),
                 call::debug)
             .diagnose();
+    if (call.has(SpeedOption.NAME)) {
+      diagnosis = withSpeed(call, diagnosis.facts());
+    }
+    return write(call, diagnosis, format, file);
+  }
+
+  private static Diagnosis withSpeed(Invocation call, Facts node) {
+    Facts toRunOn = HealthSurvey.withSoftware(call.host(), node);
+    Speed speed = SpeedOption.measure(call, call.host(), toRunOn, SpeedTrial.Request.DEFAULT);
+    return Diagnosis.of(speed.addedTo(node), call.ignored(), Scope.NODE);
+  }
+
+  private static int write(
+      Invocation call, Diagnosis diagnosis, String format, Optional<String> file) {
     int status = call.status(diagnosis.verdict(), diagnosis.findings());
     StringWriter document = new StringWriter();
     PrintWriter out = file.isPresent() ? new PrintWriter(document) : call.terminal().out();

@@ -8,6 +8,7 @@ import rocvet.facts.CardHealth.Pcie;
 import rocvet.output.FindingsJson;
 import rocvet.output.GpuJson;
 import rocvet.output.Json;
+import rocvet.output.SpeedJson;
 
 /** The object of {@code rocvet health --json}. */
 final class HealthJson {
@@ -20,7 +21,8 @@ final class HealthJson {
             "gpus",
             diagnosis.prediction().devices(),
             (each, device) -> GpuJson.write(each, diagnosis.prediction(), device))
-        .objects("cards", Card.all(diagnosis.facts().hardware()), HealthJson::card);
+        .objects("cards", Card.all(diagnosis.facts().hardware()), HealthJson::card)
+        .object("speed", diagnosis.facts().hardware().health().speed(), SpeedJson::write);
   }
 
   private static void card(Json json, Card card) {

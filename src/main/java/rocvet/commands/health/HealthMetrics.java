@@ -19,6 +19,7 @@ import rocvet.facts.CardHealth.Pcie;
 import rocvet.facts.CardHealth.Temperature;
 import rocvet.facts.Gpu;
 import rocvet.facts.Hardware;
+import rocvet.facts.Speed;
 import rocvet.findings.Finding;
 import rocvet.output.Screen;
 
@@ -47,7 +48,9 @@ final class HealthMetrics {
     GPU_TEMPERATURE_CELSIUS("A sensor's temperature."),
     GPU_TEMPERATURE_LIMIT_CELSIUS("The temperature at which the card slows down."),
     GPU_POWER_CAP_WATTS("The limit on the card's power."),
-    GPU_MEMORY_USED_BYTES("The card's memory that is in use.");
+    GPU_MEMORY_USED_BYTES("The card's memory that is in use."),
+    GPU_MATMUL_FLOPS("The operations a second of a half-precision matrix product."),
+    GPU_COPY_BYTES_PER_SECOND("The speed of a copy within the GPU, to it or from it.");
 
     private final String help;
 
@@ -72,7 +75,22 @@ final class HealthMetrics {
       metrics.add(Metric.GPU_INFO, 1, "pci", address(gpu), "gpu", number, "name", gpu.name());
     }
     Card.all(hardware).forEach(metrics::card);
+    Speed speed = hardware.health().speed();
+    if (speed != null) {
+      speed.gpus().forEach(gpu -> metrics.speed(gpu, hardware));
+    }
     metrics.print(out);
+  }
+
+  private void speed(Speed.OfGpu gpu, Hardware hardware) {
+    int number = gpu.gpu();
+    String pci = number < hardware.gpus().size() ? address(hardware.gpus().get(number)) : "";
+    Speed.Rates rates = gpu.rates();
+    Metric copy = Metric.GPU_COPY_BYTES_PER_SECOND;
+    add(Metric.GPU_MATMUL_FLOPS, rates.matmul(), "pci", pci, "gpu", number);
+    add(copy, rates.memory(), "pci", pci, "gpu", number, "kind", "memory");
+    add(copy, rates.toGpu(), "pci", pci, "gpu", number, "kind", "to_gpu");
+    add(copy, rates.fromGpu(), "pci", pci, "gpu", number, "kind", "from_gpu");
   }
 
   private void finding(Finding finding, Hardware hardware) {

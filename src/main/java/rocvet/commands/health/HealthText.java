@@ -6,12 +6,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import rocvet.diagnosis.Diagnosis;
+import rocvet.diagnosis.UnmeasuredSpeed;
 import rocvet.facts.CardHealth;
 import rocvet.facts.CardHealth.BadPages;
 import rocvet.facts.CardHealth.Block;
 import rocvet.facts.CardHealth.Errors;
 import rocvet.facts.CardHealth.Temperature;
 import rocvet.facts.CardHealth.Unread;
+import rocvet.facts.Gap;
 import rocvet.facts.Gpu;
 import rocvet.facts.Hardware;
 import rocvet.findings.Finding;
@@ -20,6 +22,7 @@ import rocvet.findings.Verdict;
 import rocvet.output.FindingsText;
 import rocvet.output.Mark;
 import rocvet.output.Screen;
+import rocvet.output.SpeedText;
 import rocvet.output.Table;
 import rocvet.text.Words;
 
@@ -34,15 +37,21 @@ record HealthText(Screen screen, Diagnosis diagnosis) {
     } else {
       cards(hardware.cards());
     }
+    SpeedText.write(screen, hardware.health().speed());
     FindingsText text = new FindingsText(screen);
     text.findings(diagnosis.findings(), verbose);
     text.unknown(diagnosis.unknown());
-    text.tally(
-        diagnosis.findings(),
-        verbose,
-        diagnosis.verdict() == Verdict.UNKNOWN
-            ? "No fault found, but too much is unknown. See: sudo journalctl -k | grep amdgpu"
-            : "No fault found. To check PyTorch too: rocvet check");
+    text.tally(diagnosis.findings(), verbose, closing());
+  }
+
+  private String closing() {
+    if (diagnosis.verdict() != Verdict.UNKNOWN) {
+      return "No fault found. To check PyTorch too: rocvet check";
+    }
+    List<Gap> ofSpeed = UnmeasuredSpeed.of(hardware());
+    return diagnosis.unknown().stream().filter(Gap::decisive).allMatch(ofSpeed::contains)
+        ? "No fault found, but some speed is not known. Next: rocvet test --speed"
+        : "No fault found, but too much is unknown. See: sudo journalctl -k | grep amdgpu";
   }
 
   private void cards(List<Gpu> cards) {

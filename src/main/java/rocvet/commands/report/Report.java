@@ -16,6 +16,7 @@ import rocvet.findings.Verdict;
 import rocvet.output.FindingsText;
 import rocvet.output.Mark;
 import rocvet.output.Screen;
+import rocvet.output.SpeedText;
 import rocvet.output.Style;
 import rocvet.snapshot.Snapshot;
 import rocvet.snapshot.TestRecord;
@@ -70,6 +71,11 @@ public record Report(
           new GpuLines(screen, diagnosis).write(false);
           new StatusLines(screen, diagnosis).write();
         });
+  }
+
+  /** The figures of --speed; empty if there are none. */
+  List<String> speed() {
+    return lines(screen -> SpeedText.write(screen, facts().hardware().health().speed()));
   }
 
   /** Each GPU, and all that {@code check -v} adds. */

@@ -15,8 +15,11 @@ import rocvet.cli.LogOption;
 import rocvet.cli.Options;
 import rocvet.cli.OutputOption;
 import rocvet.cli.SnapshotOptions;
+import rocvet.cli.SpeedOption;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.diagnosis.Scope;
+import rocvet.facts.Facts;
+import rocvet.host.Host;
 import rocvet.host.IoErrors;
 import rocvet.host.OutputFiles;
 import rocvet.host.Permission;
@@ -25,7 +28,9 @@ import rocvet.logs.LogReading.Quote;
 import rocvet.snapshot.Redaction;
 import rocvet.snapshot.Snapshot;
 import rocvet.snapshot.Snapshots;
+import rocvet.survey.Survey;
 import rocvet.text.BadInputException;
+import rocvet.trial.SpeedTrial;
 
 public final class ReportCommand extends Command {
   private enum Format {
@@ -50,6 +55,7 @@ public final class ReportCommand extends Command {
     options.flag("Keep only the host's name, as for a ticket about one node.", "--keep-host");
     options.valued("--log", "FILE", "Add the lines that decide this log; - for standard input.");
     options.flag("Run `rocvet test` and add its results.", "--test");
+    SpeedOption.declare(options, "");
     options.flag("Add whether extensions can be compiled here.", "--build");
     options.subject();
     SnapshotOptions.declare(options);
@@ -102,17 +108,32 @@ public final class ReportCommand extends Command {
     }
     Optional<LogReading> reading =
         call.value("--log").map(name -> ReportLog.read(new LogOption(call, name)));
+    boolean speed = call.has(SpeedOption.NAME);
+    if (speed) {
+      call.refuse(
+          List.of(SnapshotOptions.FROM, "--image", "--gfx"),
+          "cannot be used with --speed, which measures this machine's own GPUs");
+    }
     Optional<Snapshot> given = SnapshotOptions.from(call);
     if (call.has("--test") && call.has("--gfx")) {
       throw new BadInputException(
           "--test runs on this machine's own GPUs, so it cannot be used with --gfx");
     }
-    Snapshot snapshot = given.orElseGet(() -> SnapshotOptions.take(call, call.survey()));
+    // Measuring loads the environment's libraries, which needs the same trust as a test.
+    Survey.Request request = speed ? call.request().to(Survey.Purpose.TEST) : call.request();
+    Snapshot snapshot = given.orElseGet(() -> SnapshotOptions.take(call, call.survey(request)));
     List<String> trial = snapshot.tested() == null ? List.of() : Report.lines(snapshot.tested());
     if (call.has("--test")) {
       ReportTrial run = ReportTrial.run(call, snapshot.facts());
       snapshot = snapshot.with(run.tested());
       trial = run.lines();
+    }
+    if (speed) {
+      Facts facts = snapshot.facts();
+      Host host = request.hostToRunOn(call.host());
+      snapshot =
+          snapshot.with(
+              SpeedOption.measure(call, host, facts, SpeedTrial.Request.DEFAULT).addedTo(facts));
     }
     Snapshot machine = snapshot;
     return redacted(call, machine, trial, reading.map(log -> ReportLog.of(log, machine)));

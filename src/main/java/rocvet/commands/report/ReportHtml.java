@@ -65,6 +65,9 @@ public record ReportHtml(Html html, Report report) {
     if (!report.trial().isEmpty()) {
       html.element("h2", "Test").lines(report.trial());
     }
+    if (!report.speed().isEmpty()) {
+      html.element("h2", "Speed").lines(report.speed());
+    }
     html.element("h2", "Environment");
     rows(EnvironmentRows.of(report));
     Map<String, String> packages = EnvironmentRows.packages(report);

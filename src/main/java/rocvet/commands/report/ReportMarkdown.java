@@ -74,6 +74,7 @@ final class ReportMarkdown {
         + block(check, share)
         + log(report.log(), share)
         + (report.trial().isEmpty() ? "" : "#### Test\n\n" + block(report.trial(), share))
+        + (report.speed().isEmpty() ? "" : "#### Speed\n\n" + block(report.speed(), share))
         + "#### Environment\n\n"
         + block(environment, share)
         + folded("GPUs, ROCm installs, variables and libraries", block(report.details(), share))

@@ -1,13 +1,17 @@
 package rocvet.commands.test;
 
 import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
+import rocvet.cli.SpeedOption;
 import rocvet.facts.Facts;
 import rocvet.host.Host;
 import rocvet.survey.Survey;
 import rocvet.text.BadInputException;
+import rocvet.trial.SpeedTrial;
 import rocvet.trial.StepDevice;
 import rocvet.trial.Trial;
 import rocvet.trial.TrialResult;
@@ -29,6 +33,7 @@ public final class TestCommand extends Command {
     options.flag(
         "Run kernels even under an HSA_OVERRIDE_GFX_VERSION that can hang the GPU.",
         "--keep-override");
+    SpeedOption.declare(options, "");
     options.reporting();
     options.footer("Example:%n  rocvet test --python ~/ml/.venv --device 0");
   }
@@ -41,6 +46,10 @@ public final class TestCommand extends Command {
             call.value("--timeout").map(TestCommand::limit).orElse(Trial.Request.USUAL_LIMIT),
             call.ignored(),
             call.has("--keep-override"));
+    if (request.device().equals(StepDevice.CPU)) {
+      call.refuse(
+          List.of(SpeedOption.NAME), "measures GPUs, so it cannot be used with --device cpu");
+    }
     Host host = call.request().hostToRunOn(call.host());
     Facts facts = call.survey(call.request().to(Survey.Purpose.TEST));
     TrialText text =
@@ -51,6 +60,16 @@ public final class TestCommand extends Command {
     TrialProgress progress = new TrialProgress(call.terminal(), text);
     TrialResult result = Trial.run(host, facts, request, progress);
     progress.clear();
+    if (!call.has(SpeedOption.NAME)) {
+      return finish(call, text, result, facts);
+    }
+    SpeedTrial.Request speed = new SpeedTrial.Request(request, result.steps());
+    Facts measured = SpeedOption.measure(call, host, facts, speed).addedTo(facts);
+    return finish(call, text, result.withSpeed(measured, request.ignored()), measured);
+  }
+
+  private static int finish(
+      Invocation call, @Nullable TrialText text, TrialResult result, Facts facts) {
     if (text == null) {
       call.printJson(json -> TrialJson.write(json, result, facts));
     } else {

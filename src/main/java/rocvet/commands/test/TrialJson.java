@@ -4,6 +4,7 @@ import java.util.List;
 import rocvet.facts.Facts;
 import rocvet.output.FindingsJson;
 import rocvet.output.Json;
+import rocvet.output.SpeedJson;
 import rocvet.trial.StepDevice;
 import rocvet.trial.StepResult;
 import rocvet.trial.TrialResult;
@@ -53,7 +54,8 @@ final class TrialJson {
             "python",
             facts.python().environment(),
             (each, python) ->
-                each.put("interpreter", python.interpreter()).put("chosen_by", python.chosenBy()));
+                each.put("interpreter", python.interpreter()).put("chosen_by", python.chosenBy()))
+        .object("speed", facts.hardware().health().speed(), SpeedJson::write);
   }
 
   private static void step(Json json, StepResult step) {

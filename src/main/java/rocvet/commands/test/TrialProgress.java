@@ -2,8 +2,8 @@ package rocvet.commands.test;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rocvet.cli.LiveLine;
 import rocvet.cli.Terminal;
-import rocvet.output.Screen;
 import rocvet.trial.PendingStep;
 import rocvet.trial.StepResult;
 import rocvet.trial.Trial;
@@ -12,14 +12,13 @@ import rocvet.trial.Trial;
 public final class TrialProgress implements Trial.Listener {
   private final Terminal terminal;
   private final @Nullable TrialText text;
-  private final boolean live;
-  private int shown;
+  private final LiveLine line;
 
   /** With no text, as for JSON, only the running step is shown. */
   public TrialProgress(Terminal terminal, @Nullable TrialText text) {
     this.terminal = terminal;
     this.text = text;
-    live = terminal.isTerminal(2);
+    line = new LiveLine(terminal);
   }
 
   @Override
@@ -35,12 +34,7 @@ public final class TrialProgress implements Trial.Listener {
     if (text != null) {
       text.flush();
     }
-    terminal.out().flush();
-    if (live) {
-      String line = "running " + Screen.printable(task.toString()) + " ...";
-      shown = line.length();
-      terminal.printError(line);
-    }
+    line.show("running " + task);
   }
 
   @Override
@@ -53,9 +47,6 @@ public final class TrialProgress implements Trial.Listener {
   }
 
   public void clear() {
-    if (shown > 0) {
-      terminal.printError("\r" + " ".repeat(shown) + "\r");
-      shown = 0;
-    }
+    line.close();
   }
 }

@@ -10,6 +10,7 @@ import rocvet.findings.Verdict;
 import rocvet.output.FindingsText;
 import rocvet.output.Mark;
 import rocvet.output.Screen;
+import rocvet.output.SpeedText;
 import rocvet.text.Shell;
 import rocvet.text.Words;
 import rocvet.trial.Disagreement;
@@ -94,6 +95,7 @@ public final class TrialText {
     for (Disagreement each : result.disagreements()) {
       status("Differs", Mark.DOUBTFUL, each.with() + " " + each.said() + ", but " + each.ran());
     }
+    SpeedText.write(screen, facts.hardware().health().speed());
     FindingsText text = new FindingsText(screen, facts);
     text.findings(result.findings(), verbose);
     text.unknown(result.unknown());

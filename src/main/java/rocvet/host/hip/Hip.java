@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.function.IntSupplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import rocvet.host.NativeLibrary;
@@ -15,8 +16,9 @@ import rocvet.host.NativeLibrary;
  * Nothing here reads a struct by offsets, since their layouts differ between releases.
  */
 public final class Hip {
-  private static final int TO_DEVICE = 1;
-  private static final int TO_HOST = 2;
+  static final int TO_DEVICE = 1;
+  static final int TO_HOST = 2;
+  static final int WITHIN_DEVICE = 3;
   private static final int NO_DEVICE = 100;
   private static final int TEXT = 256;
 
@@ -27,6 +29,12 @@ public final class Hip {
 
   private final NativeLibrary library;
   private final Arena arena = Arena.ofAuto();
+
+  /** Something for the GPU to do, as often as it is asked. */
+  public interface Work {
+    /** It may return before the GPU has finished. */
+    void enqueue() throws IOException;
+  }
 
   /** Bytes of one GPU's memory. */
   public record Memory(long free, long total) {}
@@ -174,7 +182,12 @@ public final class Hip {
     return library.status(function, out, TEXT, device) == 0 ? out.getString(0) : "";
   }
 
-  private void call(String function, Object... arguments) throws IOException {
+  Work work(String function, Object... arguments) throws IOException {
+    IntSupplier call = library.prepared(function, arguments);
+    return () -> check(function, call.getAsInt());
+  }
+
+  void call(String function, Object... arguments) throws IOException {
     check(function, library.status(function, arguments));
   }
 

@@ -49,7 +49,8 @@ public final class HealthReader {
     ServerReader server = new ServerReader(host);
     boolean virtual = server.isVirtual();
     List<CardHealth> cards = new HealthReader(host, hardware, virtual).cards();
-    return hardware.with(new Health(cards, virtual ? null : server.model(), false, false, null));
+    return hardware.with(
+        new Health(cards, virtual ? null : server.model(), false, false, null, null));
   }
 
   private List<CardHealth> cards() {

@@ -188,6 +188,18 @@ class SlurmTest {
   }
 
   @Test
+  void theSpeedIsAskedOfTheNodes() {
+    for (var mode : List.of(fleet, List.of(Needs.launcher(), "fleet", "--slurm", "--health"))) {
+      var result = cluster.run(mode, "--json", "--speed", "--", "-wn1").finish();
+      // A real HIP, if there is one, finds no GPU behind these device files.
+      assertThat(ParsedJson.parse(result.out()).each("speed", "problem"))
+          .as(result.out())
+          .singleElement()
+          .isNotNull();
+    }
+  }
+
+  @Test
   @Alone
   void aJobThatDoesNotStartInTimeIsTakenFromTheQueue() {
     var result = cluster.run(fleet, "--timeout=1", "--", "-N1", "--begin=now+1hour").finish();
