@@ -141,10 +141,12 @@ class InstallTest {
   @Test
   void fixesAnEnvironment() {
     var venv = user.venvWithTorchFor("gfx1030", "to fix " + way);
-    user.run(rocvet, "fix", "--yes", "--gfx", "gfx1031", "--python", venv);
+    var screen = user.run(rocvet, "fix", "--yes", "--gfx", "gfx1031", "--python", venv);
 
-    var script = "import os; print(os.environ['HSA_OVERRIDE_GFX_VERSION'])";
-    assertThat(user.run(venv.resolve("bin/python"), "-c", script)).isEqualTo("10.3.0\n");
+    assertThat(screen).contains("torch-kernels-missing");
+    // The hook sets nothing on a machine without that GPU, so its file is the proof.
+    assertThat(user.run("find", venv, "-name", "rocvet-hook.pth", "-exec", "cat", "{}", "+"))
+        .contains("HSA_OVERRIDE_GFX_VERSION 10.3.0");
   }
 
   /** Not as the user, to whom the tests' torch may be closed. */
