@@ -19,7 +19,7 @@ tenfold() {
 check_real_environment() {
   local python=$cache/pip-cpu/bin/python check
   check="'$rocvet' check --python '$python'"
-  compare "check, 8 GPUs, pip environment / collect_env" 0.2 200 "$check" "'$python' -m torch.utils.collect_env"
+  compare "check, 8 GPUs, pip environment / collect_env" 0.1 100 "$check" "'$python' -m torch.utils.collect_env"
   tenfold
   compare "check, ten times the packages / check" 10 $((2 * $(peak "$check"))) \
     "'$rocvet' check --python '$work/tenfold'" "$check"

@@ -8,13 +8,8 @@ import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeTransform;
 import java.lang.classfile.constantpool.InvokeDynamicEntry;
-import java.lang.classfile.constantpool.LoadableConstantEntry;
-import java.lang.classfile.constantpool.MemberRefEntry;
-import java.lang.classfile.constantpool.MethodHandleEntry;
-import java.lang.classfile.constantpool.MethodTypeEntry;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.constant.ClassDesc;
-import java.lang.invoke.MethodHandleInfo;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -67,33 +62,20 @@ final class PrepareArchive {
     }
   }
 
-  /** The class and its lambdas: the machine that builds has no GPU to lead a run to them all. */
+  /** The class, and its lambdas by their places in the constant pool: no run reaches them all. */
   private static void list(ClassModel model) {
     String name = model.thisClass().asInternalName();
     System.out.println(name);
+    StringBuilder places = new StringBuilder();
     for (PoolEntry entry : model.constantPool()) {
       if (entry instanceof InvokeDynamicEntry site
           && site.bootstrap().bootstrapMethod().reference().name().equalsString("metafactory")) {
-        StringBuilder line = new StringBuilder("@lambda-proxy " + name);
-        line.append(' ').append(site.name()).append(' ').append(site.type());
-        site.bootstrap().arguments().forEach(each -> line.append(' ').append(spelling(each)));
-        System.out.println(line);
+        places.append(' ').append(site.index());
       }
     }
-  }
-
-  /** A bootstrap argument as -XX:DumpLoadedClassList writes it. */
-  private static String spelling(LoadableConstantEntry argument) {
-    if (argument instanceof MethodHandleEntry handle) {
-      MemberRefEntry method = handle.reference();
-      return "REF_%s %s %s %s"
-          .formatted(
-              MethodHandleInfo.referenceKindToString(handle.kind()),
-              method.owner().asInternalName(),
-              method.name(),
-              method.type());
+    if (!places.isEmpty()) {
+      System.out.println("@cp " + name + places);
     }
-    return ((MethodTypeEntry) argument).descriptor().stringValue();
   }
 
   private static List<Path> classFiles(Path folder) throws IOException {

@@ -48,7 +48,7 @@ public record PackageVersion(List<BigInteger> release, List<Long> suffix, String
         new PackageVersion(
             List.copyOf(release),
             List.of(kind, or(match.group(4), 0), post, dev),
-            Objects.requireNonNullElse(match.group(8), "").replaceAll("[-_]", ".")));
+            Objects.requireNonNullElse(match.group(8), "").replace('-', '.').replace('_', '.')));
   }
 
   /** Whether it meets one clause, such as ">=" and "2.1". One that is malformed forbids nothing. */

@@ -1,5 +1,7 @@
 package rocvet.host;
 
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -14,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +35,9 @@ public class Host {
   /** Stands for a current folder whose name is not UTF-8, and so cannot be spelled. */
   public static final Path UNNAMED_FOLDER = Path.of("/proc/self/cwd");
 
+  /** A page, which is the most that a file of sysfs holds. */
+  private static final int FIRST_READ = 4096;
+
   private static final String ACL_ATTRIBUTE = "system.posix_acl_access";
 
   private final Path root;
@@ -47,12 +53,15 @@ public class Host {
     this.workingDirectory = workingDirectory;
   }
 
-  /** This machine, with the variables that the user had before the launcher changed them. */
+  /**
+   * This machine, with the variables that the user had before the launcher changed them. Only the
+   * build's training runs, which need GPUs to read, give it another root.
+   */
   public static Host current() {
     Path folder = Path.of("").toAbsolutePath();
     boolean undecodable = folder.toString().indexOf('\uFFFD') >= 0;
     return new Host(
-        Path.of("/"),
+        Path.of(System.getProperty("rocvet.root", "/")),
         UserEnvironment.restore(System.getenv()),
         undecodable ? UNNAMED_FOLDER : folder);
   }
@@ -269,12 +278,28 @@ public class Host {
   /** Reads a regular file to its end, since sysfs and procfs misreport their sizes. */
   public byte[] bytes(Path path) throws IOException {
     try (Watchdog.Call _ = watch(path);
-        InputStream in = Files.newInputStream(regularFile(path))) {
-      byte[] bytes = in.readNBytes(READ_LIMIT + 1);
-      if (bytes.length > READ_LIMIT) {
-        throw new IOException("larger than " + (READ_LIMIT >> 20) + " MiB");
+        InputStream in = stream(regularFile(path))) {
+      byte[] bytes = new byte[FIRST_READ];
+      int length = 0;
+      for (int count; (count = in.read(bytes, length, bytes.length - length)) >= 0; ) {
+        length += count;
+        if (length > READ_LIMIT) {
+          throw new IOException("larger than " + (READ_LIMIT >> 20) + " MiB");
+        }
+        if (length == bytes.length) {
+          bytes = Arrays.copyOf(bytes, Math.min(4 * length, READ_LIMIT + 1));
+        }
       }
-      return bytes;
+      return Arrays.copyOf(bytes, length);
+    }
+  }
+
+  /** A plain stream costs a fraction of a channel, but only a channel says why it cannot open. */
+  private static InputStream stream(Path file) throws IOException {
+    try {
+      return new FileInputStream(file.toFile());
+    } catch (FileNotFoundException e) {
+      return Files.newInputStream(file);
     }
   }
 

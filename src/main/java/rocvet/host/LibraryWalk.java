@@ -61,13 +61,14 @@ public final class LibraryWalk {
         }
         call.progress();
         // Only the host knows where a link in an unpacked image leads.
-        File entry = host.physical(folder.resolve(name)).toFile();
+        Path path = folder.resolve(name);
+        File entry = host.physical(path).toFile();
         if (isLibraryName(name)) {
           if (entry.isFile()) {
-            found.add(folder.resolve(name));
+            found.add(path);
           }
-        } else if (depth < DEEPEST && entry.isDirectory() && isNew(folder.resolve(name))) {
-          walk(folder.resolve(name), entry, depth + 1, found);
+        } else if (depth < DEEPEST && entry.isDirectory() && isNew(path)) {
+          walk(path, entry, depth + 1, found);
         }
       }
     }

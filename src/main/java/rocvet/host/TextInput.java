@@ -33,12 +33,19 @@ public record TextInput(InputStream utf8, Charset savedAs) {
 
   /** What a user saved, whole. */
   public static String decode(byte[] bytes) {
-    return whole(bytes, MARKS);
+    return mayBeMarked(bytes) ? whole(bytes, MARKS) : new String(bytes, StandardCharsets.UTF_8);
   }
 
   /** A file for git, Python or a shell, none of which would understand it in UTF-16. */
   static String decodeUtf8(byte[] bytes) {
-    return whole(bytes, ByteOrderMark.UTF_8);
+    return mayBeMarked(bytes)
+        ? whole(bytes, ByteOrderMark.UTF_8)
+        : new String(bytes, StandardCharsets.UTF_8);
+  }
+
+  /** No mark starts with a character of ASCII but NUL. A survey reads hundreds of tiny files. */
+  private static boolean mayBeMarked(byte[] bytes) {
+    return bytes.length > 0 && bytes[0] <= 0;
   }
 
   private static String whole(byte[] bytes, ByteOrderMark... marks) {

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +98,8 @@ public final class Watchdog implements Runnable {
   public void run() {
     try {
       while (true) {
-        Thread.sleep(limit.dividedBy(GLANCES));
+        // Thread.sleep and Duration.dividedBy would each load classes that nothing else needs.
+        LockSupport.parkNanos(limit.toNanos() / GLANCES);
         for (Map.Entry<Thread, Call> entry : CALLS.entrySet()) {
           Call call = entry.getValue();
           if (!entry.getKey().isDaemon()

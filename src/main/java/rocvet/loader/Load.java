@@ -55,6 +55,10 @@ record Load(List<Mapped> closure, Set<Mapped> before) {
     for (Mapped mapped : opened) {
       mapped.object().symbols().release();
     }
+    // An environment has hundreds of modules, and hardly any is asked for a symbol again.
+    if (!before.contains(closure.getFirst())) {
+      closure.getFirst().object().symbols().forget();
+    }
     List<LoadedObject> objects = new ArrayList<>();
     for (Mapped mapped : closure) {
       SharedObject object = mapped.object();

@@ -2,14 +2,14 @@ package rocvet.monitor;
 
 import java.nio.file.AccessMode;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import rocvet.facts.Gpu;
 import rocvet.host.Host;
 import rocvet.host.Permission;
@@ -24,7 +24,7 @@ final class ProcessTable {
   private static final Path HOST_PIDS = Path.of("pid:[4026531836]");
 
   private final Host host;
-  private final Map<Long, List<GpuProcess>> byGpuId = new HashMap<>();
+  private final Map<Long, SortedMap<Long, GpuProcess>> byGpuId = new HashMap<>();
   private final boolean known;
 
   ProcessTable(Host host) {
@@ -44,10 +44,8 @@ final class ProcessTable {
     }
     return Sysfs.number(host, gpu.node().folder().resolve("gpu_id"))
         .map(byGpuId::get)
-        .orElse(List.of())
-        .stream()
-        .sorted(Comparator.comparingLong(GpuProcess::pid))
-        .toList();
+        .map(byPid -> List.copyOf(byPid.values()))
+        .orElse(List.of());
   }
 
   private void add(Path folder) {
@@ -76,8 +74,8 @@ final class ProcessTable {
     held.forEach(
         (id, bytes) ->
             byGpuId
-                .computeIfAbsent(id, _ -> new ArrayList<>())
-                .add(new GpuProcess(pid, name, bytes)));
+                .computeIfAbsent(id, _ -> new TreeMap<>())
+                .put(pid, new GpuProcess(pid, name, bytes)));
   }
 
   private Optional<String> name(Path process) {

@@ -1,9 +1,10 @@
 package rocvet.runtime;
 
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.Facts;
@@ -50,10 +51,13 @@ public record Prediction(
 
   /** The GPUs that torch gets once nothing blocks the runtime, in torch's order. */
   public List<Device> visible() {
-    return devices.stream()
-        .filter(device -> device.index() != null)
-        .sorted(Comparator.comparing(device -> Objects.requireNonNull(device.index())))
-        .toList();
+    Map<Integer, Device> byIndex = new TreeMap<>();
+    for (Device device : devices) {
+      if (device.index() != null) {
+        byIndex.put(device.index(), device);
+      }
+    }
+    return List.copyOf(byIndex.values());
   }
 
   /** The selections of the visibility variables that are set, in the order in which they apply. */

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -217,12 +219,17 @@ public final class WheelChoice {
     // One maker's packages own files in the other's folders, so it is best not to go back.
     boolean amds = distrusted || (installed != null && installed.isAmds());
     List<Requirement> caps = caps();
+    Map<String, Boolean> capped = new HashMap<>();
     return Comparator.<WheelFit.Build>comparingLong(
             fit -> fit.faults().stream().filter(row -> !row.isOfAnOption()).count())
         // That later runtimes start beside a card from before Vega is only reported; ROCm 6 was
         // seen to.
         .thenComparing(fit -> preVega && fit.build().rocm().atLeast(7, 0))
-        .thenComparing(fit -> !caps.stream().allMatch(cap -> cap.admits(fit.build().torch())))
+        .thenComparing(
+            fit ->
+                capped.computeIfAbsent(
+                    fit.build().torch(),
+                    torch -> !caps.stream().allMatch(cap -> cap.admits(torch))))
         .thenComparing(fit -> amds && fit.build().layout() != TorchBuild.Layout.AMD)
         .thenComparing(fit -> !fit.build().torch().equals(version))
         .thenComparing(fit -> !series.contains(fit.build().release()))
@@ -241,8 +248,10 @@ public final class WheelChoice {
         .filter(found -> !PythonSetup.COMPANIONS.contains(found.name()))
         .flatMap(found -> found.requires().stream())
         .filter(line -> line.startsWith("torch"))
+        .distinct()
         .flatMap(line -> Requirement.parse(line).stream())
-        .filter(cap -> cap.name().equals("torch") && cap.applies(python, List.of()))
+        .filter(cap -> cap.name().equals("torch") && !cap.clauses().isEmpty())
+        .filter(cap -> cap.applies(python, List.of()))
         .filter(cap -> installed == null || cap.admits(installed.version()))
         .toList();
   }

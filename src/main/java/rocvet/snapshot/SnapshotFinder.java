@@ -40,7 +40,7 @@ final class SnapshotFinder {
   private static final Pattern ENTITY =
       Pattern.compile("&(quot|#34|#x22|#0?39|#x27|apos|lt|gt|amp|nbsp);");
 
-  private static final Pattern ESCAPED_MARK = Pattern.compile(";" + SnapshotCodec.MARK + "&");
+  private static final String ESCAPED_MARK = ";" + SnapshotCodec.MARK + "&";
 
   private SnapshotFinder() {}
 
@@ -116,13 +116,16 @@ final class SnapshotFinder {
   /** Without what terminals and editors add. rocvet writes each of these as a JSON escape. */
   private static String plain(String text) {
     String shown = text.indexOf(0x1b) < 0 ? text : COLOUR.matcher(text).replaceAll("");
-    return (ESCAPED_MARK.matcher(shown).find() ? withoutEntities(shown) : shown)
+    return (shown.contains(ESCAPED_MARK) ? withoutEntities(shown) : shown)
         .replace('\u00A0', ' ')
         .replace("\r\n", "\n")
         .replace('\r', '\n');
   }
 
   private static String withoutEntities(String html) {
+    if (html.indexOf('&') < 0) {
+      return html;
+    }
     return ENTITY
         .matcher(html)
         .replaceAll(
@@ -139,7 +142,7 @@ final class SnapshotFinder {
 
   private static Set<String> find(String text) {
     Set<String> found = new LinkedHashSet<>();
-    Matcher start = START.matcher(text);
+    Matcher start = START.matcher(text).region(0, endOfStarts(text)).useTransparentBounds(true);
     for (int seen = 0; seen < MOST_STARTS && found.size() < 2 && start.find(); seen++) {
       PastedLines lines = new PastedLines(text, start.start());
       String json = start.group().equals(PACKED) ? unpack(lines.afterFirst()) : lines.object();
@@ -151,6 +154,19 @@ final class SnapshotFinder {
       }
     }
     return found;
+  }
+
+  /**
+   * Each start ends in one of these words. Trying the pattern on the rest would double the time.
+   */
+  private static int endOfStarts(String text) {
+    int end = 0;
+    for (String word : List.of(SnapshotCodec.MARK + '"', "facts\"", PACKED)) {
+      for (int at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+        end = Math.max(end, at + word.length());
+      }
+    }
+    return end;
   }
 
   /** The text of a document such as a notebook or an API's answer, which may list it by lines. */

@@ -3,7 +3,9 @@ package rocvet.survey;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,7 @@ import rocvet.facts.Facts;
 import rocvet.facts.Gpu;
 import rocvet.facts.Hardware;
 import rocvet.facts.Hook;
+import rocvet.facts.Variables;
 import rocvet.host.Host;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.python.PythonChoice;
@@ -32,14 +35,18 @@ public final class DeviceSurvey {
   /** The Python whose hooks count, for the GPUs that were found. */
   private final Function<Hardware, Optional<SearchPath>> python;
 
-  private DeviceSurvey(Host host, Function<Hardware, Optional<SearchPath>> python) {
+  /** Whether to read only what decides the order, and leave the rest unknown. */
+  private final boolean brief;
+
+  private DeviceSurvey(Host host, boolean brief, Function<Hardware, Optional<SearchPath>> python) {
     this.host = host;
+    this.brief = brief;
     this.python = python;
   }
 
   /** With the variables as they are. */
   public static DeviceSurvey plain(Host host) {
-    return new DeviceSurvey(host, _ -> Optional.empty());
+    return new DeviceSurvey(host, false, _ -> Optional.empty());
   }
 
   /** For the Python that --python names, or for null the usual one. */
@@ -47,13 +54,13 @@ public final class DeviceSurvey {
     Optional<PythonChoice> choice = PythonChoice.meant(host, named, new Gaps());
     Host started = choice.map(found -> found.asStarted(host)).orElse(host);
     Optional<SearchPath> path = choice.map(found -> locate(started, found));
-    return new DeviceSurvey(started, _ -> path);
+    return new DeviceSurvey(started, false, _ -> path);
   }
 
   /**
    * For the program that called the stand-in, and with no process started. A hook hides only a GPU
    * of another kind than the rest, and only where nobody chose any. One that has run in the caller
-   * has had its say. memory.bash makes the same tests.
+   * has had its say.
    */
   public static DeviceSurvey forCaller(Host host) {
     boolean decided =
@@ -61,6 +68,7 @@ public final class DeviceSurvey {
             .anyMatch(name -> Hook.VISIBILITY.contains(name) || name.startsWith(Hook.MARK));
     return new DeviceSurvey(
         host,
+        true,
         hardware ->
             decided || hardware.gpus().stream().map(Gpu::target).distinct().count() < 2
                 ? Optional.empty()
@@ -71,14 +79,15 @@ public final class DeviceSurvey {
 
   public Facts take() {
     Gaps gaps = new Gaps();
-    Hardware hardware = HardwareReader.read(host, gaps);
+    Hardware hardware =
+        brief ? HardwareReader.readBriefly(host, gaps) : HardwareReader.read(host, gaps);
+    SearchPath path = python.apply(hardware).orElse(null);
     Facts facts =
         Facts.ofDevices(
             hardware,
             AccessReader.states(host, hardware),
-            VariablesReader.values(host),
+            brief && path == null ? choosingVariables() : VariablesReader.values(host),
             gaps.all());
-    SearchPath path = python.apply(hardware).orElse(null);
     if (path == null) {
       return facts;
     }
@@ -91,6 +100,15 @@ public final class DeviceSurvey {
     return facts.with(
         VariablesReader.values(host.as(hooked.variables(), host.workingDirectory()))
             .with(hooked.hook()));
+  }
+
+  /** Those that the order depends on. Telling the others from near misses takes two tables. */
+  private Variables choosingVariables() {
+    Map<String, String> values = new HashMap<>(host.variables());
+    values
+        .keySet()
+        .removeIf(name -> !Hook.VISIBILITY.contains(name) && !name.startsWith(Variables.OVERRIDE));
+    return Variables.of(values);
   }
 
   /** This costs less than working out the search path. */

@@ -15,8 +15,12 @@ import rocvet.survey.files.Sysfs;
 import rocvet.tables.Chip;
 import rocvet.tables.GpuProduct;
 
-/** Describes one GPU from its PCI card, its KFD node, or both. It reads nothing that wakes it. */
-record GpuReader(Host host, Gaps gaps, List<Integer> cpuNodes) {
+/**
+ * Describes one GPU from its PCI card, its KFD node, or both. It reads nothing that wakes it.
+ *
+ * @param whole whether to read its firmware and PCIe atomics too
+ */
+record GpuReader(Host host, Gaps gaps, List<Integer> cpuNodes, boolean whole) {
   private static final long SRAM_ECC_ON = 1L << 26;
 
   /** Shared says that other nodes have the same card. */
@@ -52,16 +56,18 @@ record GpuReader(Host host, Gaps gaps, List<Integer> cpuNodes) {
         partition,
         kfd == null ? null : describe(card, kfd),
         memory(card, node, Boolean.TRUE.equals(integrated), partition),
-        new Gpu.Firmware(
-            firmware(card, "mes").orElse(null),
-            firmware(card, "mec").or(() -> node.flatMap(n -> n.known("fw_version"))).orElse(null),
-            node.flatMap(n -> n.known("sdma_fw_version"))
-                .or(() -> firmware(card, "sdma"))
-                .orElse(null),
-            firmware(card, "smc").orElse(null),
-            card.flatMap(c -> host.value(c.file("vbios_version")))
-                .filter(text -> text.matches("[ -~]{1,80}"))
-                .orElse(null)));
+        whole ? firmware(card, node) : Gpu.Firmware.UNKNOWN);
+  }
+
+  private Gpu.Firmware firmware(Optional<PciCard> card, Optional<KfdNode> node) {
+    return new Gpu.Firmware(
+        version(card, "mes").orElse(null),
+        version(card, "mec").or(() -> node.flatMap(n -> n.known("fw_version"))).orElse(null),
+        node.flatMap(n -> n.known("sdma_fw_version")).or(() -> version(card, "sdma")).orElse(null),
+        version(card, "smc").orElse(null),
+        card.flatMap(c -> host.value(c.file("vbios_version")))
+            .filter(text -> text.matches("[ -~]{1,80}"))
+            .orElse(null));
   }
 
   private Optional<Sourced<GfxTarget>> target(
@@ -135,7 +141,7 @@ record GpuReader(Host host, Gaps gaps, List<Integer> cpuNodes) {
         node.renderMinor().or(() -> card.flatMap(c -> c.renderMinor(host))).orElse(null),
         node.known("unique_id").orElse(0L),
         node.known("capability").map(bits -> (bits & SRAM_ECC_ON) != 0).orElse(null),
-        node.atomics(host, cpuNodes).orElse(null),
+        whole ? node.atomics(host, cpuNodes).orElse(null) : null,
         node.properties().containsKey("cwsr_size"));
   }
 
@@ -163,7 +169,7 @@ record GpuReader(Host host, Gaps gaps, List<Integer> cpuNodes) {
     return card.map(c -> gaps.number(host, "a GPU's memory", c.file(name))).orElse(null);
   }
 
-  private Optional<Long> firmware(Optional<PciCard> card, String engine) {
+  private Optional<Long> version(Optional<PciCard> card, String engine) {
     return card.flatMap(c -> Sysfs.number(host, c.file("fw_version/" + engine + "_fw_version")))
         .filter(version -> version != 0);
   }

@@ -21,6 +21,15 @@ public final class HardwareReader {
   private HardwareReader() {}
 
   public static Hardware read(Host host, Gaps gaps) {
+    return read(host, gaps, true);
+  }
+
+  /** With firmware and PCIe atomics unknown: they are half of the reads, and change no order. */
+  public static Hardware readBriefly(Host host, Gaps gaps) {
+    return read(host, gaps, false);
+  }
+
+  private static Hardware read(Host host, Gaps gaps, boolean whole) {
     Map<PciAddress, PciCard> cards = new LinkedHashMap<>();
     PciCard.Bus bus = PciCard.scan(host, gaps);
     bus.cards().forEach(card -> cards.put(card.address(), card));
@@ -52,7 +61,7 @@ public final class HardwareReader {
     }
 
     List<Integer> cpuNodes = indexes(nodes, KfdNode.Kind.CPU);
-    GpuReader reader = new GpuReader(host, gaps, cpuNodes);
+    GpuReader reader = new GpuReader(host, gaps, cpuNodes, whole);
     List<Gpu> gpus = new ArrayList<>();
     for (KfdNode node : nodes) {
       PciCard card = owners.get(node.index());
