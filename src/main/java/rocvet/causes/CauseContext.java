@@ -144,8 +144,8 @@ public record CauseContext(Facts facts, Prediction prediction) {
   /** The outcome for a cause that needs a ROCm torch, where there is none. */
   public Outcome withoutRocmTorch() {
     return facts.torch().isPresent() || facts.python().torchAbsent()
-        ? Outcome.absent("there is no ROCm torch")
-        : Outcome.unknown("torch could not be read");
+        ? Outcome.absent("no ROCm build of PyTorch is installed")
+        : Outcome.unknown("PyTorch could not be read");
   }
 
   /** That outcome if there is a ROCm torch, and otherwise {@link #withoutRocmTorch}. */
@@ -167,7 +167,7 @@ public record CauseContext(Facts facts, Prediction prediction) {
   public String whereSet(String name) {
     List<String> lines =
         variables().origins(name).stream().map(Variables.Assignment::source).toList();
-    return lines.isEmpty() ? "" : " To make that last, change " + Words.and(lines) + " too.";
+    return lines.isEmpty() ? "" : " To make that permanent, change " + Words.and(lines) + " too.";
   }
 
   /** A remedy that sets a variable, and names the lines that set it now. */

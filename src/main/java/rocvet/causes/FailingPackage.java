@@ -61,8 +61,8 @@ public record FailingPackage(NativePackage pkg, List<NativeModule> modules) {
                 + (first().optional()
                     ? "an optional part of it"
                     : modules.size() == 1
-                        ? "its native module"
-                        : modules.size() + " of its native modules");
+                        ? "its compiled code"
+                        : modules.size() + " of its compiled modules");
     return subject + " will fail with \"" + message + "\".";
   }
 
@@ -112,7 +112,8 @@ public record FailingPackage(NativePackage pkg, List<NativeModule> modules) {
       if (symbol.related() != null && symbol.similar() != null) {
         evidence.add(Evidence.about("there is only " + symbol.similar(), symbol.related()));
       } else if (symbol.provider() != null) {
-        evidence.add(Evidence.about("a library that it does not link has that", symbol.provider()));
+        evidence.add(
+            Evidence.about("that is in a library which it does not load", symbol.provider()));
       }
     }
     return evidence;

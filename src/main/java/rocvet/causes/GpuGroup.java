@@ -55,4 +55,27 @@ public record GpuGroup(List<Device> devices) {
   public String toString() {
     return numbers().isEmpty() ? first().gpu().name() : Words.gpus(numbers());
   }
+
+  /** As its owner knows it: "your Radeon RX 6700 XT (gfx1031)". */
+  public String product() {
+    Device device = first();
+    String name = device.gpu().name();
+    String target = device.realTarget().map(String::valueOf).orElse(null);
+    if (target == null) {
+      return "your " + name;
+    }
+    String posed =
+        device
+            .target()
+            .filter(_ -> device.isOverridden())
+            .map(as -> "set to run as " + as)
+            .orElse("");
+    if (name.startsWith(target)) {
+      return "your " + name + " GPU" + (posed.isEmpty() ? "" : " (" + posed + ")");
+    }
+    String detail = target + (posed.isEmpty() ? "" : ", " + posed) + ")";
+    return "your "
+        + (name.endsWith(")") ? name.substring(0, name.length() - 1) + ", " : name + " (")
+        + detail;
+  }
 }

@@ -143,10 +143,11 @@ public record Diagnosis(
     if (facts.platform().wsl() != null) {
       return Optional.of(
           scope == Scope.NODE
-              ? Gap.decisive("the GPU's health", "WSL shows its GPU in no file", "/dev/dxg")
+              ? Gap.decisive(
+                  "the GPU's health", "WSL has no file that describes its GPU", "/dev/dxg")
               : Gap.decisive(
                   "the GPU's target",
-                  "WSL shows its GPU in no file; name it with --gfx",
+                  "WSL has no file that describes its GPU; name it with --gfx",
                   "/dev/dxg"));
     }
     return facts.hardware().cardsKnown()

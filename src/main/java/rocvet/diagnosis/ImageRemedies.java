@@ -33,8 +33,8 @@ public record ImageRemedies(Origin.Image image, Variables variables) {
   /** What speaks of a shell, a module or root, none of which an image's builder lacks or has. */
   private static final Pattern OF_A_SHELL =
       Pattern.compile(
-          ", or (un)?load the module that \\w+ it| To make that last, change .*? too\\."
-              + "| Without root, take .*? from conda-forge\\.");
+          ", or (un)?load the module that \\w+ it| To make that permanent, change .*? too\\.|"
+              + " Without root, take .*? from conda-forge\\.");
 
   public static Optional<ImageRemedies> of(Facts facts) {
     return Optional.ofNullable(facts.origin().image())

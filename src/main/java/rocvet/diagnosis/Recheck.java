@@ -30,7 +30,7 @@ public final class Recheck {
   /** Why a repair should not stay; empty if it should. */
   public static Optional<String> objection(Finding repaired, Diagnosis before, Diagnosis after) {
     if (persists(repaired, after)) {
-      return Optional.of("it did not clear the finding");
+      return Optional.of("the problem is still there");
     }
     if (after.outcomes().get(Catalog.of(repaired)) instanceof Outcome.Unknown unknown) {
       return Optional.of("its effect could not be checked: " + unknown.reason());

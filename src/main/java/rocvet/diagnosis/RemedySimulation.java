@@ -101,7 +101,7 @@ final class RemedySimulation {
       kept.add(
           first
               .withoutActions()
-              .withText(first.text() + " Then check again: that alone may not be enough."));
+              .withText(first.text() + " Then check again, because you may need another fix too."));
     }
     return finding.withRemedies(kept);
   }
@@ -189,7 +189,7 @@ final class RemedySimulation {
     for (String name : NARROWING) {
       if (!next.remedy().automatic() && !next.gpus().isEmpty() && context.variables().has(name)) {
         return context.unsetVariable(
-            name + " rules out the code that torch has, so remove it.", name);
+            name + " stops PyTorch from using the GPU code that it has. Remove it.", name);
       }
     }
     return next.remedy();

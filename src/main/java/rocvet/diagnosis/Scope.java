@@ -68,7 +68,9 @@ public enum Scope {
     if (this == TORCH && isOfNodeAlone(facts)) {
       unknown.add(
           Gap.decisive(
-              "Python", "this snapshot is of the node alone; take one with `rocvet report`", null));
+              "Python",
+              "this snapshot has only the machine's details; take a full one with `rocvet report`",
+              null));
     }
     for (Gap gap : UnreadHealth.of(facts.hardware())) {
       if (this == NODE) {

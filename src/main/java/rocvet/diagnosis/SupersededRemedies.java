@@ -41,13 +41,16 @@ final class SupersededRemedies {
     if (own.installs(Kind.OTHER_TORCH)
         || companion
         || own.actions().stream().anyMatch(action -> contradicts(action, replacement))) {
-      return finding.withRemedies(List.of(replacement.withText("Replacing torch fixes this too.")));
+      return finding.withRemedies(
+          List.of(replacement.withText("Replacing PyTorch fixes this too.")));
     }
     boolean forThisTorch =
         facts.torch().filter(torch -> torch.version().contains("+rocm")).isPresent()
             && Stream.of(Kind.SAME_TORCH, Kind.COMPANION, Kind.MATCHING_ADD_ON)
                 .anyMatch(own::installs);
-    Remedy later = Remedy.of("What fits depends on torch, so replace that first, and check again.");
+    Remedy later =
+        Remedy.of(
+            "The right fix depends on your PyTorch. Replace PyTorch first, then check again.");
     return forThisTorch ? finding.withRemedies(List.of(later)) : finding;
   }
 

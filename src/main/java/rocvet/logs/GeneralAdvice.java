@@ -150,7 +150,7 @@ final class GeneralAdvice {
 
   private static String asClause(String sentence) {
     String clause = sentence.substring(0, sentence.length() - 1);
-    return clause.matches("(?!Secure Boot)[A-Z][a-z ].*")
+    return clause.matches("(?!Secure Boot|PyTorch|Python)[A-Z][a-z ].*")
         ? Character.toLowerCase(clause.charAt(0)) + clause.substring(1)
         : clause;
   }

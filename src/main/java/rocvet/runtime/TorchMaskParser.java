@@ -31,7 +31,7 @@ public final class TorchMaskParser {
               new Objection(
                   Variables.HIP_VISIBLE,
                   "has more entries than " + Variables.ROCR_VISIBLE,
-                  "torch will raise \"HIP_VISIBLE_DEVICES contains more devices than"
+                  "PyTorch will raise \"HIP_VISIBLE_DEVICES contains more devices than"
                       + " ROCR_VISIBLE_DEVICES\"."))
           : parse(Variables.HIP_VISIBLE, variables);
     }
@@ -50,7 +50,8 @@ public final class TorchMaskParser {
       Matcher match = LEADING_NUMBER.matcher(field.strip());
       String digits = match.lookingAt() ? match.group() : "";
       if (digits.equals("+") || digits.equals("-")) {
-        return Optional.of(new Objection(name, "has a bare sign", "torch will raise ValueError."));
+        return Optional.of(
+            new Objection(name, "has a + or - with no number", "PyTorch will raise ValueError."));
       }
       if (digits.isEmpty() || Integer.parseInt(digits) < 0) {
         break;
@@ -60,7 +61,7 @@ public final class TorchMaskParser {
       }
     }
     return seen.isEmpty()
-        ? Optional.of(new Objection(name, "names no GPU in a form that torch reads", none))
+        ? Optional.of(new Objection(name, "names no GPU in a form that PyTorch reads", none))
         : Optional.empty();
   }
 

@@ -27,7 +27,7 @@ class ApptainerVariablesTest {
     assertThat(check(PATH + OVERRIDE + "=11.0.0\n").out())
         .contains("error[wrong-gfx-override]", "/.singularity.d/env/90-environment.sh:2")
         .contains("%environment", "exec --rocm --env " + OVERRIDE + "=10.3.0 " + Bundle.ROOT)
-        .doesNotContain("To make that last");
+        .doesNotContain("To make that permanent");
   }
 
   @Test

@@ -243,8 +243,7 @@ class NothingIsLostTest {
     var before = machine.check();
     var repair = Repair.allFor(before, List.of()).getFirst();
     var repairer = new Repairer(machine.host(), new Disk(machine.host()), Path.of(Machine.VENV));
-    assertThat(repairer.apply(repair, () -> before).text())
-        .isEqualTo("it did not clear the finding");
+    assertThat(repairer.apply(repair, () -> before).text()).isEqualTo("the problem is still there");
     var first = new ArrayDeque<>(List.of(before));
     var ending =
         repairer.apply(

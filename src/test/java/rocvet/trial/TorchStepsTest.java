@@ -79,7 +79,8 @@ class TorchStepsTest {
     assertThat(result.out())
         .contains("check reports the error library-missing, but")
         .contains("with HSA_OVERRIDE_GFX_VERSION=10.3.0, cured")
-        .contains("error[torch-kernels-missing]: torch has no kernels for GPU 0")
+        .contains(
+            "error[torch-kernels-missing]: this PyTorch was not built for your Radeon RX 6700")
         .contains("int64 on cuda:0 failed: RuntimeError: HIP error: invalid device function")
         .contains("1 error. To read more: rocvet causes torch-kernels-missing\n");
   }

@@ -13,14 +13,14 @@ public final class AmdgpuProbeFailed implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     if (!context.facts().hardware().nodesKnown()) {
-      return Outcome.unknown("the compute driver's nodes could not all be read");
+      return Outcome.unknown("the driver's list of GPUs could not be read in full");
     }
     return Outcome.of(
         context.lost(MissingNodeReason.DRIVER_FAILED).stream()
             .filter(group -> accountsFor(context.facts(), group))
             .map(group -> describe(context, group))
             .toList(),
-        "amdgpu has given up on no GPU");
+        "the driver did not fail to start any GPU");
   }
 
   /** The kernel unbinds a driver whose probe fails, and the module stays loaded. */
@@ -32,14 +32,14 @@ public final class AmdgpuProbeFailed implements Cause {
 
   private Finding describe(CauseContext context, GpuGroup group) {
     return finding(group, context.weightOfLosing(group), "the driver could not start " + group)
-        .effect("torch will not see it.")
-        .seen("amdgpu is running", "/sys/module/amdgpu")
-        .seen("no driver is bound to the card", group.first().gpu().source())
+        .effect("PyTorch will not see it.")
+        .seen("the amdgpu driver is running", "/sys/module/amdgpu")
+        .seen("no driver controls the card", group.first().gpu().source())
         .fix(
             Remedy.of(
-                "The kernel's log gives an error number. For -12, turn on Above 4G Decoding in the"
+                "The command below shows an error number. For -12, turn on Above 4G Decoding in the"
                     + " BIOS. For -2, update linux-firmware. For any other, turn the machine off,"
-                    + " and check the card's power cables and its seat in the slot.",
+                    + " and check the card's power cables and that it is firmly in its slot.",
                 DriverNotLoaded.KERNEL_LOG));
   }
 }

@@ -22,8 +22,8 @@ public final class ContainerNoDevice implements Cause {
     // A command line that leaves them out does so on any machine.
     if (container != null && leftOut.isPresent() && facts.platform().wsl() == null) {
       return Outcome.present(
-          error("the container is not given the GPU's device files")
-              .effect("torch.cuda.is_available() will be False in there.")
+          error("the container will be started without access to the GPU")
+              .effect("torch.cuda.is_available() will be False inside the container.")
               .seen(leftOut.get(), container.source())
               .fix(
                   Remedy.of(
@@ -34,12 +34,12 @@ public final class ContainerNoDevice implements Cause {
                           + ".")));
     }
     if (context.isAssumed() || facts.platform().wsl() != null) {
-      return Outcome.absent("this machine's device files are not what is used");
+      return Outcome.absent("this machine's GPU device files are not used");
     }
     if (container != null && String.valueOf(facts.platform().kernel()).contains("linuxkit")) {
       return Outcome.present(
           error("Docker Desktop cannot give a container an AMD GPU")
-              .effect("It runs containers in a virtual machine that has none.")
+              .effect("It runs containers in a virtual machine that has no GPU.")
               .seen(context.linuxVersion())
               .fix(
                   Remedy.of(
@@ -55,9 +55,8 @@ public final class ContainerNoDevice implements Cause {
         error(
                 "this "
                     + (container == null ? "sandbox" : "container")
-                    + " was not given the GPU's device files")
-            .effect(
-                "The host's driver has a GPU, but torch.cuda.is_available() will be False in here.")
+                    + " was started without access to the GPU")
+            .effect("The host has a GPU, but torch.cuda.is_available() will be False in here.")
             .seen(lacking);
     if (container != null) {
       finding.seen("this runs under " + container.value(), container.source());
@@ -74,7 +73,7 @@ public final class ContainerNoDevice implements Cause {
   }
 
   private static Remedy remedy(String engine) {
-    String again = "Start the container again with the devices:";
+    String again = "Start the container again, with the GPU's device files:";
     return switch (engine) {
       case "apptainer" -> Remedy.of(again, "apptainer exec --rocm IMAGE COMMAND");
       case "podman" -> Remedy.of(again, "podman run " + flags(engine) + " IMAGE");
@@ -85,7 +84,7 @@ public final class ContainerNoDevice implements Cause {
       case "docker" -> Remedy.of(again, "docker run" + DOCKER_FLAGS + " IMAGE");
       default ->
           Remedy.of(
-              "Pass /dev/kfd and /dev/dri into it. With Docker that is:",
+              "Give it the GPU's device files, /dev/kfd and /dev/dri. With Docker that is:",
               "docker run" + DOCKER_FLAGS + " IMAGE");
     };
   }

@@ -33,9 +33,9 @@ public final class DkmsBuildFailed implements Cause {
                 "AMD's driver was not built for Linux " + kernel)
             .effect(
                 harmful
-                    ? "No amdgpu module is running, so there is no /dev/kfd and torch will see no"
-                        + " GPU."
-                    : "The kernel's own amdgpu runs in its place.")
+                    ? "No GPU driver is running, so PyTorch will see no GPU, and there is no"
+                        + " /dev/kfd."
+                    : "The amdgpu driver that comes with Linux runs instead.")
             .seen("amdgpu " + dkms.version() + " has no module for this kernel", dkms.folder());
     if (dkms.firstError() != null) {
       finding.seen(dkms.firstError().value(), dkms.firstError().source());
@@ -57,12 +57,12 @@ public final class DkmsBuildFailed implements Cause {
       return Outcome.present(
           finding
               .seen("this kernel's headers are missing", "/lib/modules/" + kernel + "/build")
-              .fix(Remedy.of("Install the headers and build it again.", load)));
+              .fix(Remedy.of("Install the Linux headers, and build the driver again.", load)));
     }
     Remedy pair =
         Remedy.of(
-            "Boot a kernel that this driver release supports, or install a release that"
-                + " supports this kernel.");
+            "Boot a version of Linux that this driver supports, or install a driver that supports"
+                + " this Linux.");
     Optional<Version> needed = DriverLoading.newerKernelNeeded(facts);
     if (needed.isPresent()) {
       return Outcome.present(
@@ -71,12 +71,15 @@ public final class DkmsBuildFailed implements Cause {
               Remedy.of(
                   "Boot Linux "
                       + needed.get()
-                      + " or later, whose own amdgpu knows this GPU. This kernel's does not.")));
+                      + " or later. Its own amdgpu driver knows this GPU, and the one in this Linux"
+                      + " does not.")));
     }
     load.addFirst(debian ? "sudo apt purge amdgpu-dkms" : "sudo dnf remove amdgpu-dkms");
     return Outcome.present(
         finding.fix(
-            Remedy.of("Go back to the kernel's own amdgpu, which is enough for PyTorch.", load),
+            Remedy.of(
+                "Go back to the amdgpu driver that comes with Linux. It is enough for PyTorch.",
+                load),
             pair));
   }
 }

@@ -26,7 +26,7 @@ public final class DriverNotLoaded implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     if (!context.facts().hardware().nodesKnown()) {
-      return Outcome.unknown("the compute driver's nodes could not all be read");
+      return Outcome.unknown("the driver's list of GPUs could not be read in full");
     }
     List<Finding> findings = new ArrayList<>();
     List<Device> driverless =
@@ -38,7 +38,7 @@ public final class DriverNotLoaded implements Cause {
       findings.add(absent(context.facts(), new GpuGroup(driverless)));
     } else if (kfd != null && kfd.state() == DeviceAccess.State.FAILED && !context.isAssumed()) {
       findings.add(
-          error("the compute driver refuses to be opened")
+          error("the GPU driver does not let programs connect")
               .effect("torch.cuda.is_available() will be False.")
               .seenAbout(
                   "opening it fails: "
@@ -46,8 +46,8 @@ public final class DriverNotLoaded implements Cause {
                   kfd.path())
               .fix(
                   Remedy.of(
-                      "It failed on a GPU, or a GPU is being reset. The kernel's log says which; a"
-                          + " reboot often clears it.",
+                      "The driver failed on a GPU, or a GPU is being reset. A reboot often fixes"
+                          + " it. The system log says what happened:",
                       KERNEL_LOG)));
     }
     context
@@ -56,14 +56,16 @@ public final class DriverNotLoaded implements Cause {
     context.lost(MissingNodeReason.DRIVER_FAILED).stream()
         .filter(group -> !AmdgpuProbeFailed.accountsFor(context.facts(), group))
         .forEach(group -> findings.add(failed(context, group)));
-    return Outcome.of(findings, "amdgpu drives every GPU that it can");
+    return Outcome.of(findings, "the amdgpu driver controls every GPU that it can");
   }
 
   private Finding absent(Facts facts, GpuGroup group) {
     Driver driver = facts.driver();
     Finding.Builder finding =
-        error("the amdgpu driver is not loaded")
-            .effect("There is no /dev/kfd, so torch.cuda.is_available() will be False.")
+        error("the GPU driver, amdgpu, is not loaded")
+            .effect(
+                "torch.cuda.is_available() will be False, because there is no /dev/kfd without the"
+                    + " driver.")
             .gpus(group.numbers())
             .seen(group.first().gpu().name() + " is on the PCI bus", group.first().gpu().source())
             .seen("the module is not running", "/sys/module/amdgpu");
@@ -71,11 +73,11 @@ public final class DriverNotLoaded implements Cause {
     List<String> commands = new ArrayList<>(DriverLoading.unblock(driver));
     String text =
         commands.isEmpty()
-            ? "Load it; if that fails, the kernel's log says why."
-            : "Take it off the blacklist and load it.";
+            ? "Load the driver. If that fails, the system log (dmesg) says why."
+            : "Remove the driver from the blacklist, and load it.";
     if (Boolean.FALSE.equals(driver.onDisk())) {
       finding.seen("this kernel has no amdgpu module", "/lib/modules/" + facts.platform().kernel());
-      text = "Install this kernel's extra modules, and load it.";
+      text = "Install this kernel's extra modules, and load the driver.";
       if (facts.platform().isLike("ubuntu")) {
         commands.add("sudo apt install linux-modules-extra-" + facts.platform().kernel());
       }
@@ -88,7 +90,9 @@ public final class DriverNotLoaded implements Cause {
               .orElse("");
     }
     String place =
-        facts.platform().container() == null ? "" : " Do so on the host: a container cannot.";
+        facts.platform().container() == null
+            ? ""
+            : " Do this on the host, not inside the container.";
     return finding.fix(bootParameters(driver).orElse(Remedy.of(text + place, commands)));
   }
 
@@ -102,9 +106,9 @@ public final class DriverNotLoaded implements Cause {
         ? Optional.empty()
         : Optional.of(
             Remedy.of(
-                "Take "
+                "Remove "
                     + Words.and(parameters)
-                    + " off the kernel's command line (in /etc/default/grub, then update-grub), and"
+                    + " from the boot options in /etc/default/grub. Then run update-grub, and"
                     + " reboot.",
                 DriverLoading.unblock(driver)));
   }
@@ -113,14 +117,14 @@ public final class DriverNotLoaded implements Cause {
     Gpu gpu = group.first().gpu();
     Severity severity =
         context.weightOfLosing(group) == Severity.ERROR ? Severity.ERROR : Severity.NOTE;
-    return finding(severity, gpu.driver() + " has " + group + ", in place of amdgpu")
-        .effect("torch will not see it.")
+    return finding(severity, group + " uses the driver " + gpu.driver() + " instead of amdgpu")
+        .effect("PyTorch will not see it.")
         .gpus(group.numbers())
         .seen("its driver is " + gpu.driver(), gpu.source() + "/driver")
         .fix(
             Remedy.of(
-                "If no virtual machine needs it, remove the setting that hands it over, and reboot."
-                    + " This finds it:",
+                "If no virtual machine needs it, remove the setting that gives it to that driver,"
+                    + " and reboot. This finds the setting:",
                 "grep -rE 'vfio|pci-stub' /proc/cmdline /etc/modprobe.d /etc/driverctl.d"));
   }
 
@@ -131,20 +135,20 @@ public final class DriverNotLoaded implements Cause {
         finding(
                 group,
                 context.weightOfLosing(group),
-                "amdgpu did not bring up " + group + " for compute")
-            .effect("torch will not see it.")
+                "the driver did not start " + group + " for computing")
+            .effect("PyTorch will not see it.")
             .seen(
                 gpu.driver() == null
-                    ? "no driver is bound to it"
-                    : "it has no working node of the compute driver",
+                    ? "no driver controls it"
+                    : "the driver does not list it as ready for computing",
                 gpu.driver() == null ? gpu.source() : Hardware.NODES);
     driver.blockers().forEach(blocker -> finding.seen(blocker.text(), blocker.source()));
     return finding.fix(
         bootParameters(driver)
             .orElse(
                 Remedy.of(
-                    "The kernel's log says why. Most often the firmware is missing (update"
-                        + " linux-firmware), or the kernel is older than the GPU.",
+                    "Most often the firmware is missing (update linux-firmware), or this Linux is"
+                        + " older than the GPU. The system log says why:",
                     KERNEL_LOG)));
   }
 }

@@ -26,17 +26,17 @@ public final class FirmwareKnownBad implements Cause {
       if (bad != null) {
         findings.add(
             finding(group, Severity.WARNING, group + " runs firmware that is known to hang")
-                .effect("Jobs end with \"Memory access fault by GPU\" or \"GPU Hang\".")
+                .effect("Programs stop with \"Memory access fault by GPU\" or \"GPU Hang\".")
                 .seen(
                     "its MES firmware is 0x" + Long.toHexString(mes & 0xfff),
                     gpu.source() + "/fw_version/mes_fw_version")
                 .fix(
                     Remedy.of(
-                        "It came with linux-firmware "
+                        "It came with the package linux-firmware "
                             + bad.release()
                             + ". Install "
                             + bad.good()
-                            + ", rebuild the initramfs and reboot.")));
+                            + ". Then rebuild the boot image (initramfs), and reboot.")));
       }
     }
     return Outcome.of(findings, "no GPU runs firmware that is known to be bad");

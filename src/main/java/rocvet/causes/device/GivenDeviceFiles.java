@@ -39,7 +39,7 @@ final class GivenDeviceFiles {
       if (!withheld.isEmpty()) {
         evidence.add(
             new Evidence(
-                "a device cgroup withholds " + Words.count(withheld.size(), "GPU node"),
+                "a limit on devices (cgroup) blocks " + Words.count(withheld.size(), "GPU"),
                 Hardware.NODES));
       }
     }
@@ -63,7 +63,7 @@ final class GivenDeviceFiles {
     String path = node.path().toString();
     return switch (node.state()) {
       case MISSING -> Optional.of(new Evidence(path + " does not exist", path));
-      case BLOCKED -> Optional.of(new Evidence("a device cgroup forbids " + path, path));
+      case BLOCKED -> Optional.of(new Evidence("a limit on devices (cgroup) blocks " + path, path));
       default -> Optional.empty();
     };
   }

@@ -22,8 +22,8 @@ import rocvet.runtime.Prediction;
 public final class GpuTooOld implements Cause {
   private static final Remedy NONE =
       Remedy.of(
-          "No build of torch 2 exists for it, and no override is sound. Use the CPU, or a GPU from"
-              + " Vega (gfx900) on.");
+          "No build of PyTorch 2 exists for it, and no setting makes it work safely. Use the CPU,"
+              + " or a Vega (gfx900) or newer GPU.");
 
   @Override
   public Outcome judge(CauseContext context) {
@@ -41,7 +41,7 @@ public final class GpuTooOld implements Cause {
         findings.add(unusable(group, others));
       }
     }
-    return Outcome.of(findings, "no GPU is too old for this runtime");
+    return Outcome.of(findings, "no GPU is too old for this ROCm");
   }
 
   private static boolean isOld(Facts facts, Device device) {
@@ -59,11 +59,13 @@ public final class GpuTooOld implements Cause {
                 group + " (" + gpu.name() + ") is too old for ROCm")
             .effect(
                 others
-                    ? "torch will not use it."
-                    : "torch.cuda.is_available() will be False, or the first kernel will fail.");
+                    ? "PyTorch will not use it."
+                    : "torch.cuda.is_available() will be False, or the first GPU operation will"
+                        + " fail.");
     if (gpu.node() == null) {
       String driver = Objects.requireNonNullElse(gpu.driver(), "none");
-      finding.seen("it has no node of the compute driver; its driver is " + driver, gpu.source());
+      finding.seen(
+          "it is not listed as ready for computing; its driver is " + driver, gpu.source());
     }
     return finding.fix(NONE);
   }
@@ -76,16 +78,16 @@ public final class GpuTooOld implements Cause {
             Severity.ERROR,
             group + " (" + group.first().gpu().name() + ") is too old for " + context.rocmName())
         .effect(
-            "This runtime fails to start when it meets a GPU from before Vega, even a hidden one,"
-                + " so torch will see no GPU at all.")
-        .seen("torch loads ROCm " + runtime.value(), runtime.source())
+            "PyTorch will see no GPU at all. This ROCm does not start if the machine has a GPU"
+                + " older than Vega, even a hidden one.")
+        .seen("PyTorch loads ROCm " + runtime.value(), runtime.source())
         .fix(
             others
                 ? List.of(
                     Reinstall.forGpus(context),
                     Remedy.of(
                         "Take the old card out, or run in a container that is given only the other"
-                            + " GPUs' render nodes."))
+                            + " GPUs' files in /dev/dri."))
                 : List.of(NONE));
   }
 }

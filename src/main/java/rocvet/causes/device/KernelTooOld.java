@@ -26,7 +26,7 @@ public final class KernelTooOld implements Cause {
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();
     if (facts.platform().kernel() == null) {
-      return Outcome.unknown("the kernel's version could not be read");
+      return Outcome.unknown("the version of Linux could not be read");
     }
     List<Finding> findings = new ArrayList<>();
     context
@@ -35,19 +35,22 @@ public final class KernelTooOld implements Cause {
     for (GpuGroup group : context.groups()) {
       if (StrixHalo.kernelIsFixed(facts, group.first()).equals(Optional.of(false))) {
         findings.add(
-            finding(group, Severity.WARNING, "this kernel is known to be unstable with gfx1151")
+            finding(
+                    group,
+                    Severity.WARNING,
+                    "this version of Linux is known to be unstable with " + group.product())
                 .effect(
-                    "It gives the runtime a wrong size for the area where waves are saved, so long"
-                        + " jobs hang or fault.")
+                    "Long jobs hang or crash, because it gives ROCm a wrong size for the memory"
+                        + " that holds paused GPU work.")
                 .seen(context.linuxVersion())
                 .fix(
                     newerKernel(
                         facts,
                         "Boot Linux 6.18.4 or later (on Ubuntu, HWE 6.17.0-19 or OEM 6.14.0-1018),"
-                            + " and use a torch on ROCm 7.2.1 or later.")));
+                            + " and use a PyTorch built for ROCm 7.2.1 or later.")));
       }
     }
-    return Outcome.of(findings, "the kernel knows every GPU");
+    return Outcome.of(findings, "this version of Linux knows every GPU");
   }
 
   private Finding unknownChip(CauseContext context, GpuGroup group) {
@@ -63,16 +66,16 @@ public final class KernelTooOld implements Cause {
     return finding(
             group,
             context.weightOfLosing(group),
-            "this " + (own ? "driver" : "kernel") + " is too old for " + group)
-        .effect("Its compute driver does not know the chip, so torch will not see it.")
+            "this " + (own ? "driver" : "version of Linux") + " is too old for " + group.product())
+        .effect("The driver does not know this GPU, so PyTorch will not see it.")
         .seen(running)
-        .seen("it has no node of the compute driver", Hardware.NODES)
+        .seen("the driver does not list the GPU as ready for computing", Hardware.NODES)
         .fix(
             own
                 ? Remedy.of(
                     "Install amdgpu-dkms "
                         + needed
-                        + " or later; or remove it, and boot Linux "
+                        + " or later. Or remove it, and boot Linux "
                         + needed
                         + " or later.")
                 : newerKernel(

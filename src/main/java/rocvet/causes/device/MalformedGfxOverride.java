@@ -35,7 +35,7 @@ public final class MalformedGfxOverride implements Cause {
             .filter(GfxOverride::isMalformed)
             .map(override -> describe(context, override))
             .toList(),
-        "no override is malformed");
+        "HSA_OVERRIDE_GFX_VERSION is not set, or has the right form");
   }
 
   private Finding describe(CauseContext context, GfxOverride override) {
@@ -49,7 +49,9 @@ public final class MalformedGfxOverride implements Cause {
         && context.facts().kernels().isEmpty()
         && context.wantedTargets().stream()
             .allMatch(real -> OverrideRule.sound(real).equals(Optional.of(meant)))) {
-      remedies.add(context.setVariable("Write it as three decimal numbers.", name, meant.dotted()));
+      remedies.add(
+          context.setVariable(
+              "Write it as three numbers with dots between them.", name, meant.dotted()));
     }
     if (remedies.isEmpty()) {
       remedies.add(context.unsetVariable("Remove it.", name));
@@ -59,9 +61,9 @@ public final class MalformedGfxOverride implements Cause {
             name
                 + (override.value().isEmpty()
                     ? " is set but empty"
-                    : " is not three decimal numbers, such as 10.3.0"))
+                    : " must be three numbers, such as 10.3.0"))
         .effect(
-            (mayBeIgnored ? "Unless this runtime is new enough to ignore that, it" : "The runtime")
+            (mayBeIgnored ? "Unless its ROCm is new enough to ignore that, PyTorch" : "PyTorch")
                 + " will find no GPU at all, and rocminfo will report"
                 + " HSA_STATUS_ERROR_OUT_OF_RESOURCES.")
         .seen(context.setting(name))

@@ -25,24 +25,22 @@ public final class NoAmdGpu implements Cause {
     String check = context.command("check");
     String text =
         facts.platform().slurmJob() != null
-            ? "This job's node has none. Ask for a node that has one:"
-            : "On a cluster's login node, run this inside a GPU job, or name the GPU that the job"
-                + " will have, such as MI250X, 'RX 7900 XTX' or gfx942:";
+            ? "This job's node has no AMD GPU. Ask for a node that has one:"
+            : "On a cluster's login node, run the check inside a GPU job. Or name the GPU that the"
+                + " job will have, such as MI250X, 'RX 7900 XTX' or gfx942:";
     return Outcome.present(
         finding(
                 assumed || context.isAboutBuilds() ? Severity.NOTE : Severity.ERROR,
                 "this machine has no AMD GPU")
             .effect(
                 (assumed
-                        ? "The environment was judged for "
+                        ? "The environment was checked for "
                             + Words.and(facts.assumed())
                             + (site == null ? "." : ", from " + site + ".")
-                        : "The Python side was still checked.")
-                    + (hardware.nvidia()
-                        ? " There is an NVIDIA GPU, which ROCm does not drive."
-                        : ""))
-            .seen("no display or accelerator device of AMD's", "/sys/bus/pci/devices")
-            .seen("no GPU node of the compute driver", Hardware.NODES)
+                        : "rocvet still checked the Python environment.")
+                    + (hardware.nvidia() ? " There is an NVIDIA GPU, but ROCm cannot use it." : ""))
+            .seen("no AMD graphics card or accelerator is on the PCI bus", "/sys/bus/pci/devices")
+            .seen("the driver lists no GPU", Hardware.NODES)
             .fix(
                 assumed
                     ? Remedy.of(

@@ -66,7 +66,7 @@ public final class NoDevicePermission implements Cause {
               .seen(lacking)
               .fix(
                   Remedy.of(
-                      "No group changes that. Ask the scheduler for a GPU:",
+                      "Joining a group will not help. Ask the scheduler for a GPU:",
                       "srun --gres=gpu:1 --pty bash")));
     }
     return Outcome.absent("the GPU's device files can be opened");
@@ -76,14 +76,14 @@ public final class NoDevicePermission implements Cause {
     User user = facts.access().user();
     Finding.Builder finding =
         error(
-                "you may not open "
+                "you do not have permission to use the GPU through "
                     + denied.getFirst().path()
                     + (denied.size() > 1
-                        ? " and " + Words.count(denied.size() - 1, "render node")
+                        ? " and " + Words.count(denied.size() - 1, "other device file")
                         : ""))
             .effect(
-                "torch.cuda.is_available() will be False: the runtime gives up on every GPU if one"
-                    + " of these files is closed to it.");
+                "torch.cuda.is_available() will be False. If ROCm cannot open one of these files,"
+                    + " it uses no GPU at all.");
     Set<Mode> modes = new LinkedHashSet<>();
     for (Node node : denied) {
       if (node.mode() == null || modes.add(node.mode())) {
@@ -92,7 +92,8 @@ public final class NoDevicePermission implements Cause {
       }
     }
     if (user != null) {
-      finding.seen("this process has the groups " + Words.list(user.groups()), "/proc/self/status");
+      finding.seen(
+          "your groups in this session are " + Words.list(user.groups()), "/proc/self/status");
     }
     return finding.fix(remedy(facts, user, List.copyOf(modes)));
   }
@@ -109,13 +110,16 @@ public final class NoDevicePermission implements Cause {
       return container.value().equals("podman")
           ? join(container, groups, names, who)
           : Remedy.of(
-              "This container cannot see the host's groups. On the host, have an administrator add"
-                  + " you to the group that owns the file, then log in again.",
+              "This container cannot see the host's groups. On the host, ask an administrator to"
+                  + " add you to the group that owns the file, then log in again.",
               "sudo usermod -aG \"$(stat -c %G /dev/kfd)\" " + who);
     }
     if (byGroup && user != null && groups.stream().allMatch(group -> user.has(group.id()))) {
       return Remedy.of(
-          "You have " + names + ", so an access control list or SELinux refuses. These show which:",
+          "You are in "
+              + names
+              + ", so an access control list or SELinux is blocking you. These commands show"
+              + " which:",
           "getfacl /dev/kfd /dev/dri/renderD*",
           "ls -Z /dev/kfd /dev/dri");
     }
@@ -127,7 +131,7 @@ public final class NoDevicePermission implements Cause {
           "You are in "
               + names
               + ", but this session began before you were added. Log out and log in again, and"
-              + " restart any Jupyter, tmux or VS Code server. For this shell alone:",
+              + " restart any Jupyter, tmux or VS Code server. For this terminal only:",
           groups.stream()
               .filter(group -> !user.has(group.id()))
               .map(group -> "newgrp " + Shell.quote(group))
@@ -137,10 +141,10 @@ public final class NoDevicePermission implements Cause {
       return join(facts.platform().container(), groups, names, who);
     }
     return Remedy.of(
-        "No ordinary group may use these files. Have an administrator give them to the group render"
-            + " and add you to it"
+        "No ordinary group may use these files. Ask an administrator to give them to the group"
+            + " render and add you to it"
             + (facts.platform().container() == null ? "" : ", on the host")
-            + "; then log in again.",
+            + ". Then log in again.",
         UDEV_RULES,
         "sudo udevadm control --reload-rules && sudo udevadm trigger",
         "sudo usermod -aG render " + who);
@@ -178,7 +182,7 @@ public final class NoDevicePermission implements Cause {
                   + " IMAGE");
       case "podman" ->
           Remedy.of(
-              text + "Be in it on the host, and let the container keep it:",
+              text + "Join on the host, and let the container keep your groups:",
               "podman run --device /dev/kfd --device /dev/dri --group-add keep-groups IMAGE");
       case "kubernetes" ->
           Remedy.of(
@@ -189,7 +193,7 @@ public final class NoDevicePermission implements Cause {
       default ->
           Remedy.of(
               text
-                  + "Have an administrator add you"
+                  + "Ask an administrator to add you"
                   + (container == null ? "" : ", on the host")
                   + ", then log in again.",
               commands);

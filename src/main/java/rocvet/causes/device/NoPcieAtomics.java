@@ -17,9 +17,9 @@ import rocvet.runtime.MissingNodeReason;
 
 public final class NoPcieAtomics implements Cause {
   private static final String MOVE =
-      "Put the card in a slot that is wired to the CPU, with no riser or chipset between. In a"
-          + " virtual machine, the host must pass atomics through. No override helps. This shows"
-          + " each port's support:";
+      "Put the card in a slot that connects directly to the CPU, not through a riser or the"
+          + " chipset. In a virtual machine, the host must pass PCIe atomics through. No setting"
+          + " helps. This shows which ports have the feature:";
 
   @Override
   public Outcome judge(CauseContext context) {
@@ -30,11 +30,14 @@ public final class NoPcieAtomics implements Cause {
           finding(
                   group,
                   context.weightOfLosing(group),
-                  "the compute driver skipped " + group + ", which needs PCIe atomics")
+                  "the driver skipped "
+                      + group
+                      + ", which needs a slot with the feature \"PCIe atomics\"")
               .effect(
-                  "torch will not see it. The kernel's log says \"PCI rejects atomics\" if that was"
-                      + " the reason.")
-              .seen("amdgpu drives it, but it has no compute node", Hardware.NODES)
+                  "PyTorch will not see it. The system log (dmesg) says \"PCI rejects atomics\" if"
+                      + " that was the reason.")
+              .seen(
+                  "amdgpu controls it, but does not list it as ready for computing", Hardware.NODES)
               .fix(remedy));
     }
     List<Device> without =
@@ -43,17 +46,18 @@ public final class NoPcieAtomics implements Cause {
             .toList();
     for (GpuGroup group : GpuGroup.alike(without)) {
       findings.add(
-          warning("the link to " + group + " has no PCIe atomics")
+          warning("the connection to " + group + " does not have the feature \"PCIe atomics\"")
               .effect(
-                  "Kernels that print or assert, which RCCL and some of torch's do, fail with \"the"
-                      + " operation cannot be performed in the present state\".")
+                  "Some operations fail with \"the operation cannot be performed in the present"
+                      + " state\". They are the ones that can print or assert, in PyTorch and in"
+                      + " RCCL, its library for several GPUs.")
               .gpus(group.numbers())
               .seen(
-                  "its link to the CPU is flagged as lacking them",
+                  "the driver says that its link to the CPU has no atomics",
                   link(group.first()).orElseThrow().source())
               .fix(remedy));
     }
-    return Outcome.of(findings, "no GPU's link is known to lack atomics");
+    return Outcome.of(findings, "no GPU is known to be without PCIe atomics");
   }
 
   private static Optional<Sourced<Boolean>> link(Device device) {

@@ -27,16 +27,16 @@ public final class SecureBootBlocksDriver implements Cause {
         || dkms == null
         || dkms.module() == null
         || Boolean.TRUE.equals(dkms.keyEnrolled())) {
-      return Outcome.absent("the kernel has no reason to refuse the module's signature");
+      return Outcome.absent("Linux has no reason to refuse the driver's signature");
     }
     if (dkms.keyEnrolled() == null && !driver.blockers().isEmpty()) {
       return Outcome.unknown("amdgpu is blacklisted, so its signature has not been tried");
     }
     Finding.Builder finding =
-        error("Secure Boot keeps AMD's driver from loading")
+        error("Secure Boot stops AMD's driver from loading")
             .effect(
-                "modprobe says \"Key was rejected by service\", there is no /dev/kfd, and torch"
-                    + " will see no GPU.")
+                "PyTorch will see no GPU. There is no /dev/kfd, and modprobe says \"Key was"
+                    + " rejected by service\".")
             .seen(enforced.value(), enforced.source())
             .seen("amdgpu was built here, and is not loaded", dkms.module());
     if (dkms.key() != null && dkms.keyEnrolled() != null) {
@@ -50,11 +50,11 @@ public final class SecureBootBlocksDriver implements Cause {
     return Outcome.present(
         finding.fix(
             Remedy.of(
-                "Enrol the key that DKMS signs with, then reboot and choose \"Enroll MOK\" at the"
-                    + " console.",
+                "Tell Secure Boot to trust the driver's key. Then reboot, and choose \"Enroll MOK\""
+                    + " on the machine's own screen.",
                 commands),
             Remedy.of(
-                "Remove the package amdgpu-dkms: the kernel's own amdgpu is signed, and is enough"
-                    + " for PyTorch.")));
+                "Remove the package amdgpu-dkms. The driver that comes with Linux is signed, and is"
+                    + " enough for PyTorch.")));
   }
 }

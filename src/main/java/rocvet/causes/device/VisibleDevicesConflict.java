@@ -30,7 +30,7 @@ public final class VisibleDevicesConflict implements Cause {
     Variables variables = context.variables();
     List<MaskSelection> selections = prediction.masks();
     if (selections.isEmpty() || selections.getFirst().offered() == 0) {
-      return Outcome.absent("no visibility variable has a GPU to hide");
+      return Outcome.absent("no *_VISIBLE_DEVICES variable hides a GPU");
     }
     if (!facts.hardware().nodesKnown()) {
       return Outcome.unknown("the order of the GPUs is not known");
@@ -39,7 +39,7 @@ public final class VisibleDevicesConflict implements Cause {
       if (selection.fatal() || (selection.picked().isEmpty() && selection.offered() > 0)) {
         String effect =
             selection.fatal()
-                ? " The runtime will fail to start, or abort."
+                ? " ROCm will fail to start, or crash."
                 : " torch.cuda.is_available() will be False.";
         Finding.Builder finding = error(selection.variable() + " hides every GPU");
         return report(
@@ -62,9 +62,10 @@ public final class VisibleDevicesConflict implements Cause {
         // A list that names more GPUs than there are, and gets them all, loses nothing.
         Severity severity =
             selection.picked().size() == selection.offered() ? Severity.NOTE : Severity.WARNING;
-        String effect = " torch will get " + Words.count(prediction.visible().size(), "GPU") + ".";
+        String effect =
+            " PyTorch will see " + Words.count(prediction.visible().size(), "GPU") + ".";
         Finding.Builder finding =
-            finding(severity, "the runtime reads only a part of " + selection.variable());
+            finding(severity, "ROCm reads only a part of " + selection.variable());
         return report(
             context, selection.variable(), finding.effect(explain(context, selection) + effect));
       }
@@ -75,21 +76,23 @@ public final class VisibleDevicesConflict implements Cause {
       return report(
           context,
           Variables.CUDA_VISIBLE,
-          note("HIP_VISIBLE_DEVICES overrules CUDA_VISIBLE_DEVICES")
+          note("CUDA_VISIBLE_DEVICES is ignored, because HIP_VISIBLE_DEVICES is set")
               .effect(
                   "A launcher that gives each process its GPU through CUDA_VISIBLE_DEVICES will"
                       + " have no effect."));
     }
-    return Outcome.absent("the visibility variables agree, and leave a GPU");
+    return Outcome.absent("the *_VISIBLE_DEVICES variables agree, and do not hide every GPU");
   }
 
   private static String explain(CauseContext context, MaskSelection selection) {
     String entry = selection.stoppedAt();
     if (entry == null || entry.isBlank()) {
-      return selection.value().isBlank() ? "Set but empty means none." : "It has an empty entry.";
+      return selection.value().isBlank()
+          ? "An empty value means \"no GPU\"."
+          : "It has an empty entry.";
     }
     if (NoGpuMask.is(context.variables(), selection.variable())) {
-      return Shell.quote(entry) + " means none.";
+      return Shell.quote(entry) + " means \"no GPU\".";
     }
     boolean stacked =
         !selection.variable().equals(Variables.ROCR_VISIBLE) && context.prediction().rocr() != null;
@@ -98,10 +101,10 @@ public final class VisibleDevicesConflict implements Cause {
             ? "only 0 is valid"
             : "0 to " + (selection.offered() - 1) + " are valid, each once";
     return (stacked
-            ? "The two lists apply one after the other, and this one counts from 0 among the GPUs"
-                + " that ROCR_VISIBLE_DEVICES leaves. "
+            ? "The two lists apply one after the other. ROCR_VISIBLE_DEVICES chooses first, and its"
+                + " GPUs are then numbered from 0 again. "
             : "")
-        + "The list ends at "
+        + "ROCm stops reading the list at "
         + Shell.quote(entry)
         + ": "
         + range
@@ -134,7 +137,7 @@ public final class VisibleDevicesConflict implements Cause {
     if (!valid.isEmpty() && !context.variables().is(culprit, valid)) {
       remedies.add(
           context.setVariable(
-              "Name only GPUs that exist, each once and with no blanks.", culprit, valid));
+              "List only GPUs that exist, each once and with no spaces.", culprit, valid));
     }
     List<String> removed =
         rocr
@@ -143,7 +146,7 @@ public final class VisibleDevicesConflict implements Cause {
     if (limited || (!rocr && removed.size() > 1)) {
       String text =
           !rocr && set.contains(Variables.ROCR_VISIBLE)
-              ? "Let ROCR_VISIBLE_DEVICES choose alone."
+              ? "Use only ROCR_VISIBLE_DEVICES."
               : NoGpuMask.is(context.variables(), culprit)
                   ? "If you want a GPU, remove it."
                   : "Remove it.";
@@ -156,7 +159,8 @@ public final class VisibleDevicesConflict implements Cause {
     if (remedies.isEmpty()) {
       remedies.add(
           Remedy.of(
-              "In a job, leave these variables as Slurm sets them, and ask it for GPUs." + lasting,
+              "In a job, do not change these variables. Slurm sets them when you ask it for GPUs."
+                  + lasting,
               "srun --gres=gpu:1 --pty bash"));
     }
     return remedies;

@@ -44,51 +44,52 @@ public final class WslMisconfigured implements Cause {
     if (Boolean.TRUE.equals(stack.hsaForWsl()) || (bridge && detects)) {
       return wsl.dxcore() == null
           ? Outcome.present(noPath(context, "/usr/lib/wsl/lib/libdxcore.so"))
-          : Outcome.absent("torch's runtime can reach the GPU through WSL");
+          : Outcome.absent("PyTorch can reach the GPU through WSL");
     }
     RocmStack.Library hsa = stack.libraries().get("libhsa-runtime64");
     if (bridge) {
       return Outcome.present(
-          error("the runtime does not look for WSL's GPU")
+          error("PyTorch does not look for the GPU that WSL provides")
               .effect(EFFECT)
               .seen(
                   "librocdxg is installed",
-                  Objects.requireNonNullElse(wsl.rocdxg(), "TheRock's wheels"))
+                  Objects.requireNonNullElse(wsl.rocdxg(), "AMD's ROCm packages"))
               .seen(DETECTION + " is not 1", "the environment")
-              .fix(context.setVariable("Turn the detection on.", DETECTION, "1")));
+              .fix(context.setVariable("Tell ROCm to look for it.", DETECTION, "1")));
     }
     if (hsa == null || (stack.hsaForWsl() == null && !stack.bundled())) {
-      return Outcome.unknown("torch's HSA runtime could not be read");
+      return Outcome.unknown("PyTorch's HSA runtime library could not be read");
     }
     return Outcome.present(
-        error("torch loads an HSA runtime that cannot work under WSL")
+        error("this PyTorch uses a ROCm library that cannot work under WSL")
             .effect(EFFECT)
-            .seen("the GPU is behind /dev/dxg, and there is no /dev/kfd", "/dev/dxg")
-            .seen("torch's HSA runtime needs /dev/kfd", hsa.path())
+            .seen("WSL provides the GPU as /dev/dxg, and there is no /dev/kfd", "/dev/dxg")
+            .seen("PyTorch's HSA runtime library needs /dev/kfd", hsa.path())
             .fix(remedy(stack, hsa.path(), canBridge)));
   }
 
   private static Remedy remedy(RocmStack stack, Path hsa, boolean canBridge) {
     if (canBridge) {
       return Remedy.of(
-          "Install AMD's librocdxg (github.com/ROCm/librocdxg), and turn its detection on:",
+          "Install AMD's librocdxg (github.com/ROCm/librocdxg), and tell ROCm to use it:",
           "export " + DETECTION + "=1");
     }
     String install = "sudo amdgpu-install -y --usecase=wsl,rocm --no-dkms";
     return stack.bundled()
         ? Remedy.of(
-            "Install the ROCm release of AMD's WSL guide, and make torch use its HSA runtime."
-                + " Reinstalling torch undoes this.",
+            "Install the ROCm release that AMD's WSL guide names, and make PyTorch use its HSA"
+                + " runtime library. Do this again each time you reinstall PyTorch.",
             install,
             "mv " + Shell.quote(hsa) + " " + Shell.quote(hsa + ".native"),
             "ln -s /opt/rocm/lib/libhsa-runtime64.so.1 " + Shell.quote(hsa))
         : Remedy.of(
-            "Install the ROCm release of AMD's WSL guide, which has an HSA runtime for WSL.",
+            "Install the ROCm release that AMD's WSL guide names. It has an HSA runtime library"
+                + " that works under WSL.",
             install);
   }
 
   private Finding noPath(CauseContext context, String missing) {
-    return error("WSL does not pass the GPU through")
+    return error("WSL does not give Linux access to the GPU")
         .effect(EFFECT)
         .seen(context.linuxVersion())
         .seen(missing + " does not exist", missing)

@@ -23,14 +23,14 @@ public final class GpuHardwareError extends CardCause {
 
   private static final String WRONG = "Programs on it may crash, or compute wrong numbers.";
   private static final String RESTART =
-      "An administrator should save the kernel's log, and restart the machine. If the errors come"
+      "An administrator should save the system log, and restart the machine. If the errors come"
           + " back, the card must be replaced.";
   private static final String REPLACE =
       "The card's memory is wearing out, and a restart does not fix that. An administrator should"
-          + " have it replaced. Its maker will ask for the kernel's log:";
+          + " have it replaced. Its maker will ask for the system log:";
   private static final String RESEAT =
       "An administrator should turn the machine off, take the card out and put it back, and check"
-          + " its riser and its power cables. The kernel's log says when it happened:";
+          + " its riser and its power cables. The system log says when it happened:";
 
   /** One thing that is wrong with a card. */
   private record Sign(
@@ -122,7 +122,7 @@ public final class GpuHardwareError extends CardCause {
               Severity.ERROR,
               "still uses " + count,
               WRONG,
-              List.of(new Evidence(count + " could not be retired", file)),
+              List.of(new Evidence(count + " could not be taken out of use", file)),
               RESTART));
     }
     long limit = card.vram() / BYTES_FOR_A_BAD_PAGE;
@@ -141,9 +141,9 @@ public final class GpuHardwareError extends CardCause {
       signs.add(
           new Sign(
               Severity.WARNING,
-              "has " + count + " to retire",
+              "has " + count + " to take out of use",
               "Until that is done, a program may be given the bad memory.",
-              List.of(new Evidence(count + " not yet retired", file)),
+              List.of(new Evidence(count + " not yet taken out of use", file)),
               RESTART));
     }
     return signs;

@@ -22,8 +22,9 @@ import rocvet.text.Words;
 
 public final class GpuMissing implements Cause {
   private static final String REMEDY =
-      "An administrator should save the kernel's log, and turn the machine off and on. If the GPU"
-          + " stays away, check its seat and its power cables, or replace it.";
+      "An administrator should save the system log, and turn the machine off and on. If the GPU is"
+          + " still missing, check its power cables and that it is firmly in its slot, or replace"
+          + " it.";
   private static final String KERNEL_LOG = "sudo journalctl -k | grep -iE 'amdgpu|kfd|pcieport'";
 
   @Override
@@ -66,7 +67,7 @@ public final class GpuMissing implements Cause {
                 .gpus(numbers)
                 .effect("No program can use it, so a job that needs every GPU will fail.")
                 .seen(card.name() + " is on the PCI bus", card.source())
-                .seen("it has no working node of the compute driver", Hardware.NODES)
+                .seen("the driver does not list it as ready for computing", Hardware.NODES)
                 .fix(Remedy.of(REMEDY, KERNEL_LOG)));
       }
     }
@@ -80,7 +81,7 @@ public final class GpuMissing implements Cause {
     Finding.Builder finding =
         finding(sure ? Severity.ERROR : Severity.WARNING, "this node has " + found + " of " + count)
             .effect(
-                (sure ? "" : "Its server model is not known, so it may have been built so. ")
+                (sure ? "" : "Its server model is not known, so this number may be normal for it. ")
                     + "A job that needs every GPU will fail.")
             .seen(
                 Words.count(found, "card")

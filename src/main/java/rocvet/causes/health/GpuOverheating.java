@@ -43,7 +43,7 @@ public final class GpuOverheating extends CardCause {
 
   @Override
   String otherwise() {
-    return "no card is at a limit of its temperature";
+    return "no card is at its temperature limit";
   }
 
   private Finding.Builder start(Card card, Temperature worst) {

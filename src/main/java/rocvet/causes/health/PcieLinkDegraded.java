@@ -53,6 +53,6 @@ public final class PcieLinkDegraded extends CardCause {
 
   @Override
   String otherwise() {
-    return "no card's link is known to be below what both its ends can do";
+    return "no card's link is known to be slower than the card and its slot allow";
   }
 }

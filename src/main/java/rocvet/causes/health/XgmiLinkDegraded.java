@@ -20,11 +20,12 @@ import rocvet.text.Words;
  */
 public final class XgmiLinkDegraded implements Cause {
   private static final String SLOW =
-      "A job on several GPUs sends this one's data the long way, so it is much slower, or fails.";
+      "A job on several GPUs must send this GPU's data by a longer route, so it is much slower, or"
+          + " fails.";
   private static final Remedy REMEDY =
       Remedy.of(
           "An administrator should turn the machine off and on. If that does not fix it, the card"
-              + " or the board that joins the cards needs service. The kernel's log may say why:",
+              + " or the board that joins the cards needs service. The system log may say why:",
           "sudo journalctl -k | grep -i xgmi");
 
   @Override
@@ -45,7 +46,8 @@ public final class XgmiLinkDegraded implements Cause {
         offItsBridge(card, siblings).ifPresent(findings::add);
       }
     }
-    return Outcome.of(findings, "no card's links are known to differ from its siblings'");
+    return Outcome.of(
+        findings, "no card's links are known to differ from those of the other cards");
   }
 
   /** The cards of one baseboard make one hive. */
@@ -88,9 +90,11 @@ public final class XgmiLinkDegraded implements Cause {
         .gpus(card.numbers())
         .effect(SLOW)
         .seen(
-            Objects.equals(hive(card), 0) ? "it is in no XGMI hive" : "it is in another XGMI hive",
+            Objects.equals(hive(card), 0)
+                ? "it is in no group of linked GPUs (XGMI hive)"
+                : "it is in another group of linked GPUs (XGMI hive)",
             topology(card))
-        .seen(Words.gpus(others) + " share one hive", topology(members.getFirst()))
+        .seen(Words.gpus(others) + " are in one group", topology(members.getFirst()))
         .fix(REMEDY);
   }
 
@@ -116,7 +120,7 @@ public final class XgmiLinkDegraded implements Cause {
                     + own
                     + " here, and "
                     + usual
-                    + " on its siblings",
+                    + " on the other cards",
                 card.file("gpu_metrics"))
             .fix(REMEDY));
   }

@@ -48,7 +48,7 @@ public final class BuildKnownBad implements Cause {
         findings.computeIfAbsent(row.summary(), _ -> describe(context, torch, row, hit));
       }
     }
-    return Outcome.of(List.copyOf(findings.values()), "no known bad combination matches");
+    return Outcome.of(List.copyOf(findings.values()), "no known bug applies to this machine");
   }
 
   private Finding describe(CauseContext context, Torch torch, KnownBad row, List<Device> hit) {

@@ -23,9 +23,10 @@ final class DamagedKernels {
     }
     return Evidence.about(
         switch (flaw.kind()) {
-          case EMPTY_SUBFOLDER -> library + " looks only in this folder, which lacks the files";
-          case EMPTY_FILE -> "this file of " + library + "'s is empty or cut short";
-          case NO_CODE -> library + " has this index, and no code to go with it";
+          case EMPTY_SUBFOLDER ->
+              library + " looks only in this folder, and the files are not there";
+          case EMPTY_FILE -> "this " + library + " file is empty or incomplete";
+          case NO_CODE -> library + " has this list of its code, but the code is missing";
         },
         flaw.path());
   }
@@ -40,7 +41,7 @@ final class DamagedKernels {
     if (flaw.kind() == KernelFiles.Flaw.Kind.EMPTY_SUBFOLDER) {
       Path aside = flaw.path().resolveSibling("unused-" + flaw.target());
       return Remedy.of(
-          "The files lie beside that folder, so move it out of the way.",
+          "The files are next to that folder. Rename the folder, so that they are found.",
           "mv " + Shell.quote(flaw.path()) + " " + Shell.quote(aside));
     }
     RocmStack stack = context.facts().stack().orElseThrow();

@@ -59,30 +59,31 @@ public final class FusedAttentionUnavailable implements Cause {
           listed == FusedAttention.OFF
               && (images == null || torch.flavour() == Torch.Flavour.PYTORCH_ORG);
       Finding.Builder finding =
-          finding(group, Severity.NOTE, "attention will take the slow path on " + group)
-              .effect("scaled_dot_product_attention will work, with more time and memory.");
+          finding(group, Severity.NOTE, "attention will be slow on " + group.product())
+              .effect(
+                  "scaled_dot_product_attention will work, but it will take more time and memory.");
       if (images != null && noImages) {
         finding.seen("AOTriton " + KernelRemedies.has(images.own().targets()), images.own().path());
       }
       if (noImages || unlisted) {
         finding.seen(
-            "torch " + torch.version() + " has no fused attention for " + target,
+            "torch " + torch.version() + " has no fast (fused) attention for " + target,
             torch.versionFile());
         String why =
             target.major() == 10
-                ? "AOTriton does not support this generation"
-                : "A newer torch may have it";
-        findings.add(finding.fix(Remedy.of(why + "; nothing needs doing.")));
+                ? "Fast attention (AOTriton) does not support this generation of GPU"
+                : "A newer PyTorch may have fast attention";
+        findings.add(finding.fix(Remedy.of(why + ". You do not need to do anything.")));
       } else if (listed == FusedAttention.EXPERIMENTAL && !on) {
         findings.add(
             finding
                 .seen(
-                    "in torch " + torch.version() + " it is experimental for " + target,
+                    "in torch " + torch.version() + " fast attention is experimental for " + target,
                     torch.versionFile())
-                .fix(Remedy.of("To try the fused kernels:", "export " + EXPERIMENTAL + "=1")));
+                .fix(Remedy.of("To try fast attention:", "export " + EXPERIMENTAL + "=1")));
       }
     }
-    return Outcome.of(findings, "fused attention is not known to be off on any GPU in use");
+    return Outcome.of(findings, "fast attention is not known to be off on any GPU in use");
   }
 
   /** The family package, in which AMD's torch has the images for Radeon GPUs. */
@@ -115,13 +116,15 @@ public final class FusedAttentionUnavailable implements Cause {
     return finding(
             group,
             on && lacking.isPresent() ? Severity.ERROR : Severity.WARNING,
-            "the kernels for attention on " + group + " are not installed")
+            "the attention code for " + group.product() + " is not installed")
         .effect(
             "scaled_dot_product_attention, which most models use, "
                 + (on ? "will" : "can")
                 + " fail with hipErrorInvalidValue.")
         .seen(
-            lacking.map(name -> name + " is not installed").orElse("AOTriton has no images for it"),
+            lacking
+                .map(name -> name + " is not installed")
+                .orElse("AOTriton, PyTorch's attention library, has no code for it"),
             images == null ? torch.path().resolve("lib/aotriton.images") : images.own().path())
         .fix(
             lacking.isPresent()
@@ -129,8 +132,8 @@ public final class FusedAttentionUnavailable implements Cause {
                 : Reinstall.forGpus(context),
             Remedy.of(
                 "Call torch.backends.cuda.enable_flash_sdp(False) and"
-                    + " enable_mem_efficient_sdp(False) first. Attention then works, with more time"
-                    + " and memory."));
+                    + " enable_mem_efficient_sdp(False) first. Attention then works, but takes more"
+                    + " time and memory."));
   }
 
   /** A folder is named for a target, or for a family with x for any digit. */

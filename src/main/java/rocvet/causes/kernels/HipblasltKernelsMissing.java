@@ -47,7 +47,7 @@ public final class HipblasltKernelsMissing implements Cause {
         examine(context, group, target, rocm, folder).ifPresent(findings::add);
       }
     }
-    return Outcome.of(findings, "torch calls hipBLASLt on no GPU that it lacks files for");
+    return Outcome.of(findings, "hipBLASLt has files for every GPU that PyTorch uses it on");
   }
 
   private Optional<Finding> examine(
@@ -89,12 +89,12 @@ public final class HipblasltKernelsMissing implements Cause {
         finding(
                 group,
                 fatal ? Severity.ERROR : Severity.NOTE,
-                "hipBLASLt has no kernels for " + group)
+                "PyTorch's matrix library hipBLASLt has no code for " + group.product())
             .effect(
                 fatal
-                    ? "torch calls it on this GPU, so matrix products will fail with a hipBLASLt"
-                        + " error."
-                    : "torch will warn, and use rocBLAS.")
+                    ? "PyTorch uses it on this GPU, so matrix multiplication will fail with a"
+                        + " hipBLASLt error."
+                    : "PyTorch will print a warning, and use its other matrix library, rocBLAS.")
             .seen(forcedBy.map(context::setting).stream().toList())
             .seen(DamagedKernels.evidence("hipBLASLt", folder, group.first()));
     Optional<Remedy> restore = DamagedKernels.remedy(context, folder, group.first());
@@ -106,13 +106,15 @@ public final class HipblasltKernelsMissing implements Cause {
             ? finding.fix(
                 Reinstall.replacing(context),
                 Remedy.of(
-                    "Call torch.backends.cuda.preferred_blas_library(\"cublas\") first, since this"
-                        + " torch ignores "
+                    "Call torch.backends.cuda.preferred_blas_library(\"cublas\") first, because"
+                        + " this PyTorch ignores "
                         + PREFER
                         + "=0, and set:",
                     "export " + NO_ADDMM + "=1"))
             : finding.fix(
                 Remedy.doing(
-                    "Make torch use rocBLAS instead." + context.whereSet(PREFER), actions)));
+                    "Make PyTorch use its other matrix library, rocBLAS."
+                        + context.whereSet(PREFER),
+                    actions)));
   }
 }

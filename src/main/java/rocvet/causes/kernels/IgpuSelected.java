@@ -32,7 +32,8 @@ public final class IgpuSelected implements Cause {
                             || device.fate() == Device.Fate.HIDDEN_BY_ROCR))
             .toList();
     if (igpus.isEmpty() || (cards.isEmpty() && hiddenCards.isEmpty())) {
-      return Outcome.absent("no integrated GPU is visible beside or instead of a discrete one");
+      return Outcome.absent(
+          "PyTorch does not see an integrated GPU on a machine with a graphics card");
     }
     return Outcome.present(describe(context, igpus, cards, hiddenCards));
   }
@@ -72,30 +73,30 @@ public final class IgpuSelected implements Cause {
     String effect;
     if (noCode) {
       effect =
-          "torch has no kernels for it"
+          "This PyTorch was not built for the integrated GPU"
               + (stopsCard
-                  ? ", which makes kernels fail on every GPU after it too."
+                  ? ", so work fails on it, and on every GPU after it too."
                   : first
                       ? "."
-                      : ". Work on the card is not affected, but programs that spread over all GPUs"
-                          + " will fail.");
+                      : ". Work on the card is not affected, but programs that use all GPUs will"
+                          + " fail.");
     } else if (foreign) {
       effect =
-          "The override makes it run another GPU's code, so whatever is put on it can hang the"
-              + " machine.";
+          "HSA_OVERRIDE_GFX_VERSION makes it run another GPU's code, so any work on it can freeze"
+              + " the machine.";
     } else {
       effect =
           first
-              ? "Work will run on it, and be slow."
-              : "Programs that spread over all GPUs will put work on it.";
+              ? "Your programs will run on the integrated GPU, which is slow."
+              : "Programs that use all GPUs will put work on it.";
     }
     Finding.Builder finding =
         finding(
                 severity,
-                "torch sees the integrated GPU "
+                "PyTorch sees the CPU's integrated GPU "
                     + (cards.isEmpty()
-                        ? "and not the discrete one"
-                        : first ? "first, as cuda:0" : "beside the discrete one"))
+                        ? "and not your graphics card"
+                        : first ? "first, as cuda:0" : "as well as your graphics card"))
             .effect(effect)
             .gpus(group.numbers())
             .seen(
@@ -106,20 +107,21 @@ public final class IgpuSelected implements Cause {
                 igpu.gpu().source());
     Device card = (cards.isEmpty() ? hiddenCards : cards).getFirst();
     finding.seen(
-        "GPU " + card.number() + " is the discrete " + card.gpu().name(), card.gpu().source());
+        "GPU " + card.number() + " is the graphics card " + card.gpu().name(), card.gpu().source());
     context.prediction().masks().forEach(mask -> finding.seen(context.setting(mask.variable())));
     return finding.fix(remedy(context, cards.isEmpty() ? hiddenCards : cards));
   }
 
   private static Remedy remedy(CauseContext context, List<Device> cards) {
-    String text = "Show torch only the discrete GPU.";
+    String text = "Let PyTorch see only your graphics card.";
     Optional<Remedy> byHip = HideGpusRemedy.allBut(context, cards, text);
     if (byHip.isPresent()) {
       return byHip.get();
     }
     if (context.facts().platform().slurmJob() != null) {
       return Remedy.of(
-          "Slurm gave this job the integrated GPU. Ask the site to take it out of gres.conf.");
+          "Slurm gave this job the integrated GPU. Ask the cluster's administrator to remove it"
+              + " from gres.conf.");
     }
     List<Device> nodes =
         context.prediction().devices().stream().filter(gpu -> gpu.nodeNumber() != null).toList();

@@ -36,7 +36,7 @@ final class KernelRemedies {
       if (context.variables().has(name) && isServed(without, group.first())) {
         remedies.add(
             context.unsetVariable(
-                name + " rules out the code that torch has, so remove it.", name));
+                name + " stops PyTorch from using the GPU code that it has. Remove it.", name));
       }
     }
     Overrides.remedy(context).ifPresent(remedies::add);
@@ -92,6 +92,6 @@ final class KernelRemedies {
   }
 
   static String has(List<TargetId> targets) {
-    return targets.isEmpty() ? "has none" : "has " + Words.list(targets);
+    return targets.isEmpty() ? "has no GPU code" : "has code for " + Words.list(targets);
   }
 }

@@ -18,7 +18,7 @@ public final class NeedlessGfxOverride implements Cause {
   public Outcome judge(CauseContext context) {
     Facts facts = context.facts();
     if (facts.kernels().isEmpty()) {
-      return context.ifRocmTorch(Outcome.unknown("torch's kernels could not be read"));
+      return context.ifRocmTorch(Outcome.unknown("PyTorch's GPU code could not be read"));
     }
     Map<String, List<Device>> byVariable = new TreeMap<>();
     for (Device device : context.prediction().visible()) {
@@ -35,14 +35,14 @@ public final class NeedlessGfxOverride implements Cause {
             findings.add(
                 note(name + " is not needed")
                     .effect(
-                        "torch has kernels for the real target, and an override that is left on"
-                            + " harms the next GPU that you use.")
+                        "This PyTorch was built for your GPU. If the variable stays set, it can"
+                            + " cause crashes on another GPU that you use later.")
                     .gpus(new GpuGroup(devices).numbers())
                     .seen(context.setting(name))
                     .seen(GpuGroup.alike(devices).getFirst().identity())
                     .fix(context.unsetVariable("Remove it.", name)));
           }
         });
-    return Outcome.of(findings, "there is no override, or it is needed");
+    return Outcome.of(findings, "HSA_OVERRIDE_GFX_VERSION is not set, or it is needed");
   }
 }

@@ -29,9 +29,12 @@ public final class RocblasKernelsMissing implements Cause {
       GfxTarget target = device.target().orElse(null);
       if (target != null && !new KernelCoverage(facts, device, target).inRocblas()) {
         findings.add(
-            finding(group, Severity.ERROR, "rocBLAS has no kernels for " + group)
+            finding(
+                    group,
+                    Severity.ERROR,
+                    "PyTorch's matrix library rocBLAS has no code for " + group.product())
                 .effect(
-                    "The first matrix product will abort the process with \"rocBLAS error: Cannot"
+                    "The first matrix multiplication will crash Python with \"rocBLAS error: Cannot"
                         + " read TensileLibrary.dat\".")
                 .seen(KernelRemedies.overrideEvidence(context, device))
                 .seen(DamagedKernels.evidence("rocBLAS", folder, device))

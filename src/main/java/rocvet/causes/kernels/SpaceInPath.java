@@ -20,29 +20,30 @@ public final class SpaceInPath implements Cause {
       return context.withoutRocmTorch();
     }
     if (!torch.realPath().toString().contains(" ")) {
-      return Outcome.absent("the real path of torch has no space");
+      return Outcome.absent("the path to PyTorch has no space");
     }
     // HIP 6 finds a library's file by splitting a line of /proc/self/maps at blanks.
     if (facts.runtime().filter(release -> release.part(0) == 6).isEmpty()
         || CodeMatch.isOn(facts.variables(), UNBUNDLER)) {
-      return Outcome.absent("this runtime can load kernels from a path with a space");
+      return Outcome.absent("this ROCm can load GPU code from a path with a space");
     }
     return Outcome.present(
-        error("a space in torch's path keeps HIP from loading its kernels")
+        error("PyTorch cannot load its GPU code, because its path has a space in it")
             .effect(
-                "The first kernel will fail with \"invalid device function\" or \"shared object"
-                    + " initialization failed\".")
+                "The first GPU operation will fail with \"invalid device function\" or \"shared"
+                    + " object initialization failed\".")
             .pkg("torch")
             .seenAbout("its real path has a space", torch.realPath())
             .seen(
-                "torch loads ROCm " + facts.runtime().orElseThrow() + "; 7.0 mends this",
+                "PyTorch loads ROCm " + facts.runtime().orElseThrow() + "; ROCm 7.0 fixes this",
                 Objects.requireNonNull(torch.stack().runtime()).source())
             .fix(
                 Remedy.of(
-                    "Make the environment again under a path with no space. A link to it is not"
-                        + " enough."),
+                    "Create the environment again, in a path with no space. A link to the old one"
+                        + " is not enough."),
                 Remedy.of(
-                    "Have HIP read the kernels from memory, which by its source avoids the fault:",
+                    "Make ROCm read the GPU code from memory. According to its source code, that"
+                        + " avoids the problem:",
                     "export " + UNBUNDLER + "=1")));
   }
 }

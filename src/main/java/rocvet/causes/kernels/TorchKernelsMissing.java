@@ -18,12 +18,12 @@ public final class TorchKernelsMissing implements Cause {
   public Outcome judge(CauseContext context) {
     DeviceCode code = context.facts().kernels().orElse(null);
     if (code == null) {
-      return context.ifRocmTorch(Outcome.unknown("torch's kernels could not be read"));
+      return context.ifRocmTorch(Outcome.unknown("PyTorch's GPU code could not be read"));
     }
     if (code.packed()
         && code.targets().isEmpty()
         && context.variables().nonEmpty("ROCM_KPACK_PATH").isPresent()) {
-      return Outcome.unknown("ROCM_KPACK_PATH names no archive, so torch's own were not read");
+      return Outcome.unknown("ROCM_KPACK_PATH names no archive, so PyTorch's own were not read");
     }
     List<Finding> findings = new ArrayList<>();
     for (GpuGroup group : context.groups()) {
@@ -37,30 +37,30 @@ public final class TorchKernelsMissing implements Cause {
       DeviceCode common = RequiredTranslationUnits.of(code);
       if (usable == 0 || match.usableUnits(common) * 2 < common.unitCount()) {
         boolean earlierWorks = earlierGpuWorks(context, device);
-        String amount = usable == 0 ? "no kernels" : "only a few of its kernels";
+        String built =
+            usable == 0
+                ? "this PyTorch was not built for "
+                : "only a small part of this PyTorch was built for ";
         findings.add(
-            finding(
-                    group,
-                    usable == 0 ? Severity.ERROR : Severity.WARNING,
-                    "torch has " + amount + " for " + group)
+            finding(group, usable == 0 ? Severity.ERROR : Severity.WARNING, built + group.product())
                 .effect(
-                    "torch.cuda.is_available() will be True, and "
-                        + (usable == 0 ? "the first kernel" : "most kernels")
-                        + (earlierWorks ? " on it" : "")
+                    "torch.cuda.is_available() will be True, but "
+                        + (usable == 0 ? "the first operation" : "most operations")
+                        + (earlierWorks ? " on this GPU" : " on the GPU")
                         + " will fail with \"invalid device function\", or crash Python."
                         + (earlierWorks ? " Work on cuda:0 is not affected." : ""))
                 .seen(KernelRemedies.overrideEvidence(context, device))
                 .seen(
                     usable == 0
-                        ? "torch " + KernelRemedies.has(code.targets())
-                        : usable + " of its " + code.unitCount() + " units have " + target,
+                        ? "PyTorch " + KernelRemedies.has(code.targets())
+                        : usable + " of its " + code.unitCount() + " parts have code for " + target,
                     code.source())
                 .fix(KernelRemedies.forGroup(context, group)));
       }
     }
     return context.groups().isEmpty()
-        ? Outcome.unknown("torch sees no GPU")
-        : Outcome.of(findings, "torch has kernels for every GPU in use");
+        ? Outcome.unknown("PyTorch sees no GPU")
+        : Outcome.of(findings, "PyTorch was built for every GPU in use");
   }
 
   /** HIP loads kernels for one GPU after another, and stops at the first that has none. */

@@ -33,7 +33,7 @@ public final class WrongGfxOverride implements Cause {
         examine(context, group, override, real).ifPresent(findings::add);
       }
     }
-    return Outcome.of(findings, "no GPU in use poses as one that it cannot be");
+    return Outcome.of(findings, "no GPU in use is set to run code that does not fit it");
   }
 
   private Optional<Finding> examine(
@@ -45,33 +45,40 @@ public final class WrongGfxOverride implements Cause {
     Severity severity = Severity.ERROR;
     String effect;
     if (device.fate() == Device.Fate.UNKNOWN_TARGET) {
-      effect = "The runtime knows no " + overrideTarget + ", and will drop the GPU without a word.";
+      effect =
+          "This ROCm does not know "
+              + overrideTarget
+              + ", so PyTorch will not see the GPU, and will not say why.";
     } else if (ranOnRdna1(context, real, overrideTarget)) {
       return Optional.empty();
     } else if (rule.isUnsafe()) {
       effect =
-          "It cannot run that code, since "
+          "The GPU cannot run that code, because "
               + rule.why()
-              + ": expect crashes, a hung machine, or wrong numbers with no error.";
+              + ". Expect crashes, a frozen machine, or wrong numbers with no error.";
     } else if (better.isPresent()
         && KernelCoverage.now(context.facts(), device).filter(now -> !now.isWhole()).isPresent()) {
       effect =
-          "This torch has no kernels for " + overrideTarget + ", so the first kernel will fail.";
+          "This PyTorch was not built for "
+              + overrideTarget
+              + ", so the first GPU operation will fail.";
     } else if (rule.safety() == Safety.RISKY) {
       severity = Severity.WARNING;
-      effect = "That is unsound: " + rule.why() + ".";
+      effect = "That is not safe: " + rule.why() + ".";
       better = better.or(() -> keptForWantOfBetter(context, real));
     } else if (rule.safety() == Safety.WORKABLE
         && !context.hasKernels(device, device.realTarget())) {
       severity = Severity.NOTE;
       effect =
-          "No failure is known to come of that, since " + rule.why() + ". But nobody tests it.";
+          "That is not known to cause failures, because " + rule.why() + ". But nobody tests it.";
       better = better.or(() -> keptForWantOfBetter(context, real));
     } else {
       return Optional.empty();
     }
     return Optional.of(
-        finding(severity, override.variable() + " makes " + real + " pose as " + overrideTarget)
+        finding(
+                severity,
+                override.variable() + " makes your " + real + " GPU run code for " + overrideTarget)
             .effect(effect)
             .gpus(group.numbers())
             .seen(List.of(context.setting(override.variable()), group.identity()))
@@ -87,7 +94,7 @@ public final class WrongGfxOverride implements Cause {
   }
 
   private static Optional<Remedy> keptForWantOfBetter(CauseContext context, GfxTarget real) {
-    String text = "Without it no kernel runs, so if you keep it, check the numbers. ";
+    String text = "Nothing runs on this GPU without it. If you keep it, check your results. ";
     return KernelRemedies.noBuild(context, real)
         .map(none -> Remedy.of(text + none.text(), context.command("test")));
   }
@@ -103,8 +110,7 @@ public final class WrongGfxOverride implements Cause {
       return context.unsetVariable("Remove it.", variable);
     }
     Remedy install = Reinstall.replacing(context);
-    String text =
-        "This torch has no kernels for " + Words.and(unserved) + " itself. " + install.text();
+    String text = "This PyTorch was not built for " + Words.and(unserved) + ". " + install.text();
     if (!install.commands().isEmpty()) {
       // They end with the changes to the override, so that a failed download leaves what there is.
       return install.withText(text + context.whereSet(variable));

@@ -30,7 +30,7 @@ public final class CompanionInstall {
     if (torch.backend() != Torch.Backend.ROCM && context.hasGpu() && !forNvidia) {
       // The one that goes with this torch would be as useless on an AMD GPU as this torch is.
       Remedy both = Reinstall.forGpus(context);
-      return both.withText("Replace torch and " + name + " together. " + both.text());
+      return both.withText("Replace PyTorch and " + name + " together. " + both.text());
     }
     Optional<Version> release = torch.release();
     Optional<Version> series =
@@ -38,7 +38,7 @@ public final class CompanionInstall {
     PythonEnvironment environment = facts.python().environment();
     if (environment != null && environment.conda() != null && !torch.condaPackages().isEmpty()) {
       return Remedy.of(
-          "Let conda install the release that goes with this torch.",
+          "Let conda install the version that matches this PyTorch.",
           environment.conda()
               + " install -y --force-reinstall -p "
               + Shell.quote(environment.prefix())
@@ -58,7 +58,7 @@ public final class CompanionInstall {
               + (local.startsWith("rocm") && torch.isAmds()
                   ? ", in a version that ends in +" + local + ","
                   : "")
-              + " from where this torch came from, or build it against this torch.");
+              + " from the same place as this PyTorch, or build it yourself for this PyTorch.");
     }
     return fromIndex(context, torch, name, index.get());
   }
@@ -75,7 +75,7 @@ public final class CompanionInstall {
               + index
               + " has one of that release whose version ends in +"
               + PythonPackage.localPart(torch.version())
-              + ", install it by its whole version, with --no-deps. If not, remove "
+              + ", install it by its full version, with --no-deps. If not, remove "
               + name
               + ".");
     }
@@ -126,7 +126,7 @@ public final class CompanionInstall {
   }
 
   private static Remedy from(CauseContext context, String source, List<String> arguments) {
-    String text = "Install the release that goes with this torch, from " + source + ".";
+    String text = "Install the version that matches this PyTorch, from " + source + ".";
     return Reinstall.adding(context, text, new Install(Install.Kind.COMPANION, arguments), "");
   }
 }

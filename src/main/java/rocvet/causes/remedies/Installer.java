@@ -122,8 +122,8 @@ public record Installer(String python, boolean uv, @Nullable Version pip) {
 
   private Remedy withPip(Remedy remedy) {
     String why =
-        " rocvet saw no pip here, so the first line adds it; on Debian and Ubuntu that needs the"
-            + " package python3-venv.";
+        " This Python seems to have no pip, so the first command adds it. On Debian and Ubuntu that"
+            + " needs the package python3-venv.";
     return pip != null || !remedy.runsPip()
         ? remedy
         : remedy.after(List.of(python + " -m ensurepip")).withText(remedy.text() + why);

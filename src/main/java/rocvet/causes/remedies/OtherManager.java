@@ -60,8 +60,8 @@ public enum OtherManager {
       case CONDA -> conda(facts, pins, brought, index);
       case POETRY ->
           Remedy.of(
-              "Poetry manages this environment, and would put its own torch back. Tell it of the"
-                  + " ROCm build, in your project's folder:",
+              "Poetry manages this environment, and would put its own PyTorch back. To give it the"
+                  + " ROCm build, run this in your project's folder:",
               "poetry source add --priority explicit rocm " + Shell.quote(index),
               Stream.concat(
                       pins.stream().map(String::valueOf), brought.stream().map(name -> name + "@*"))
@@ -69,9 +69,9 @@ public enum OtherManager {
                   .collect(Collectors.joining(" ", "poetry add --source rocm ", "")));
       case PIXI ->
           Remedy.of(
-              "pixi manages this environment, and would put its own torch back. In pixi.toml, take"
-                  + " out the present lines for PyTorch, put these under [pypi-dependencies], and"
-                  + " run `pixi install`:",
+              "pixi manages this environment, and would put its own PyTorch back. In pixi.toml,"
+                  + " remove the current lines for PyTorch, put these under [pypi-dependencies],"
+                  + " and run `pixi install`:",
               Stream.concat(
                       pins.stream(),
                       brought.stream()
@@ -81,7 +81,8 @@ public enum OtherManager {
       case VLLM -> {
         RocmRoute route = RocmRoute.of("vllm").getFirst();
         yield Remedy.of(
-            "vLLM is installed here, and was built for the present torch. " + route.text(),
+            "vLLM is installed here, and was built for the PyTorch that you have now. "
+                + route.text(),
             Objects.requireNonNull(route.prepare()));
       }
     };
@@ -100,8 +101,8 @@ public enum OtherManager {
             .filter(name -> !brought.isEmpty() && !brought.contains(name))
             .toList();
     return Remedy.of(
-        "conda installed this torch, so only conda can take it away. These commands fetch the ROCm"
-            + " build first:",
+        "conda installed this PyTorch, so only conda can remove it. These commands download the"
+            + " ROCm build first:",
         new Installer(usual.python(), false, usual.pip())
             .replaceCondaTorch(
                 new InstallPlan(index, exact, List.of(), stale, List.of()),

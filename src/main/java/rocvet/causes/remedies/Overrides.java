@@ -46,11 +46,12 @@ public final class Overrides {
             .map(values -> changes(context.variables(), values));
     String text =
         overridden.isEmpty()
-            ? "torch has kernels for the real target, so remove the override."
-            : overridden.getFirst().realTarget().orElseThrow()
-                + " runs "
+            ? "This PyTorch was built for your GPU, so remove the override."
+            : "Your "
+                + overridden.getFirst().realTarget().orElseThrow()
+                + " GPU can safely run the code for "
                 + overrideTargets.get(overridden.getFirst())
-                + " code unchanged, so tell the runtime to use that.";
+                + ". One setting tells PyTorch to use that code.";
     return actions
         .filter(list -> !list.isEmpty())
         .map(list -> Remedy.doing(text + context.whereSet(Variables.OVERRIDE), list));

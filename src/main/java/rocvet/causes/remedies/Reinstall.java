@@ -73,11 +73,11 @@ public final class Reinstall {
       case WheelFit.OtherPython other -> reinstall.withOtherPython(other);
       case WheelFit.OtherPlatform other ->
           Remedy.of(
-              "No ROCm wheel exists for this system: they need "
+              "No ROCm build of PyTorch exists for this system. The builds need "
                   + other.needs()
-                  + ", and it has "
+                  + ", and this system has "
                   + other.has()
-                  + ". Use a container or another machine, or build torch from source.");
+                  + ". Use a container or another machine, or build PyTorch from source.");
       case WheelFit.NoBuild none -> noBuild(none);
     };
   }
@@ -133,13 +133,13 @@ public final class Reinstall {
 
   private static Remedy noBuild(WheelFit.NoBuild none) {
     String gpus = none.targets().isEmpty() ? "this GPU" : Words.and(none.targets());
-    String never = "No build of torch 2 exists for " + gpus;
+    String never = "No build of PyTorch 2 exists for " + gpus;
     for (GfxTarget target : none.targets()) {
       if (Chip.of(target).filter(Chip::onlyNightly).isPresent()) {
         return Remedy.of(
             never
-                + " in any release, and no override is sound. AMD's nightly index has untested"
-                + " ones, as torch[device-"
+                + " in any release, and no setting makes it work safely. AMD's nightly index has"
+                + " untested builds, as torch[device-"
                 + target
                 + "]: "
                 + TorchBuild.AMD_NIGHTLY_INDEX);
@@ -149,11 +149,11 @@ public final class Reinstall {
         none.newerThanTable()
             ? "rocvet knows of no build for "
                 + gpus
-                + ", which is newer than its table. Look for it on AMD's index: "
+                + ", which is newer than rocvet's list of GPUs. Look for it on AMD's index: "
                 + TorchBuild.AMD_INDEX
             : never
-                + ", from PyTorch or from AMD, and no override is sound. Use the CPU or another"
-                + " GPU.");
+                + ", from PyTorch or from AMD, and no setting makes it work safely. Use the CPU or"
+                + " another GPU.");
   }
 
   /** Where this torch only stands in the way of a ROCm build, nothing needs to be fetched. */
@@ -165,9 +165,10 @@ public final class Reinstall {
     if (torch.placement() == Torch.Placement.PYTHONPATH) {
       return Optional.of(
           Remedy.of(
-              "This torch is on PYTHONPATH, and hides the environment's own "
+              "This PyTorch is on PYTHONPATH, and hides the environment's own "
                   + hidden.version()
-                  + ". Take it off, or unload the module that adds it, and check again.",
+                  + ". Remove it from PYTHONPATH, or unload the module that adds it. Then check"
+                  + " again.",
               withoutTorchOnPath(facts)));
     }
     if (torch.stack() != null || !isOwn(torch) || !canInstallHere() || isFromConda(torch)) {
@@ -180,7 +181,7 @@ public final class Reinstall {
         .forEach(found -> names.add(found.name()));
     return Optional.of(
         installer.removal(
-            "This torch hides the ROCm build "
+            "This PyTorch hides the ROCm build "
                 + hidden.version()
                 + " in "
                 + hidden.prefix()
@@ -204,8 +205,8 @@ public final class Reinstall {
     String text = describe(fit, plan);
     if (torch != null && torch.placement() == Torch.Placement.PYTHONPATH) {
       text +=
-          " The torch on PYTHONPATH would still win, so take it off, or unload the module that adds"
-              + " it.";
+          " Python would still use the PyTorch on PYTHONPATH. Remove it from PYTHONPATH, or unload"
+              + " the module that adds it.";
       // First, or pip would take that torch for this environment's and remove it.
       first = List.of(withoutTorchOnPath(facts));
     }
@@ -227,8 +228,8 @@ public final class Reinstall {
       if (!plan.sharing().isEmpty()) {
         text +=
             " The old "
-                + (plan.stale().getFirst().contains("triton") ? "Triton shares" : "kernels share")
-                + " files with the new, so the last step puts those back.";
+                + (plan.stale().getFirst().contains("triton") ? "Triton shares" : "GPU code shares")
+                + " files with the new one, so the last step puts those files back.";
       }
     }
     if (environment != null && environment.lockFile() != null) {
@@ -247,14 +248,14 @@ public final class Reinstall {
     }
     text.append(
             fit.build().layout() == TorchBuild.Layout.AMD
-                ? "Install AMD's build for " + Words.and(fit.served())
-                : "Install PyTorch's ROCm build")
+                ? "Install AMD's build of PyTorch for " + Words.and(fit.served())
+                : "Install the build of PyTorch for AMD GPUs (ROCm)")
         .append(isInstalled(fit) ? " again." : ".");
     if (fit.override() != null) {
       text.append(" Your GPU also needs one safe setting.");
     }
     if (!fit.leftOut().isEmpty()) {
-      text.append(" No build serves ").append(Words.and(fit.leftOut())).append(" as well.");
+      text.append(" No build also supports ").append(Words.and(fit.leftOut())).append('.');
     }
     if (!plan.unavailable().isEmpty()) {
       text.append(" Its index has no ")
@@ -266,7 +267,7 @@ public final class Reinstall {
     if (!bound.isEmpty()) {
       text.append(" This will break ")
           .append(Words.and(bound))
-          .append(", built for the present torch; to keep that working, use a new venv.");
+          .append(", built for the PyTorch that you have now. To avoid that, use a new venv.");
     }
     return text.toString();
   }
@@ -332,8 +333,9 @@ public final class Reinstall {
         base.managed() ? " This Python belongs to the system" : " This environment is read-only";
     String way =
         facts.platform().modules() == null
-            ? ", so make a venv on top of it."
-            : ", so load a module with a ROCm torch (see `module avail`), or make a venv on top.";
+            ? ", so create your own environment (a venv) on top of it."
+            : ", so load a module with a ROCm build of PyTorch (see `module avail`), or create a"
+                + " venv on top of it.";
     return Remedy.of(text + why + way, commands).installing(install);
   }
 
@@ -353,9 +355,9 @@ public final class Reinstall {
             + " to "
             + other.python()
             + (other.newerThanTable() ? ", as far as rocvet knows" : "")
-            + ", and none exists for this one. Make an environment with such a Python"
+            + ". There is none for this Python. Create an environment with one of those versions"
             + (conda == null
-                ? "; uv fetches it without root, and `pipx install uv` gets uv."
+                ? ". uv downloads it without root. To get uv, run `pipx install uv`."
                 : ".");
     List<Action> settings = BuildSettings.of(context, other.build());
     return Remedy.of(text, commands).installing(new Install(Kind.OTHER_TORCH, arguments, settings));

@@ -43,8 +43,8 @@ public final class SdkCompletion {
     return Reinstall.completing(
         context,
         torch.isAmds()
-            ? "Install torch with this GPU's extra, which brings every package that goes with it."
-            : "Ask for this torch again, which brings every package that goes with it.",
+            ? "Install PyTorch together with all the packages for your GPU."
+            : "Install this PyTorch again, together with all the packages that it needs.",
         InstallPlan.completing(torch, index.get(), targets, facts.python()),
         !facts.python().installed(lacking).isEmpty());
   }

@@ -9,6 +9,6 @@ public final class CpuWheel implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     return WrongBackend.judge(
-        this, context, Torch.Backend.CPU, "this torch was built for the CPU alone");
+        this, context, Torch.Backend.CPU, "this PyTorch was built for the CPU only");
   }
 }

@@ -9,6 +9,6 @@ public final class CudaWheel implements Cause {
   @Override
   public Outcome judge(CauseContext context) {
     return WrongBackend.judge(
-        this, context, Torch.Backend.CUDA, "this torch is the build for NVIDIA GPUs");
+        this, context, Torch.Backend.CUDA, "this PyTorch was built for NVIDIA GPUs");
   }
 }

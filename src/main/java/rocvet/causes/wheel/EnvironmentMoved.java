@@ -22,14 +22,16 @@ public final class EnvironmentMoved implements Cause {
     }
     Sourced<Path> former = code.movedFrom();
     if (former == null || environment.kind() == PythonEnvironment.Kind.SYSTEM) {
-      return Outcome.absent("this environment's commands name no Python that is gone");
+      return Outcome.absent("this environment's commands start a Python that exists");
     }
     return Outcome.present(
         warning("this Python environment was moved or renamed")
             .effect(
                 "Commands such as pip and torchrun will not start, and activating it may give you"
                     + " another Python.")
-            .seen("it starts the Python in " + former.value() + ", which is gone", former.source())
+            .seen(
+                "it starts the Python in " + former.value() + ", which no longer exists",
+                former.source())
             .fix(remedies(environment, former.value())));
   }
 
@@ -43,13 +45,13 @@ public final class EnvironmentMoved implements Cause {
         && !prefix.toString().contains(former.toString())) {
       remedies.add(
           Remedy.of(
-              "Write the new folder into its scripts, and activate it again.",
+              "Put the new path into the environment's scripts, then activate it again.",
               "grep -rlIFZ %1$s %2$s/bin | xargs -0 sed -i 's|%3$s|%2$s|g'"
                   .formatted(former, prefix, former.toString().replace(".", "\\."))));
     }
     remedies.add(
         Remedy.of(
-            "Make the old name lead to it.",
+            "Make a link from the old path to the new one.",
             "mkdir -p %s && ln -sT %s %s"
                 .formatted(
                     Shell.quote(former.resolveSibling(".").normalize()),

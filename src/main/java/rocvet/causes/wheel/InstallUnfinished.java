@@ -14,15 +14,15 @@ public final class InstallUnfinished implements Cause {
       return Outcome.unknown("no Python environment could be read");
     }
     if (environment.unfinishedInstall() == null) {
-      return Outcome.absent("no install was left half done");
+      return Outcome.absent("no install is unfinished");
     }
     return Outcome.present(
-        error("`rocvet install`, or its undo, was left half done")
+        error("`rocvet install`, or its undo, did not finish")
             .effect("PyTorch may be missing or incomplete. Your old packages are safe.")
-            .seen("it began, and has not ended", environment.unfinishedInstall())
+            .seen("it started, and has not finished", environment.unfinishedInstall())
             .fix(
                 Remedy.of(
-                    "Unless it is still running, put the old packages back. That needs no"
+                    "If it is no longer running, put the old packages back. That needs no"
                         + " download.",
                     "rocvet undo install" + context.pythonOption())));
   }

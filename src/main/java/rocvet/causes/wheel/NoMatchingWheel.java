@@ -30,15 +30,15 @@ public final class NoMatchingWheel implements Cause {
         && !torch.builtFor().isEmpty()
         && !torch.builtFor().contains(python.series())) {
       return Outcome.present(
-          error("this torch was built for another Python")
-              .effect("import torch will fail to load its C extension.")
+          error("this PyTorch was built for another version of Python")
+              .effect("import torch will fail, because Python cannot load its C extension.")
               .pkg("torch")
               .seen(running)
-              .seen("torch is for Python " + Words.and(torch.builtFor()), torch.path())
+              .seen("PyTorch was built for Python " + Words.and(torch.builtFor()), torch.path())
               .fix(Reinstall.forGpus(context)));
     }
     if (!facts.python().torchAbsent() && (torch == null || torch.stack() != null)) {
-      return context.ifRocmTorch(Outcome.absent("a ROCm torch is installed"));
+      return context.ifRocmTorch(Outcome.absent("a ROCm build of PyTorch is installed"));
     }
     WheelFit fit = WheelChoice.forTargets(facts, context.wantedTargets());
     // Beside a wrong torch, or for a Python that may have wheels by now, this only adds the reason.
@@ -50,14 +50,16 @@ public final class NoMatchingWheel implements Cause {
       finding =
           finding(
                   severity,
-                  "no ROCm wheel is known for Python " + python.series() + " on this machine")
+                  "no ROCm build of PyTorch is known for Python "
+                      + python.series()
+                      + " on this machine")
               .seen(running);
     } else if (fit instanceof WheelFit.OtherPlatform other) {
       finding =
-          finding(severity, "no ROCm wheel exists for " + other.has())
+          finding(severity, "no ROCm build of PyTorch exists for " + other.has())
               .seen("this system has " + other.has(), "the operating system");
     } else {
-      return Outcome.absent("neither Python nor the platform stands in the way of a wheel");
+      return Outcome.absent("this Python and this system do not prevent an install");
     }
     return Outcome.present(
         finding

@@ -32,7 +32,8 @@ public final class RocmSdkWheelMismatch implements Cause {
     RocmStack stack = context.facts().stack().orElse(null);
     RocmStack.Sdk sdk = stack == null ? null : stack.sdk();
     if (stack == null || sdk == null) {
-      return context.ifRocmTorch(Outcome.absent("torch does not use TheRock's wheels"));
+      return context.ifRocmTorch(
+          Outcome.absent("PyTorch does not use AMD's ROCm packages for pip"));
     }
     Torch torch = context.facts().torch().orElseThrow();
     List<Finding> findings = new ArrayList<>();
@@ -40,7 +41,7 @@ public final class RocmSdkWheelMismatch implements Cause {
     if (!missing.isEmpty()) {
       findings.add(
           error(
-                  "torch needs "
+                  "PyTorch needs "
                       + Words.and(missing)
                       + ", which "
                       + (missing.size() == 1 ? "is" : "are")
@@ -50,7 +51,7 @@ public final class RocmSdkWheelMismatch implements Cause {
                       + " packages.")
               .pkg("torch")
               .seen(
-                  "installed beside torch: "
+                  "installed with PyTorch: "
                       + (sdk.folders().isEmpty() ? "no ROCm package" : Words.list(sdk.folders())),
                   torch.path().resolveSibling(".").normalize())
               .fix(SdkCompletion.remedy(context, missing)));
@@ -60,7 +61,7 @@ public final class RocmSdkWheelMismatch implements Cause {
         noDevicePackage(context, torch, stack, sdk, group).ifPresent(findings::add);
       }
     }
-    return Outcome.of(findings, "TheRock's wheels are complete and in step");
+    return Outcome.of(findings, "AMD's ROCm packages are complete, and match PyTorch");
   }
 
   private static List<String> missing(PythonSetup python, RocmStack.Sdk sdk) {
@@ -103,10 +104,10 @@ public final class RocmSdkWheelMismatch implements Cause {
         : Optional.of(
             finding(
                     far ? Severity.ERROR : Severity.WARNING,
-                    "TheRock's packages are out of step with torch")
+                    "the versions of AMD's ROCm packages do not match this PyTorch")
                 .effect(
-                    "They are built together. Apart, they end in undefined symbols or kernels that"
-                        + " are not found.")
+                    "They must come from the same build. If not, programs can fail with \"undefined"
+                        + " symbol\", or find no GPU code.")
                 .pkg("torch")
                 .seen(
                     "torch " + torch.version() + " was built on ROCm " + wanted.value(),
@@ -176,10 +177,10 @@ public final class RocmSdkWheelMismatch implements Cause {
             finding(
                     group,
                     Severity.ERROR,
-                    "the packages with the kernels for " + target + " are not installed")
+                    "the packages with the code for " + group.product() + " are not installed")
                 .effect(
-                    "torch.cuda.is_available() will be True, and the first kernel or matrix product"
-                        + " will fail.")
+                    "torch.cuda.is_available() will be True, but the first GPU operation or matrix"
+                        + " multiplication will fail.")
                 .pkg("torch")
                 .seen(lacks)
                 .fix(SdkCompletion.remedy(context, packages)));
@@ -188,7 +189,7 @@ public final class RocmSdkWheelMismatch implements Cause {
   private static String state(CauseContext context, String name) {
     return name
         + (context.facts().python().find(name).isPresent()
-            ? " is on record, but its files are not beside torch"
+            ? " is listed as installed, but its files are not next to PyTorch's"
             : " is not installed");
   }
 

@@ -28,7 +28,7 @@ public final class RuntimeTooOld implements Cause {
     Facts facts = context.facts();
     Sourced<Version> runtime = facts.stack().map(RocmStack::runtime).orElse(null);
     if (runtime == null) {
-      return context.ifRocmTorch(Outcome.unknown("the runtime's version is not known"));
+      return context.ifRocmTorch(Outcome.unknown("the version of PyTorch's ROCm is not known"));
     }
     List<Finding> findings = new ArrayList<>();
     List<Device> dropped =
@@ -42,7 +42,7 @@ public final class RuntimeTooOld implements Cause {
         findings.add(unsupported(context, group, runtime));
       }
     }
-    return Outcome.of(findings, "the runtime knows every GPU");
+    return Outcome.of(findings, "PyTorch's ROCm knows every GPU");
   }
 
   private Finding dropped(CauseContext context, GpuGroup group, Sourced<Version> runtime) {
@@ -58,21 +58,23 @@ public final class RuntimeTooOld implements Cause {
     if (built != null && !built.before(needed) && !facts.stack().orElseThrow().bundled()) {
       remedies.add(
           Remedy.of(
-              "torch was built on a newer ROCm than it finds. Install or load ROCm "
+              "PyTorch was built for a newer ROCm than the one that it finds. Install or load ROCm "
                   + built.series()
                   + ", and put its lib folder first on LD_LIBRARY_PATH."));
     } else {
       remedies.add(Reinstall.of(context, WheelChoice.replacing(facts, targets)));
     }
     return finding(
-            group, severity, context.rocmName() + ", which torch loads, does not know " + target)
+            group,
+            severity,
+            "this PyTorch uses " + context.rocmName() + ", which is too old for " + group.product())
         .effect(
-            "It drops "
+            "PyTorch will not see "
                 + group
-                + " without a word, even if rocminfo lists it. That target needs ROCm "
+                + ", even if rocminfo lists it, and will not say why. This GPU needs ROCm "
                 + needed
                 + " or later.")
-        .seen("torch loads ROCm " + runtime.value(), runtime.source())
+        .seen("PyTorch loads ROCm " + runtime.value(), runtime.source())
         .fix(remedies);
   }
 
@@ -80,11 +82,11 @@ public final class RuntimeTooOld implements Cause {
     return finding(
             group,
             Severity.WARNING,
-            "AMD does not support " + context.rocmName() + " on gfx1151 with this kernel")
+            "AMD does not support " + context.rocmName() + " on gfx1151 with this version of Linux")
         .effect(
-            "The two disagree on the size of the area where waves are saved, and crashes are"
-                + " reported. This kernel goes with ROCm 7.2, or 7.11 and later.")
-        .seen("torch loads ROCm " + runtime.value(), runtime.source())
+            "Users report crashes, because the two expect different sizes for the memory that holds"
+                + " paused GPU work. This Linux needs ROCm 7.2, or 7.11 and later.")
+        .seen("PyTorch loads ROCm " + runtime.value(), runtime.source())
         .seen(context.linuxVersion())
         .fix(Reinstall.forGpus(context));
   }

@@ -52,18 +52,19 @@ public final class TorchCompanionMismatch implements Cause {
           .min(Comparator.comparing(Mismatch::severity))
           .ifPresent(mismatch -> findings.add(describe(context, torch, companion, mismatch)));
     }
-    return Outcome.of(findings, "torchvision and torchaudio go with this torch, or are absent");
+    return Outcome.of(
+        findings, "torchvision and torchaudio match this PyTorch, or are not installed");
   }
 
   /** The loader's verdict beats any version number. */
   private Finding bySymbols(CauseContext context, Torch torch, FailingPackage failing) {
     String name = failing.pkg().name();
     List<TracedSymbol> symbols = failing.undefinedBy(TracedSymbol.Reason.OTHER_TORCH);
-    return about(failing, "was built against another torch")
+    return about(failing, "was built for another version of PyTorch")
         .effect(
             failing.effect(symbols.getFirst())
                 + (name.equals("torchvision")
-                    ? " torchvision hides that, and says \"operator torchvision::nms does not"
+                    ? " torchvision hides that error, and says \"operator torchvision::nms does not"
                         + " exist\"."
                     : ""))
         .seen(FailingPackage.ofSymbols(symbols))
@@ -123,8 +124,7 @@ public final class TorchCompanionMismatch implements Cause {
     if (rebuilt || !isRelease(torch.version()) || !isRelease(companion.version())) {
       return Optional.empty();
     }
-    String how =
-        "does not go with torch " + installed.series() + ", which takes " + companion.name();
+    String how = "does not match torch " + installed.series() + ", which needs " + companion.name();
     return TorchRelease.of(installed)
         .map(release -> release.companion(companion.name()))
         .filter(series -> !series.equals(Version.of(companion.version()).series()))
@@ -135,14 +135,14 @@ public final class TorchCompanionMismatch implements Cause {
     String build = PythonPackage.localPart(companion.version());
     if (torch.backend() != Torch.Backend.ROCM) {
       return build.startsWith("rocm")
-          ? Optional.of(new Mismatch(Severity.ERROR, "was built for a ROCm torch"))
+          ? Optional.of(new Mismatch(Severity.ERROR, "was built for a ROCm build of PyTorch"))
           : Optional.empty();
     }
     if (build.matches("cu[0-9]+")) {
-      return Optional.of(new Mismatch(Severity.ERROR, "was built for CUDA"));
+      return Optional.of(new Mismatch(Severity.ERROR, "was built for NVIDIA GPUs (CUDA)"));
     }
     if (build.equals("cpu")) {
-      return Optional.of(new Mismatch(Severity.WARNING, "was built for the CPU alone"));
+      return Optional.of(new Mismatch(Severity.WARNING, "was built for the CPU only"));
     }
     Optional<Version> theirs = rocmOf(build);
     Optional<Version> ours = rocmOf(PythonPackage.localPart(torch.version()));
@@ -151,7 +151,7 @@ public final class TorchCompanionMismatch implements Cause {
         : Optional.of(
             new Mismatch(
                 HipSoname.differ(theirs.get(), ours.get()) ? Severity.ERROR : Severity.WARNING,
-                "was built on ROCm " + theirs.get()));
+                "was built for ROCm " + theirs.get()));
   }
 
   private Finding describe(
@@ -164,7 +164,7 @@ public final class TorchCompanionMismatch implements Cause {
                     + (name.equals("torchvision")
                         ? "\"operator torchvision::nms does not exist\"."
                         : "an undefined symbol or a missing library.")
-                : "Its GPU operators may be missing or fail.")
+                : "Its GPU operations may be missing or fail.")
         .pkg(name)
         .seen(name + " is " + companion.version(), companion.metadata())
         .seen("torch is " + torch.version(), torch.versionFile())

@@ -21,25 +21,24 @@ public final class TorchMissing implements Cause {
     PythonEnvironment environment = python.environment();
     if (environment == null || !python.torchAbsent()) {
       return python.torch() == null
-          ? Outcome.unknown("torch could not be looked for")
-          : Outcome.absent("torch is installed");
+          ? Outcome.unknown("rocvet could not look for PyTorch")
+          : Outcome.absent("PyTorch is installed");
     }
     Finding.Builder finding =
         error(
-                "this Python has no torch"
+                "PyTorch is not installed in this Python"
                     + switch (python.nearby().size()) {
                       case 0 -> "";
-                      case 1 -> ", but another environment has";
-                      default -> ", but other environments have";
+                      case 1 -> ", but another environment has it";
+                      default -> ", but other environments have it";
                     })
             .effect(
                 context.facts().build().staleLinks().isEmpty()
                     ? "import torch will fail with ModuleNotFoundError."
-                    : "import torch will find only a leftover folder, and give a module with"
-                        + " nothing in it.")
+                    : "import torch will find only an old folder, and give you an empty module.")
             .pkg("torch")
             .seen(
-                "no torch is on its search path",
+                "no folder that Python searches has the package torch",
                 Objects.requireNonNullElse(environment.site(), environment.prefix()));
     for (PythonSetup.Nearby other : python.nearby()) {
       finding.seenAbout("another environment has torch " + other.version(), other.prefix());
@@ -56,7 +55,7 @@ public final class TorchMissing implements Cause {
   private static Remedy lookAt(
       CauseContext context, PythonEnvironment own, PythonSetup.Nearby other) {
     return Remedy.of(
-        "You may have meant another environment, so check that one before you install anything."
+        "You may want another environment. Check that one before you install anything."
             + (own.kernel() == null
                 ? ""
                 : " To use it in a notebook, change the notebook's kernel.")

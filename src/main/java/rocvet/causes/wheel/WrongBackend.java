@@ -1,6 +1,5 @@
 package rocvet.causes.wheel;
 
-import java.util.Objects;
 import rocvet.causes.Cause;
 import rocvet.causes.CauseContext;
 import rocvet.causes.Outcome;
@@ -22,7 +21,7 @@ final class WrongBackend {
       return context.withoutRocmTorch();
     }
     if (torch.backend() != backend) {
-      return Outcome.absent("torch is the " + torch.backend() + " build");
+      return Outcome.absent("PyTorch is the " + torch.backend() + " build");
     }
     // Beside an NVIDIA card, an AMD iGPU or no AMD GPU at all is no reason to change torch.
     boolean meantForNvidia =
@@ -40,14 +39,16 @@ final class WrongBackend {
             .finding(severity, summary)
             .effect(
                 meantForNvidia
-                    ? "It will use this machine's NVIDIA GPU, and no AMD one."
+                    ? "It will use this machine's NVIDIA GPU, and no AMD GPU."
                     : "It cannot use an AMD GPU: torch.cuda.is_available() will be False.")
             .pkg("torch")
             .seen(
                 "torch "
                     + torch.version()
-                    + " has hip = None and cuda = "
-                    + Objects.requireNonNullElse(torch.toolkit(), "None"),
+                    + (backend == Torch.Backend.CUDA
+                        ? " was built for CUDA"
+                            + (torch.toolkit() == null ? "" : " " + torch.toolkit())
+                        : " was built with neither ROCm nor CUDA"),
                 torch.versionFile())
             .seen(
                 facts.python().nearby().stream()

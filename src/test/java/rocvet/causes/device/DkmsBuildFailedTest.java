@@ -49,7 +49,7 @@ class DkmsBuildFailedTest {
   void theOnlyDriverThatKnowsTheGpuIsNotPurged() {
     assertThatCheck(machine.kernel("5.15.0-130-generic").withoutDriver())
         .hasOnlyError(DKMS_BUILD_FAILED)
-        .suggests("Boot a kernel that this driver release supports")
+        .suggests("Boot a version of Linux that this driver supports")
         .neverSuggests("purge");
     assertThatCheck(machine.without("/var/lib/dkms"))
         .hasOnlyError(DRIVER_NOT_LOADED)

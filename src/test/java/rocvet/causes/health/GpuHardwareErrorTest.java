@@ -42,7 +42,9 @@ class GpuHardwareErrorTest {
     card.badPages("RRFP");
     assertThatHealth(machine)
         .hasOnlyError(GPU_HARDWARE_ERROR)
-        .shows("1 bad memory page could not be retired", "1 bad memory page not yet retired");
+        .shows(
+            "1 bad memory page could not be taken out of use",
+            "1 bad memory page not yet taken out of use");
   }
 
   @Test

@@ -25,7 +25,7 @@ class XgmiLinkDegradedTest {
     assertThatHealth(inHives(healthy(4, MI300X), 7, 7, hive, 7))
         .hasOnlyWarning(XGMI_LINK_DEGRADED)
         .isAboutGpus(2)
-        .shows("GPUs 0-1, 3 share one hive");
+        .shows("GPUs 0-1, 3 are in one group");
   }
 
   @Test

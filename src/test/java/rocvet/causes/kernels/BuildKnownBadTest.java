@@ -100,7 +100,7 @@ class BuildKnownBadTest {
     assertThatCheck(deck)
         .about(TORCH_KERNELS_MISSING)
         .isAutomatic(false)
-        .suggests("No cure is known")
+        .suggests("No fix is known")
         .neverSuggests("HSA_OVERRIDE");
     assertThatCheck(deck.env("HSA_OVERRIDE_GFX_VERSION", "10.3.0"))
         .hasOnlyWarning(BUILD_KNOWN_BAD)

@@ -68,7 +68,7 @@ class FusedAttentionUnavailableTest {
     machine.wheels().images("gfx120x");
     assertThatCheck(machine)
         .hasOnlyError(FUSED_ATTENTION_UNAVAILABLE)
-        .neverSuggests("nothing needs doing");
+        .neverSuggests("do not need to do anything");
   }
 
   @Test

@@ -114,6 +114,6 @@ class RocblasKernelsMissingTest {
     card.files().write(FOLDER + "/Kernels.so-000-gfx1100.hsaco", whole);
     assertThatCheck(card).isHealthy();
     card.files().write(FOLDER + "/Kernels.so-000-gfx1100.hsaco", Arrays.copyOf(whole, 100));
-    assertThatCheck(card).hasOnlyError(ROCBLAS_KERNELS_MISSING).shows("cut short");
+    assertThatCheck(card).hasOnlyError(ROCBLAS_KERNELS_MISSING).shows("empty or incomplete");
   }
 }

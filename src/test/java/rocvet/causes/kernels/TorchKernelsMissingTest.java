@@ -48,8 +48,8 @@ class TorchKernelsMissingTest {
     "RX_5700_XT, torch[device-gfx1010]",
     "RADEON_780M, torch[device-gfx1103]",
     "RX_7600, torch==2.14.1+rocm7.2",
-    "RENOIR_IGPU, No build of torch 2 exists",
-    "RX_580, No build of torch 2 exists"
+    "RENOIR_IGPU, No build of PyTorch 2 exists",
+    "RX_580, No build of PyTorch 2 exists"
   })
   void whereNoOverrideIsSoundANativeBuildIsNamed(Card card, String advice) {
     var machine = Machine.with(card).torch("2.4.0+rocm6.1", "gfx900", "gfx1030", "gfx1100");

@@ -121,7 +121,7 @@ class WrongGfxOverrideTest {
             .torch("2.4.1+rocm6.1", "gfx1030", "gfx1100");
     assertThatCheck(two.env(NAME, "10.3.0"))
         .hasOnlyError(WRONG_GFX_OVERRIDE)
-        .suggests("no kernels for gfx1031");
+        .suggests("not built for gfx1031");
   }
 
   @Test
@@ -158,7 +158,7 @@ class WrongGfxOverrideTest {
     var machine = Machine.with(RX_7900_XTX).torch("2.13.0+rocm7.2", "gfx1100").env(NAME, "9.4.0");
     assertThatCheck(machine)
         .hasOnlyError(WRONG_GFX_OVERRIDE)
-        .shows("knows no gfx940")
+        .shows("does not know gfx940")
         .hasTorchIndexes((Integer) null);
     assertThatCheck(machine.torch("2.7.1+rocm6.3", "gfx1100"))
         .hasOnlyError(WRONG_GFX_OVERRIDE)

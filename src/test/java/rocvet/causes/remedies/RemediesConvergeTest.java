@@ -29,7 +29,7 @@ import rocvet.testing.Upstream;
 class RemediesConvergeTest {
   private static final long SEED = 20261229;
   private static final Pattern HONEST =
-      Pattern.compile("No build of torch 2 exists|No cure is known");
+      Pattern.compile("No build of PyTorch 2 exists|No fix is known");
 
   /** Null is no torch. AMD's are installed for another GPU, or with no extra. */
   private static final List<String> WRONG_TORCHES =

@@ -120,7 +120,7 @@ class RocmSdkWheelMismatchTest {
     machine.wheels().amd("2.14.0+rocm10.1.0", "gfx1151");
     assertThatCheck(machine.without(Machine.SITE + "/torch/.kpack"))
         .hasOnlyError(ROCM_SDK_WHEEL_MISMATCH)
-        .shows("on record")
+        .shows("listed as installed")
         .suggests("--force-reinstall 'torch[device-gfx1151]");
   }
 

@@ -79,7 +79,7 @@ class TorchMissingTest {
   void whereNoBuildServesBothCardsTheOlderIsHidden() {
     assertThatCheck(Machine.with(Card.RADEON_VII, Card.RX_9070_XT))
         .hasOnlyError(TORCH_MISSING)
-        .suggests("No build serves gfx906 as well", "export HIP_VISIBLE_DEVICES=1")
+        .suggests("No build also supports gfx906", "export HIP_VISIBLE_DEVICES=1")
         .neverSuggests("device-gfx906");
   }
 

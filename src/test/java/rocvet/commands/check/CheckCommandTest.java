@@ -26,9 +26,10 @@ class CheckCommandTest {
             "Python   ✓ 3.12.3 at ~/venv/bin/python (venv; from VIRTUAL_ENV)",
             "Torch    ✓ 2.4.0+rocm6.0, with its own ROCm 6.0",
             "Kernels  ✗ PyTorch has no GPU code for gfx1031",
-            "error[torch-kernels-missing]: torch has no kernels for GPU 0",
+            "error[torch-kernels-missing]: this PyTorch was not built for your Radeon RX 6700 /"
+                + " 6750 / 6800M / 6850M series (gfx1031)",
             "  Seen: GPU 0 is gfx1031",
-            "        torch has gfx90a, gfx1030, gfx1100",
+            "        PyTorch has code for gfx90a, gfx1030, gfx1100",
             "    rocvet fix",
             "  Or, for this terminal only:",
             "    export HSA_OVERRIDE_GFX_VERSION=10.3.0",

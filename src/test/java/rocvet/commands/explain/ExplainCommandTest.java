@@ -46,7 +46,8 @@ class ExplainCommandTest {
     assertThat(json.get("findings.0.remedy.commands.0"))
         .isEqualTo("export " + OVERRIDE + "=10.3.0");
     assertThat(json.get("ruled_out.0.id")).isEqualTo("igpu-selected");
-    assertThat(json.get("ruled_out.0.reason").toString()).contains("no integrated GPU");
+    assertThat(json.get("ruled_out.0.reason").toString())
+        .contains("does not see an integrated GPU");
   }
 
   @Test
@@ -180,7 +181,7 @@ class ExplainCommandTest {
     assertThat(run.status()).isZero();
     assertThat(run.out())
         .contains(
-            NO_CUDA, "ruled out: cpu-wheel: torch is the rocm build", "--python", "--log-only");
+            NO_CUDA, "ruled out: cpu-wheel: PyTorch is the rocm build", "--python", "--log-only");
   }
 
   @Test

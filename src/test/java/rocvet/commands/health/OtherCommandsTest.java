@@ -114,7 +114,7 @@ class OtherCommandsTest {
   void aSnapshotOfTheNodeAloneSaysNothingOfTorch() {
     machine.run("health", "--format", "snapshot", "-o", "/tmp/node.json");
     var result = machine.run("check", "--from", "/tmp/node.json");
-    assertThat(result.out()).contains("of the node alone");
+    assertThat(result.out()).contains("has only the machine's details");
     assertThat(result.status()).isEqualTo(2);
     assertThat(machine.run("diff", "/tmp/node.json").status()).isZero();
   }

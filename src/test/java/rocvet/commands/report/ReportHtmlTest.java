@@ -73,7 +73,8 @@ class ReportHtmlTest {
     assertThat(page.get("broken")).isEqualTo(List.of("Kernels"));
     assertThat(page.get("stacked")).isEqualTo(true);
     assertThat(page.get("cells")).isEqualTo(List.of("good yes", "bad no", "good yes", "bad no"));
-    assertThat((String) page.get("links.0")).startsWith("error: torch has no kernels for GPU 1");
+    assertThat((String) page.get("links.0"))
+        .startsWith("error: this PyTorch was not built for your Radeon RX 6700");
     assertThat((String) page.get("text")).contains(HOSTILE).doesNotContain("rocvet_snapshot");
     assertThat(
             List.of(

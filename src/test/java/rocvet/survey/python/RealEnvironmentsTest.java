@@ -65,7 +65,10 @@ class RealEnvironmentsTest {
         .containsExactly("conda cpu-wheel");
     assertThat(rocvet("elsewhere", "check", "--gfx", "gfx90a"))
         .containsSubsequence(
-            "has no torch, but", "Fix:", "rocvet check --python " + real + " --gfx gfx90a", "Or:");
+            "is not installed in this Python, but",
+            "Fix:",
+            "rocvet check --python " + real + " --gfx gfx90a",
+            "Or:");
   }
 
   @Test
