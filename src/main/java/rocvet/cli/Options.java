@@ -18,6 +18,11 @@ public record Options(CommandSpec spec) {
     spec.addOption(text(label, description, brief, name).build());
   }
 
+  /** An option that may be repeated, and whose values may hold commas. */
+  public void repeated(String brief, String name, String label, String description) {
+    spec.addOption(text(label, description, brief, name).type(String[].class).arity("1").build());
+  }
+
   /** An option whose value may be left out. */
   public void optionallyValued(String name, String label, String usual, String description) {
     spec.addOption(text(label, description, name).arity("0..1").fallbackValue(usual).build());

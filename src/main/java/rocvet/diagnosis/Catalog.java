@@ -93,7 +93,9 @@ import rocvet.causes.wheel.CpuWheel;
 import rocvet.causes.wheel.CudaWheel;
 import rocvet.causes.wheel.EnvironmentMoved;
 import rocvet.causes.wheel.InstallUnfinished;
+import rocvet.causes.wheel.LockfileRestoresCuda;
 import rocvet.causes.wheel.NoMatchingWheel;
+import rocvet.causes.wheel.PipGuardStale;
 import rocvet.causes.wheel.RocmSdkWheelMismatch;
 import rocvet.causes.wheel.RuntimeTooOld;
 import rocvet.causes.wheel.TorchCompanionMismatch;
@@ -158,6 +160,8 @@ public enum Catalog {
   RUNTIME_TOO_OLD(TORCH, new RuntimeTooOld(), NEEDS_THE_TARGET, HIDES_THE_GPU, STOPS_THE_RUNTIME),
   TORCH_COMPANION_MISMATCH(ADD_ONS, new TorchCompanionMismatch(), LOAD_FAILURE),
   ENVIRONMENT_MOVED(SETTINGS, new EnvironmentMoved()),
+  PIP_GUARD_STALE(SETTINGS, new PipGuardStale()),
+  LOCKFILE_RESTORES_CUDA(SETTINGS, new LockfileRestoresCuda()),
 
   // causes/loading
   STALE_LIBRARY_LINK(TORCH, new StaleLibraryLink()),

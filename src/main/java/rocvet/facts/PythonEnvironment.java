@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param lockFile a uv project's lock, to which {@code uv sync} would return; null if there is none
  * @param kernel null unless it is examined as a Jupyter kernel
  * @param unfinishedInstall the folder of an install that was left half done; null if none was
+ * @param guard null if pip has none here
+ * @param locked null unless a project's lock would install a torch that is not for ROCm
  */
 public record PythonEnvironment(
     Path interpreter,
@@ -31,7 +33,9 @@ public record PythonEnvironment(
     @Nullable String conda,
     @Nullable Path lockFile,
     @Nullable Kernel kernel,
-    @Nullable Path unfinishedInstall) {
+    @Nullable Path unfinishedInstall,
+    @Nullable PipGuard guard,
+    @Nullable ProjectLock locked) {
 
   /**
    * A Jupyter kernel.
@@ -82,6 +86,8 @@ public record PythonEnvironment(
         conda,
         lockFile,
         kernel,
-        unfinished);
+        unfinished,
+        guard,
+        locked);
   }
 }

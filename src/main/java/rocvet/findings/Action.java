@@ -3,6 +3,7 @@ package rocvet.findings;
 import java.nio.file.Path;
 import java.util.List;
 import rocvet.facts.DeadPath;
+import rocvet.facts.PipGuard;
 import rocvet.text.Shell;
 
 /** Something that rocvet can do itself. Only actions are ever executed, never a remedy's text. */
@@ -50,6 +51,14 @@ public sealed interface Action {
     @Override
     public String command() {
       return "rm " + Shell.quote(link);
+    }
+  }
+
+  /** Makes the pip guard hold the installed ROCm stack, or lifts it. By hand, it is only lifted. */
+  record RenewGuard(Path config) implements Action {
+    @Override
+    public String command() {
+      return "sed -i /" + PipGuard.FILE + "/d " + Shell.quote(config);
     }
   }
 

@@ -130,6 +130,8 @@ final class PartialFacts {
         null,
         null,
         null,
+        null,
+        null,
         null);
   }
 

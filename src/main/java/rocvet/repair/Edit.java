@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import rocvet.facts.Secrets;
 import rocvet.host.Disk;
 import rocvet.host.Host;
 
@@ -27,7 +28,14 @@ public record Edit(Journal.Change change, @Nullable String oldBytes, @Nullable S
     return lines(newBytes);
   }
 
-  static byte[] bytes(String content) {
+  /** Whether it changes a file of the user's that has an index's credentials. */
+  boolean holdsLogin() {
+    return oldBytes != null
+        && String.valueOf(change.path().getFileName()).matches(".*\\.(conf|toml)")
+        && !Secrets.cut(oldBytes).equals(oldBytes);
+  }
+
+  public static byte[] bytes(String content) {
     return content.getBytes(StandardCharsets.ISO_8859_1);
   }
 
@@ -35,12 +43,12 @@ public record Edit(Journal.Change change, @Nullable String oldBytes, @Nullable S
     return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
   }
 
-  static @Nullable String read(Host host, Path file) throws IOException {
+  public static @Nullable String read(Host host, Path file) throws IOException {
     return host.isAbsent(file) ? null : new String(host.bytes(file), StandardCharsets.ISO_8859_1);
   }
 
   /** Null content stands for no file. */
-  static Edit ofText(Host host, Path file, @Nullable String before, @Nullable String after)
+  public static Edit ofText(Host host, Path file, @Nullable String before, @Nullable String after)
       throws IOException {
     int mode = host.exists(file) ? host.ownership(file).mode() : NEW_FILE_MODE;
     FileState old =

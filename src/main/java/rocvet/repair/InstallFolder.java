@@ -16,6 +16,7 @@ import rocvet.host.Host;
 import rocvet.host.IoErrors;
 import rocvet.survey.python.InstallFolders;
 import rocvet.survey.python.SiteFolders;
+import rocvet.survey.python.UvLock;
 
 /**
  * The folder of one install, BASE/lib/pythonX.Y/.rocvet/install-TIME. The installer fills "new",
@@ -72,6 +73,11 @@ public record InstallFolder(Host host, Path path) {
   /** Whether it has begun to change the environment, and has not been undone. */
   public boolean hasManifest() {
     return !host.isAbsent(path.resolve(InstallFolders.MANIFEST));
+  }
+
+  /** Whether its environment is a uv project's, whose files it may have edited. */
+  public boolean isOfAProject() {
+    return UvLock.of(host, base()).isPresent();
   }
 
   public boolean isUnfinished() {

@@ -103,12 +103,12 @@ public final class Journal {
   }
 
   Item add(
-      String cause,
-      String summary,
-      List<Edit> edits,
-      @Nullable MadeFor torch,
-      @Nullable Path install)
+      String cause, String summary, List<Edit> all, @Nullable MadeFor torch, @Nullable Path install)
       throws IOException {
+    // No login gets into this folder. An install keeps such an original in its own, and a fix of
+    // the pip guard changes only rocvet's lines.
+    List<Edit> edits =
+        all.stream().filter(edit -> cause.equals(INSTALL) || !edit.holdsLogin()).toList();
     List<Item> earlier = items();
     Item item =
         new Item(
@@ -122,7 +122,10 @@ public final class Journal {
     for (int index = 0; index < edits.size(); index++) {
       String old = edits.get(index).oldBytes();
       if (old != null) {
-        disk.write(backup(item, index), folder.resolve("scratch"), Edit.bytes(old), PRIVATE);
+        Path copy =
+            backupIn(
+                install != null && edits.get(index).holdsLogin() ? install : folder, item, index);
+        disk.write(copy, copy.resolveSibling("scratch"), Edit.bytes(old), PRIVATE);
       }
     }
     disk.write(
@@ -162,7 +165,12 @@ public final class Journal {
   }
 
   Path backup(Item item, int change) {
-    return folder.resolve(item.number() + "." + change + ".orig");
+    Path kept = backupIn(Objects.requireNonNullElse(item.install(), folder), item, change);
+    return host.exists(kept) ? kept : backupIn(folder, item, change);
+  }
+
+  private static Path backupIn(Path place, Item item, int change) {
+    return place.resolve(item.number() + "." + change + ".orig");
   }
 
   /** The name is this journal's own, so that an undo can clear away what a kill left. */

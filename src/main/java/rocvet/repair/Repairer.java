@@ -230,6 +230,7 @@ public final class Repairer {
           }
         }
         case Action.RemoveLink remove -> edits.add(new SonameLinks(host).removal(remove.link()));
+        case Action.RenewGuard _ -> edits.addAll(new PipGuardEdits(host, prefix).renewing(facts));
         default -> variables.add(action);
       }
     }

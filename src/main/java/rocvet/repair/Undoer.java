@@ -186,6 +186,13 @@ public final class Undoer {
     }
     Repairer.Ending ending = undoChanges(item);
     if (ending.kind() == Repairer.Ending.Kind.DONE) {
+      if (packages != null) {
+        // Where pip.conf has changed since, or the journal is lost.
+        PipGuardEdits guard = new PipGuardEdits(host, packages.folder().base());
+        for (Edit edit : guard.afterUndoing(packages.manifest())) {
+          journal.execute(edit.change(), false, edit.newBytes());
+        }
+      }
       folderOf(item).remove();
     }
     return ending;
@@ -330,7 +337,7 @@ public final class Undoer {
    */
   private boolean isEditedOnTop(Journal.Item item, Journal.Change change) {
     if (!change.path().toString().endsWith(".cmake")) {
-      return item.isInstall();
+      return item.isInstall() && !PipGuardEdits.isPart(change.path());
     }
     if (host.value(change.path()).orElse("").contains(CmakeEdits.RPATH)) {
       return true;

@@ -21,6 +21,8 @@ import static rocvet.snapshot.RecordFields.record;
 import java.util.List;
 import java.util.Set;
 import rocvet.facts.KernelFiles;
+import rocvet.facts.PipGuard;
+import rocvet.facts.ProjectLock;
 import rocvet.facts.PythonEnvironment;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
@@ -59,6 +61,25 @@ final class PythonCodecs {
                   f.need("writable", FLAG, PythonEnvironment.Kernel::writable),
                   f.need("running", FLAG, PythonEnvironment.Kernel::running)));
 
+  private static final Codec<PipGuard> GUARD =
+      record(
+          f ->
+              new PipGuard(
+                  f.need("config", FILE, PipGuard::config),
+                  f.need("file", PATH, PipGuard::file),
+                  f.need("own", FLAG, PipGuard::own),
+                  f.orNone("missing", PATH, PipGuard::missing),
+                  f.need("pins", TEXTS, PipGuard::pins),
+                  f.need("writable", FLAG, PipGuard::writable)));
+
+  private static final Codec<ProjectLock> LOCKED =
+      record(
+          f ->
+              new ProjectLock(
+                  f.need("file", FILE, ProjectLock::file),
+                  f.need("pins", TEXTS, ProjectLock::pins),
+                  f.need("sourced", FLAG, ProjectLock::sourced)));
+
   private static final Codec<PythonEnvironment> ENVIRONMENT =
       record(
           f ->
@@ -75,7 +96,9 @@ final class PythonCodecs {
                   f.orUnknown("conda", CONDA, PythonEnvironment::conda),
                   f.orUnknown("lock_file", FILE, PythonEnvironment::lockFile),
                   f.added("kernel", KERNEL, PythonEnvironment::kernel),
-                  f.added("unfinished_install", PATH, PythonEnvironment::unfinishedInstall)));
+                  f.added("unfinished_install", PATH, PythonEnvironment::unfinishedInstall),
+                  f.added("pip_guard", GUARD, PythonEnvironment::guard),
+                  f.added("locked", LOCKED, PythonEnvironment::locked)));
 
   private static final Codec<PythonPackage> PACKAGE =
       record(

@@ -28,10 +28,12 @@ import rocvet.survey.python.ImportContext;
 import rocvet.survey.python.InstallFolders;
 import rocvet.survey.python.NearbyEnvironments;
 import rocvet.survey.python.PackagesReader;
+import rocvet.survey.python.PipConfig;
 import rocvet.survey.python.PythonChoice;
 import rocvet.survey.python.SearchPath;
 import rocvet.survey.python.SiteFolders;
 import rocvet.survey.python.TorchReader;
+import rocvet.survey.python.UvLock;
 import rocvet.text.Shell;
 
 /**
@@ -225,7 +227,15 @@ record PythonReader(Host host, Gaps gaps, boolean alone) {
         choice.notebook() == null ? null : choice.notebook().fact(host),
         InstallFolders.unfinished(
                 host, InstallFolders.of(host, kind.isVirtual(), site, path.folders()))
-            .orElse(null));
+            .orElse(null),
+        host.exists(prefix.resolve(PipConfig.FILE))
+            ? PipConfig.guard(host, prefix).orElse(null)
+            : null,
+        kind.isVirtual()
+                && path.torch() != null
+                && (host.exists(lock) || host.variable(UvLock.ENVIRONMENT).isPresent())
+            ? UvLock.withoutRocm(host, prefix, path.version()).orElse(null)
+            : null);
   }
 
   /** The history names the program that made the environment. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -68,6 +69,8 @@ class PackageSwapTest {
     machine
         .file(Machine.SITE + "/torch/__pycache__/a.cpython-312.pyc", "compiled")
         .file(Machine.SITE + "/torch/notes.txt", "the user's")
+        .file(Machine.VENV + "/pip.conf", "[global]\nproxy = http://ada:s3cr3t@proxy\n")
+        .file(Machine.VENV + "/pyproject.toml", "the user's")
         .file(Machine.SITE + "/unowned.py", "the user's");
     repairer.journal().lock().close();
     before = listing();
@@ -78,7 +81,8 @@ class PackageSwapTest {
     boolean ended = false;
     for (int calls = 0; !ended; calls++) {
       var swap = swap();
-      ended = host.survives(calls, () -> repairer.install(swap, List.of()));
+      var edits = edits();
+      ended = host.survives(calls, () -> repairer.install(swap, edits));
       var now = listing();
       now.keySet().removeIf(path -> path.contains("/.rocvet"));
       if (!now.equals(before) && calls % 10 == 0) {
@@ -98,7 +102,7 @@ class PackageSwapTest {
     boolean ended = false;
     for (int calls = 0; !ended; calls++) {
       var swap = swap();
-      assertThat(repairer.install(swap, List.of())).isEqualTo(Repairer.Ending.DONE);
+      assertThat(repairer.install(swap, edits())).isEqualTo(Repairer.Ending.DONE);
       swap.folder().finish();
       var item = repairer.journal().items().getLast();
       ended = host.survives(calls, () -> repairer.undoer().undoLocked(item));
@@ -152,6 +156,13 @@ class PackageSwapTest {
     var leaving =
         Distribution.in(host, SITE).stream().filter(each -> each.name().matches("torch|.*cublas"));
     return new PackageSwap(folder, SITE, leaving.toList(), "a sample");
+  }
+
+  /** The pip guard, and a file as of a project. */
+  private List<Edit> edits() throws IOException {
+    var edits = new ArrayList<>(new PipGuardEdits(host, VENV).holding(List.of("torch==2")));
+    edits.add(Edit.ofText(host, VENV.resolve("pyproject.toml"), "the user's", "edited"));
+    return edits;
   }
 
   private void undo() throws IOException {

@@ -92,7 +92,9 @@ public final class Reinstall {
     Reinstall reinstall = new Reinstall(context);
     Installer installer = reinstall.installer;
     return reinstall.canInstallHere()
-        ? installer.remedy(text, install, variables + installer.install(install.arguments()))
+        ? GuardLift.first(
+            context.facts(),
+            installer.remedy(text, install, variables + installer.install(install.arguments())))
         : reinstall.onTop(text, install, variables);
   }
 
@@ -111,7 +113,8 @@ public final class Reinstall {
     List<String> options = reinstall.options();
     String line =
         damaged ? installer.reinstall(plan, options, false) : installer.replace(plan, options);
-    return installer.remedy(text, new Install(Kind.SAME_TORCH, plan.arguments(options)), line);
+    Install install = new Install(Kind.SAME_TORCH, plan.arguments(options));
+    return GuardLift.first(context.facts(), installer.remedy(text, install, line));
   }
 
   /**
@@ -235,8 +238,8 @@ public final class Reinstall {
     if (environment != null && environment.lockFile() != null) {
       text += " Name that index for torch in pyproject.toml too, or `uv sync` will undo this.";
     }
-    return used.remedy(text, new Install(kind, plan.arguments(options()), settings), line)
-        .after(first);
+    Install install = new Install(kind, plan.arguments(options()), settings);
+    return GuardLift.first(facts, used.remedy(text, install, line)).after(first);
   }
 
   private String describe(WheelFit.Build fit, InstallPlan plan) {

@@ -40,6 +40,10 @@ final class Destination {
     PythonEnvironment environment = Objects.requireNonNull(facts.python().environment());
     Optional<OtherManager> manager =
         OtherManager.of(facts).or(() -> byItsFiles(host, environment.prefix()));
+    if (manager.isPresent() && plan.pins().isEmpty()) {
+      throw Refusal.because(
+          "This PyTorch can stay, and another tool manages it. Add the other packages with that.");
+    }
     if (manager.isPresent()) {
       Remedy remedy =
           manager.get().remedy(facts, plan.pins(), plan.brought(), plan.index().toString());

@@ -22,17 +22,24 @@ import rocvet.text.Words;
 final class Fetcher {
   private final Plan plan;
   private final Installed installed;
+  private final Requirements rest;
   private final Map<String, Distribution> staged = new HashMap<>();
 
-  private Fetcher(Plan plan, Installed installed) {
+  private Fetcher(Plan plan, Installed installed, Requirements rest) {
     this.plan = plan;
     this.installed = installed;
+    this.rest = rest;
+  }
+
+  /** Whether a package must come from the ROCm index, whoever else asks for it. */
+  static boolean isOnlyOnItsIndex(String name) {
+    return Distribution.isOfTheStack(name) || name.equals("rocm-bootstrap");
   }
 
   /** Returns what now lies in the folder, which agrees with the packages that stay. */
   static List<Distribution> fetch(
-      Plan plan, Installed installed, PackageTool tool, InstallFolder folder) {
-    Fetcher fetcher = new Fetcher(plan, installed);
+      Plan plan, Requirements rest, Installed installed, PackageTool tool, InstallFolder folder) {
+    Fetcher fetcher = new Fetcher(plan, installed, rest);
     for (List<Requirement> wanted = fetcher.unmet(); !wanted.isEmpty(); wanted = fetcher.unmet()) {
       tool.fetch(plan.index(), wanted, folder);
       folder.staged().forEach(each -> fetcher.staged.put(each.name(), each));
@@ -47,6 +54,15 @@ final class Fetcher {
       }
       fetcher.refuseConflicts();
     }
+    return List.copyOf(fetcher.staged.values());
+  }
+
+  /** Likewise once a project's packages have joined them. */
+  static List<Distribution> all(
+      Plan plan, Requirements rest, Installed installed, InstallFolder folder) {
+    Fetcher fetcher = new Fetcher(plan, installed, rest);
+    folder.staged().forEach(each -> fetcher.staged.put(each.name(), each));
+    fetcher.refuseConflicts();
     return List.copyOf(fetcher.staged.values());
   }
 
@@ -70,6 +86,8 @@ final class Fetcher {
         found.requires().stream()
             .filter(each -> each.applies(installed.python(), next.extras()))
             .filter(each -> fetched != null || !each.applies(installed.python(), List.of()))
+            // A project has a say in the versions of the others, so they are resolved with its own.
+            .filter(each -> rest.packages().isEmpty() || isOnlyOnItsIndex(each.name()))
             .filter(seen::add)
             .forEach(open::add);
       }
@@ -135,6 +153,7 @@ final class Fetcher {
   private List<String> replaced() {
     List<String> names = new ArrayList<>(plan.replaced());
     names.addAll(staged.keySet());
+    names.addAll(rest.replacing(installed));
     return names;
   }
 

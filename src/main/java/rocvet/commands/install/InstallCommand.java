@@ -17,13 +17,15 @@ public final class InstallCommand extends Command {
     Consent.declare(options);
     options.python();
     options.gfx();
+    options.repeated("-r", "--requirement", "FILE", "Also install this requirements file.");
     options.valued("--torch", "VERSION", "Take this release, such as 2.9 or 2.9.1+rocm6.4.");
     options.flag("Take one of AMD's nightly builds.", "--nightly");
     declareIndex(options);
     options.valued("--venv", "DIR", "Make this environment first, and install there.");
     options.flag("Do not run `rocvet test` afterwards.", "--no-test");
+    options.flag("Add no pins for pip, and do not edit a uv project.", "--no-pin");
     options.json();
-    options.footer("Example: rocvet install --dry-run torchvision");
+    options.footer("Example: rocvet install --dry-run -r requirements.txt");
   }
 
   /** Also for a command that goes on to an install. */

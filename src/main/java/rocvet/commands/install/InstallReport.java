@@ -64,6 +64,10 @@ final class InstallReport {
         .put("torch", plan.torch().orElse(null))
         .put("targets", plan.targets())
         .put("requirements", plan.pins())
+        .put("other_requirements", shown.requirements().shown())
+        .put("set_aside", shown.requirements().setAside())
+        .put("edits", shown.lasting().files())
+        .put("lasting", shown.lasting().describe(shown.tool().equals("uv")))
         .objects(
             "move_aside",
             shown.leaving(),

@@ -2,6 +2,7 @@ package rocvet.commands.install;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.cli.Invocation;
 import rocvet.facts.PythonPackage;
@@ -16,13 +17,17 @@ import rocvet.text.BadInputException;
  *
  * @param asked the companions that were named, Triton among them
  * @param torch a series, a release or a whole version
+ * @param files the requirements files, as they were named
+ * @param pin whether later installs are to be held to this one
  */
 public record InstallRequest(
     List<String> asked,
     @Nullable String torch,
     boolean nightly,
     @Nullable PackageIndex index,
-    @Nullable Path venv) {
+    @Nullable Path venv,
+    List<String> files,
+    boolean pin) {
 
   /** From those of the options that the command has. */
   public static InstallRequest of(Invocation call, List<String> packages) {
@@ -36,7 +41,14 @@ public record InstallRequest(
         call.value("--torch").map(InstallRequest::version).orElse(null),
         call.has("--nightly"),
         call.value("--index-url").map(text -> PackageIndex.named(host, text)).orElse(null),
-        call.value("--venv").map(text -> folder(host, "--venv", text)).orElse(null));
+        call.value("--venv").map(text -> folder(host, "--venv", text)).orElse(null),
+        call.values("--requirement"),
+        !call.has("--no-pin"));
+  }
+
+  InstallRequest asking(List<String> more) {
+    List<String> all = Stream.concat(asked.stream(), more.stream()).distinct().toList();
+    return new InstallRequest(all, torch, nightly, index, venv, files, pin);
   }
 
   /** Whether that whole version of torch is one that --torch and --nightly allow. */
@@ -79,7 +91,7 @@ public record InstallRequest(
       throw new BadInputException(
           Secrets.cut(text)
               + ": install takes only the names torchvision, torchaudio and triton; choose torch's"
-              + " version with --torch, and install other packages with pip afterwards");
+              + " version with --torch, and list other packages in a file for -r");
     }
     return name;
   }

@@ -22,6 +22,7 @@ import rocvet.diagnosis.Trait;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.facts.PythonEnvironment;
+import rocvet.facts.Requirement;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Verdict;
@@ -31,13 +32,13 @@ import rocvet.output.FindingsText;
 import rocvet.output.Json;
 import rocvet.output.RepairText;
 import rocvet.output.Screen;
+import rocvet.repair.InstallFolder;
 import rocvet.repair.Journal;
 import rocvet.repair.Manifest;
 import rocvet.repair.Repair;
 import rocvet.repair.Repairer;
 import rocvet.survey.Survey;
 import rocvet.text.Shell;
-import rocvet.text.Words;
 import rocvet.trial.Trial;
 import rocvet.trial.TrialResult;
 
@@ -124,17 +125,34 @@ public final class InstallSession {
             ? Installed.read(host, environment, site)
             : new Installed(List.of(), Map.of(), environment.version());
     List<Finding> findings = venv == null ? diagnosis.findings() : List.of();
-    Optional<Plan> planned = new Planner(facts, findings, installed, request, this::tool).plan();
-    if (planned.isEmpty()) {
+    Requirements wanted = Requirements.read(host, request, environment.version());
+    Path prefix = venv == null ? environment.prefix() : venv.folder();
+    Optional<UvProject> project = UvProject.of(host, prefix);
+    List<Requirement> wishes = project.map(UvProject::caps).orElse(List.of());
+    InstallRequest asked =
+        request.asking(project.map(own -> own.companions(environment.version())).orElse(List.of()));
+    Plan plan = new Planner(facts, findings, installed, asked, wanted, wishes, this::tool).plan();
+    Lasting lasting =
+        new Lasting(
+            host,
+            prefix,
+            venv != null || InstallFolder.baseOf(site).equals(host.real(prefix)),
+            plan,
+            request.pin(),
+            PackageTool.findUv(host, environment.interpreter()).isPresent());
+    if (plan.pins().isEmpty()
+        && wanted.isMetBy(host, installed)
+        && !(lasting.editsProject()
+            && findings.stream().anyMatch(Catalog.LOCKFILE_RESTORES_CUDA::is))) {
       return onlySettings();
     }
-    Plan plan = planned.get();
     if (venv == null) {
       Destination.require(host, facts, site, plan);
     } else {
       text.newVenv(venv.folder());
     }
-    show(plan, installed, site, venv);
+    lasting.require(installed);
+    InstallText.Shown shown = show(plan, wanted, lasting, installed, site, venv);
     if (!agreed("Install?")) {
       return call.has("--dry-run") ? Command.OK : Command.FAULT;
     }
@@ -146,14 +164,20 @@ public final class InstallSession {
           site = Destination.site(host, check().facts());
           installed = Installed.read(host, environment(), site);
         }
-        return carryOut(transaction, plan, installed);
+        return carryOut(transaction, shown, installed);
       } finally {
         changed = transaction.hasChanged();
       }
     }
   }
 
-  private void show(Plan plan, Installed installed, Path site, @Nullable NewVenv venv) {
+  private InstallText.Shown show(
+      Plan plan,
+      Requirements wanted,
+      Lasting lasting,
+      Installed installed,
+      Path site,
+      @Nullable NewVenv venv) {
     List<String> notes = new ArrayList<>(plan.notes());
     if (venv == null && environment().kind() == PythonEnvironment.Kind.SYSTEM) {
       notes.add(
@@ -161,15 +185,16 @@ public final class InstallSession {
               + Reinstall.NEW_VENV
               + ".");
     }
-    if (venv == null && environment().lockFile() != null) {
-      notes.add(
-          "`uv run` and `uv sync` will undo this, until pyproject.toml names this index for"
-              + " torch.");
+    notes.addAll(lasting.notes(wanted, installed));
+    if (wanted.isBlank()) {
+      notes.add(wanted.label() + " lists no package for this system.");
     }
     long free = host.freeSpace(site);
     report.shown =
         new InstallText.Shown(
             plan,
+            wanted,
+            lasting,
             venv == null ? tool().name() : "pip",
             plan.leaving(installed, List.of()),
             free,
@@ -189,12 +214,12 @@ public final class InstallSession {
           "The disk has too little room. Free some, or make an environment on another disk with"
               + " --venv.");
     }
+    return report.shown;
   }
 
-  private int carryOut(Transaction transaction, Plan plan, Installed installed) {
+  private int carryOut(Transaction transaction, InstallText.Shown shown, Installed installed) {
     Repairer repairer = repairer();
-    Manifest manifest = transaction.run(repairer, diagnosis.facts(), plan, installed);
-    text.swapped(manifest);
+    Manifest manifest = transaction.run(repairer, diagnosis.facts(), shown, installed);
     report.manifest = manifest;
     report.result = Result.DONE;
     report.undo = undo("install");
@@ -204,7 +229,12 @@ public final class InstallSession {
     } catch (IOException e) {
       throw Refusal.failed(Repairer.describe(e) + ". Your old packages are safe:", undo("install"));
     }
-    List<String> added = manifest.added().stream().map(Manifest.Dist::name).toList();
+    // A project's own CUDA add-on would fail with any build.
+    List<String> added =
+        manifest.added().stream()
+            .map(Manifest.Dist::name)
+            .filter(Fetcher::isOnlyOnItsIndex)
+            .toList();
     List<Finding> faults = BuildFaults.among(diagnosis.findings(), added);
     TrialResult trial = faults.isEmpty() && whyNoTest().isEmpty() ? test() : null;
     if (trial == null) {
@@ -219,12 +249,7 @@ public final class InstallSession {
     int status = broken ? Command.FAULT : call.status(diagnosis.verdict(), List.of());
     screen.end();
     screen.line(
-        Words.and(
-                plan.pins().stream()
-                    .limit(plan.torch().isPresent() ? 1 : 9)
-                    .map(InstallText::pin)
-                    .toList())
-            + " is installed"
+        InstallText.outcome(shown)
             + (status == Command.OK ? "." : ", but see what is left above.")
             + " Restart Python and notebook kernels. To take back: "
             + undo("install"));

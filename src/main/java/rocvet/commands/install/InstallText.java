@@ -1,6 +1,7 @@
 package rocvet.commands.install;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import rocvet.cli.Terminal;
@@ -10,6 +11,7 @@ import rocvet.findings.Remedy;
 import rocvet.output.Mark;
 import rocvet.output.Screen;
 import rocvet.repair.Distribution;
+import rocvet.repair.Edit;
 import rocvet.repair.Manifest;
 import rocvet.repair.Repairer;
 import rocvet.tables.TorchBuild;
@@ -19,6 +21,7 @@ import rocvet.text.Words;
 /** The screen of {@code rocvet install}. */
 record InstallText(Terminal terminal, Screen screen) {
   private static final int LABEL_WIDTH = 10;
+  private static final int MOST_LISTED = 30;
 
   /**
    * A plan, with what it means for one environment.
@@ -27,7 +30,14 @@ record InstallText(Terminal terminal, Screen screen) {
    * @param leaving the installed packages that are known to go
    * @param free the bytes that the disk has room for
    */
-  record Shown(Plan plan, String tool, List<Distribution> leaving, long free, List<String> notes) {
+  record Shown(
+      Plan plan,
+      Requirements requirements,
+      Lasting lasting,
+      String tool,
+      List<Distribution> leaving,
+      long free,
+      List<String> notes) {
     /** Whether a new version of it comes, which for AMD's packages the fetch will tell for sure. */
     boolean isReplaced(Distribution old) {
       return plan.pins().stream().anyMatch(pin -> pin.name().equals(old.name()))
@@ -51,18 +61,23 @@ record InstallText(Terminal terminal, Screen screen) {
   void plan(Shown shown, boolean test, String undo, String forget) {
     Plan plan = shown.plan();
     screen.end();
-    screen
-        .bold(
-            plan.torch().isEmpty()
-                ? "Install the packages that go with this PyTorch"
-                : "Install the PyTorch that is built for "
-                    + (plan.targets().isEmpty() ? "AMD's GPUs" : Words.and(plan.targets())))
-        .end();
-    row(
-        "Download",
-        Words.list(plan.pins().stream().map(InstallText::pin).toList())
-            + ", and what else is needed");
-    row("From", plan.index() + ", with " + shown.tool());
+    Requirements rest = shown.requirements();
+    screen.bold(title(shown)).end();
+    if (!plan.pins().isEmpty()) {
+      row(
+          "Download",
+          Words.list(plan.pins().stream().map(InstallText::pin).toList())
+              + ", and what else is needed");
+      row("From", plan.index() + ", with " + shown.tool());
+    }
+    if (!rest.packages().isEmpty()) {
+      row(
+          plan.pins().isEmpty() ? "Download" : "Also",
+          brief(rest.shown()) + " from " + rest.label() + ", which may replace other versions");
+    }
+    if (!rest.setAside().isEmpty()) {
+      row("Set aside", "so that the ROCm build is used: " + brief(rest.setAside()));
+    }
     row("Replace", Words.list(shown.leaving().stream().filter(shown::isReplaced).toList()));
     row(
         "Remove",
@@ -71,16 +86,7 @@ record InstallText(Terminal terminal, Screen screen) {
                 .filter(old -> !shown.isReplaced(old))
                 .map(Distribution::name)
                 .toList()));
-    row(
-        "Disk",
-        "up to "
-            + Words.size(plan.download())
-            + " to download, and "
-            + Words.size(plan.room())
-            + " of room needed; "
-            + Words.size(shown.free())
-            + " is free"
-            + (shown.free() < plan.room() ? ", which may be too little" : ""));
+    row("Disk", disk(shown));
     row(
         "Set",
         Words.list(
@@ -91,6 +97,7 @@ record InstallText(Terminal terminal, Screen screen) {
                             ? Stream.of(Shell.assignment(name, value))
                             : Stream.empty())
                 .toList()));
+    row("Keep", shown.lasting().describe(shown.tool().equals("uv")));
     row("Then", "fix what a new check finds" + (test ? ", and test the GPU" : ""));
     row(
         "Undo",
@@ -102,6 +109,59 @@ record InstallText(Terminal terminal, Screen screen) {
                 + forget
                 + "` deletes them");
     shown.notes().forEach(note -> row("Note", note));
+  }
+
+  private static String title(Shown shown) {
+    Plan plan = shown.plan();
+    if (plan.torch().isPresent()) {
+      return "Install the PyTorch that is built for "
+          + (plan.targets().isEmpty() ? "AMD's GPUs" : Words.and(plan.targets()));
+    }
+    return plan.pins().isEmpty() && shown.requirements().packages().isEmpty()
+        ? "Make the project keep this PyTorch"
+        : "Install the packages that go with this PyTorch";
+  }
+
+  private static String disk(Shown shown) {
+    Plan plan = shown.plan();
+    String free = Words.size(shown.free()) + " is free";
+    boolean more = !shown.requirements().packages().isEmpty();
+    if (plan.pins().isEmpty()) {
+      return more ? free : "";
+    }
+    return "up to "
+        + Words.size(plan.download())
+        + " to download, and "
+        + Words.size(plan.room())
+        + " of room needed"
+        + (more ? " for PyTorch alone; " : "; ")
+        + free
+        + (shown.free() < plan.room() ? ", which may be too little" : "");
+  }
+
+  /** A frozen environment has hundreds, and --json has them all. */
+  private static String brief(List<?> items) {
+    return items.size() <= MOST_LISTED
+        ? Words.list(items)
+        : Words.list(items.subList(0, MOST_LISTED - 1))
+            + " and "
+            + (items.size() - MOST_LISTED + 1)
+            + " more";
+  }
+
+  /** What an install has done, as the start of a sentence. */
+  static String outcome(Shown shown) {
+    Plan plan = shown.plan();
+    List<String> parts = new ArrayList<>();
+    plan.pins().stream()
+        .limit(plan.torch().isPresent() ? 1 : 9)
+        .forEach(each -> parts.add(pin(each)));
+    if (!shown.requirements().packages().isEmpty()) {
+      parts.add(shown.requirements().label());
+    }
+    return parts.isEmpty()
+        ? "The project now keeps this PyTorch"
+        : Words.and(parts) + (parts.size() == 1 ? " is" : " are") + " installed";
   }
 
   /** For a torch that lacks only its settings. */
@@ -118,8 +178,10 @@ record InstallText(Terminal terminal, Screen screen) {
     terminal.out().flush();
   }
 
-  void swapped(Manifest manifest) {
-    screen.mark(Mark.GOOD).line(" installed " + Words.list(manifest.added()));
+  void swapped(Manifest manifest, List<Edit> edits) {
+    if (!manifest.added().isEmpty()) {
+      screen.mark(Mark.GOOD).line(" installed " + Words.list(manifest.added()));
+    }
     if (!manifest.moved().isEmpty()) {
       screen
           .mark(Mark.GOOD)
@@ -128,6 +190,13 @@ record InstallText(Terminal terminal, Screen screen) {
                   + Words.count(manifest.removed().size(), "package")
                   + ", "
                   + Words.size(manifest.bytes()));
+    }
+    for (Edit edit : edits) {
+      String verb =
+          edit.newBytes() == null ? " removed " : edit.oldBytes() == null ? " wrote " : " edited ";
+      screen
+          .mark(Mark.GOOD)
+          .line(verb + screen.style().abbreviate(edit.change().path().toString()));
     }
     terminal.out().flush();
   }

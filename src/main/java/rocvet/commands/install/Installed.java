@@ -29,7 +29,7 @@ import rocvet.repair.Distribution;
 record Installed(
     List<Distribution> own, Map<String, Distribution> visible, @Nullable Version python) {
   /** What only a CUDA build of torch brings, unlike nvidia-ml-py. */
-  private static final String CUDA_LIBRARY =
+  static final String CUDA_LIBRARY =
       "nvidia-(cublas|cuda-(cupti|nvrtc|runtime)|cudnn|cufft|cufile|curand|cusolver|cusparse(lt)?"
           + "|nccl|nvjitlink|nvshmem|nvtx)(-cu[0-9]+)?";
 

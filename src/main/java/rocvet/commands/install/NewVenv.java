@@ -42,7 +42,7 @@ final class NewVenv {
     made = true;
     String target = host.physical(folder).toString();
     Optional<String> failure = run(from.interpreter(), List.of("-I", "-m", "venv", target));
-    Optional<Path> uv = PackageTool.findUv(host, from);
+    Optional<Path> uv = PackageTool.findUv(host, from.interpreter());
     if (failure.isPresent() && uv.isPresent()) {
       remove();
       String python = host.physical(from.interpreter()).toString();

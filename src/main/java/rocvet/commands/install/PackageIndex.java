@@ -1,9 +1,13 @@
 package rocvet.commands.install;
 
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import rocvet.facts.Secrets;
 import rocvet.host.Host;
 import rocvet.text.BadInputException;
@@ -60,6 +64,21 @@ public final class PackageIndex {
   /** The files of a plain folder of wheels; none for an index. */
   List<String> wheels() {
     return wheels;
+  }
+
+  /** For a file that others read; empty if another part of it than the login is secret. */
+  Optional<String> withoutLogin() {
+    String open = login.isEmpty() ? url : url.replace(login + "@", "");
+    return Optional.of(open).filter(_ -> open.startsWith("file:") || hide(open).equals(open));
+  }
+
+  /** The user's name and password; none if it has no login. */
+  List<String> login() {
+    return Stream.of(login.split(":", 2))
+        .filter(part -> !part.isEmpty())
+        .map(part -> part.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"))
+        .map(part -> URLDecoder.decode(part, StandardCharsets.UTF_8))
+        .toList();
   }
 
   boolean hasSecrets() {

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,6 +20,7 @@ import rocvet.cli.Terminal;
 import rocvet.facts.PythonEnvironment;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Requirement;
+import rocvet.facts.Secrets;
 import rocvet.host.Host;
 import rocvet.host.IoErrors;
 import rocvet.host.process.AttachedProcess;
@@ -26,6 +28,7 @@ import rocvet.host.process.CapturedProcess;
 import rocvet.host.process.StreamingProcess;
 import rocvet.output.Screen;
 import rocvet.repair.InstallFolder;
+import rocvet.survey.python.PipConfig;
 import rocvet.text.Shell;
 
 /**
@@ -35,8 +38,11 @@ import rocvet.text.Shell;
  * @param uv null for pip
  * @param pip the arguments with which Python starts pip
  */
-record PackageTool(Terminal terminal, Path python, @Nullable Path uv, List<String> pip) {
+record PackageTool(
+    Terminal terminal, Path prefix, Path python, @Nullable Path uv, List<String> pip) {
   private static final Duration LISTING = Duration.ofMinutes(3);
+  private static final Duration RESOLVING = Duration.ofHours(2);
+  private static final int SHOWN_LINES = 40;
   private static final Pattern ROCM_VERSION = Pattern.compile("[0-9][\\w.]*\\+rocm[\\w.]*\\w");
   private static final Pattern TROUBLE =
       Pattern.compile(
@@ -54,17 +60,33 @@ record PackageTool(Terminal terminal, Path python, @Nullable Path uv, List<Strin
   private static final List<String> UNSET =
       List.of("PIP_TARGET", "PIP_PREFIX", "PIP_ROOT", "UV_TORCH_BACKEND", "ROCM_SDK_TARGET_FAMILY");
 
+  /** What a run said that the user did not watch. */
+  record Answer(boolean failed, List<String> lines) {
+    boolean says(String pattern) {
+      return lines.stream().anyMatch(Pattern.compile(pattern).asPredicate());
+    }
+
+    boolean lacksAccess() {
+      return lines.stream().anyMatch(TROUBLE.asPredicate()) || says("(?i)no space left");
+    }
+  }
+
+  static String spelled(Requirement requirement) {
+    String name = requirement.name();
+    return SPELLINGS.getOrDefault(name, name) + requirement.toString().substring(name.length());
+  }
+
   static PackageTool of(Terminal terminal, PythonSetup setup) {
     Host host = terminal.host();
     PythonEnvironment environment = Objects.requireNonNull(setup.environment());
     Path python = environment.interpreter();
-    Optional<Path> uv = findUv(host, environment);
+    Optional<Path> uv = findUv(host, python);
     boolean hasPip = setup.find("pip").isPresent();
     if (uv.isPresent() && (Installer.of(setup).uv() || !hasPip)) {
-      return new PackageTool(terminal, python, uv.get(), List.of());
+      return new PackageTool(terminal, environment.prefix(), python, uv.get(), List.of());
     }
     if (hasPip) {
-      return new PackageTool(terminal, python, null, List.of("-m", "pip"));
+      return new PackageTool(terminal, environment.prefix(), python, null, List.of("-m", "pip"));
     }
     // Python's own copy of pip runs from its wheel, and so adds nothing to the environment.
     List<Path> folders =
@@ -76,7 +98,12 @@ record PackageTool(Terminal terminal, Path python, @Nullable Path uv, List<Strin
         .findFirst()
         .map(
             wheel ->
-                new PackageTool(terminal, python, null, List.of(host.physical(wheel) + "/pip")))
+                new PackageTool(
+                    terminal,
+                    environment.prefix(),
+                    python,
+                    null,
+                    List.of(host.physical(wheel) + "/pip")))
         .orElseThrow(
             () ->
                 Refusal.failed(
@@ -85,10 +112,10 @@ record PackageTool(Terminal terminal, Path python, @Nullable Path uv, List<Strin
                     Shell.quote(python) + " -m ensurepip"));
   }
 
-  static Optional<Path> findUv(Host host, PythonEnvironment environment) {
+  static Optional<Path> findUv(Host host, Path python) {
     Stream<Path> usual =
         Stream.concat(
-            Stream.of(environment.interpreter().resolveSibling("uv")),
+            Stream.of(python.resolveSibling("uv")),
             host.home().stream()
                 .flatMap(home -> Stream.of(".local/bin/uv", ".cargo/bin/uv").map(home::resolve)));
     return host.which("uv").or(() -> usual.filter(host::isExecutable).findFirst());
@@ -129,29 +156,98 @@ record PackageTool(Terminal terminal, Path python, @Nullable Path uv, List<Strin
 
   /** Puts these packages in the folder's staging prefix, without what they require. */
   void fetch(PackageIndex index, List<Requirement> wanted, InstallFolder folder) {
-    Host host = terminal.host();
-    List<String> words = new ArrayList<>(List.of("install", "--no-deps", "--prefix"));
-    words.add(host.physical(folder.staging()).toString());
-    if (uv == null) {
-      // Without the first, pip would remove the installed torch. Before 23.3 its cache cannot
-      // hold a wheel over 4 GiB.
-      words.addAll(List.of("--ignore-installed", "--no-cache-dir", "--no-warn-script-location"));
-    } else if (!index.wheels().isEmpty()) {
+    List<String> words = new ArrayList<>();
+    if (uv != null && !index.wheels().isEmpty()) {
       words.add("--no-index");
     }
     for (Requirement each : wanted) {
-      words.add(
-          SPELLINGS.getOrDefault(each.name(), each.name()) + String.join(",", each.clauses()));
+      words.add(spelled(new Requirement(each.name(), List.of(), each.clauses(), "")));
     }
-    Host child = child(index, Map.of("TMPDIR", host.physical(folder.scratch()).toString()));
+    Host child = child(index, scratchIn(folder));
+    if (wanted.stream().anyMatch(each -> each.name().equals("triton"))) {
+      // uv would heed the override by which a project keeps PyPI's out.
+      child = child.as(child.variables(), Path.of("/"));
+    }
+    stage(
+        child,
+        words,
+        folder,
+        index.hasSecrets() ? index::hide : null,
+        "the packages from " + index,
+        " --index-url names a mirror.");
+  }
+
+  /** Likewise what those arguments name, from the user's own indexes. */
+  void fetch(String label, List<String> words, InstallFolder folder, UnaryOperator<String> hide) {
+    stage(usual(scratchIn(folder)), words, folder, hide, "the packages of " + label, "");
+  }
+
+  /** Has it say what it would install. */
+  Answer dryRun(List<String> words, InstallFolder folder) throws IOException {
+    List<String> all = new ArrayList<>(List.of("install", "--dry-run"));
+    all.addAll(words);
+    return answer(usual(scratchIn(folder)), program(), arguments(all));
+  }
+
+  /** Has uv lock the project in that folder. It makes no environment for that. */
+  Answer lock(Path project, PackageIndex index) throws IOException {
+    Host host = terminal.host();
+    Map<String, String> variables = new HashMap<>(host.variables());
+    variables.keySet().removeAll(UNSET);
+    variables.keySet().removeIf(name -> name.matches("UV_(FROZEN|LOCKED|PROJECT|WORKING_DIR.*)"));
+    List<String> login = index.login();
+    for (int at = 0; at < login.size(); at++) {
+      variables.put("UV_INDEX_ROCM_" + (at == 0 ? "USERNAME" : "PASSWORD"), login.get(at));
+    }
+    return answer(
+        host.as(variables, project),
+        findUv(host, python).orElseThrow(() -> new IOException("uv is gone")),
+        List.of("lock", "--python", host.physical(python).toString()));
+  }
+
+  /** The end of it, where an installer says why it failed. */
+  void show(Answer answer, UnaryOperator<String> hide) {
+    terminal.out().flush();
+    List<String> lines = answer.lines().stream().filter(line -> !line.isBlank()).toList();
+    lines.stream().skip(Math.max(0, lines.size() - SHOWN_LINES)).map(hide).forEach(this::relay);
+  }
+
+  private static Answer answer(Host child, Path program, List<String> arguments)
+      throws IOException {
+    CapturedProcess.Result result = CapturedProcess.run(child, program, arguments, RESOLVING);
+    String said = (result.output() + "\n" + result.errors()).replaceAll("\\e\\[[0-9;]*m", "");
+    return new Answer(result.status() != 0, said.lines().toList());
+  }
+
+  private Map<String, String> scratchIn(InstallFolder folder) {
+    return Map.of("TMPDIR", terminal.host().physical(folder.scratch()).toString());
+  }
+
+  /** With nothing to hide, the installer may write to the terminal itself. */
+  private void stage(
+      Host child,
+      List<String> wanted,
+      InstallFolder folder,
+      @Nullable UnaryOperator<String> hide,
+      String what,
+      String hint) {
+    List<String> words = new ArrayList<>(List.of("install", "--no-deps", "--prefix"));
+    words.add(child.physical(folder.staging()).toString());
+    if (uv == null) {
+      // Without the first, pip would remove the installed torch. Before 23.3 its cache cannot
+      // hold a wheel over 4 GiB.
+      words.addAll(List.of("--ignore-installed", "--no-warn-script-location"));
+      words.addAll(wanted.contains("-r") ? List.of() : List.of("--no-cache-dir"));
+    }
+    words.addAll(wanted);
     List<String> output = new ArrayList<>();
     int status;
     try {
       terminal.out().flush();
       status =
-          terminal.isTerminal(2) && !index.hasSecrets()
+          terminal.isTerminal(2) && hide == null
               ? AttachedProcess.run(child, program(), arguments(words))
-              : relay(child, index, words, output);
+              : relay(child, hide == null ? Secrets::cut : hide, words, output);
     } catch (IOException e) {
       throw Refusal.failed(name() + " could not be started: " + IoErrors.describe(e) + ".");
     }
@@ -161,25 +257,32 @@ record PackageTool(Terminal terminal, Path python, @Nullable Path uv, List<Strin
           said.contains("no space left") || said.contains("quota exceeded")
               ? "The disk is full. Free some room, and run this again."
               : name()
-                  + " could not fetch the packages from "
-                  + index
-                  + "; its own message is above. Check the network and the room on the disk, and"
-                  + " run this again. --index-url names a mirror.");
+                  + " could not fetch "
+                  + what
+                  + (said.matches("(?s).*(do not match the hashes|hash mismatch).*")
+                      ? ": a file does not have the hash that is given for it."
+                      : "; its own message is above. Check the network and the room on the disk,"
+                          + " and run this again."
+                          + hint));
     }
   }
 
-  private int relay(Host child, PackageIndex index, List<String> words, List<String> output)
+  private void relay(String line) {
+    terminal.printError("  " + Screen.printable(line.stripTrailing()) + "\n");
+  }
+
+  private int relay(Host child, UnaryOperator<String> hide, List<String> words, List<String> output)
       throws IOException {
     try (StreamingProcess process =
         new StreamingProcess(child, program(), arguments(words), () -> {})) {
       while (!process.isDone()) {
         process
             .nextLine()
-            .map(index::hide)
+            .map(hide)
             .ifPresent(
                 line -> {
                   output.add(line);
-                  terminal.printError("  " + Screen.printable(line.stripTrailing()) + "\n");
+                  relay(line);
                 });
       }
       return process.status();
@@ -226,23 +329,48 @@ record PackageTool(Terminal terminal, Path python, @Nullable Path uv, List<Strin
 
   /** Each index that the user has set up gives way to this one, lest its CUDA torch win. */
   private Host child(PackageIndex index, Map<String, String> more) {
+    Map<String, String> variables = new HashMap<>(more);
+    boolean flat = !index.wheels().isEmpty();
+    if (uv != null) {
+      variables.put(flat ? "UV_FIND_LINKS" : "UV_INDEX", index.url());
+    } else {
+      variables.put(flat ? "PIP_FIND_LINKS" : "PIP_INDEX_URL", index.url());
+      variables.put("PIP_EXTRA_INDEX_URL", index.url());
+      variables.put("PIP_NO_INDEX", flat ? "1" : "0");
+    }
+    return usual(variables);
+  }
+
+  /** As the user has set it up, but with no guard of an earlier install in its way. */
+  private Host usual(Map<String, String> more) {
     Host host = terminal.host();
     Map<String, String> variables = new HashMap<>(host.variables());
     variables.keySet().removeAll(UNSET);
     variables.putAll(more);
     variables.put("PYTHONDONTWRITEBYTECODE", "1");
-    boolean flat = !index.wheels().isEmpty();
     if (uv != null) {
-      variables.put(flat ? "UV_FIND_LINKS" : "UV_INDEX", index.url());
+      variables.computeIfPresent("UV_CONSTRAINT", (_, list) -> unguarded(PipConfig.words(list)));
       return host.as(variables, host.workingDirectory());
     }
-    variables.put(flat ? "PIP_FIND_LINKS" : "PIP_INDEX_URL", index.url());
-    variables.put("PIP_EXTRA_INDEX_URL", index.url());
-    variables.put("PIP_NO_INDEX", flat ? "1" : "0");
+    Optional<String> stated = host.variable("PIP_CONSTRAINT");
+    if (stated.isPresent() || PipConfig.guard(host, prefix).isPresent()) {
+      variables.put(
+          "PIP_CONSTRAINT",
+          unguarded(
+              stated
+                  .map(PipConfig::words)
+                  .orElseGet(() -> PipConfig.usersConstraints(host, prefix))));
+    }
     variables.put("PIP_USER", "0");
     variables.put("PIP_NO_INPUT", "1");
     variables.put("PIP_DISABLE_PIP_VERSION_CHECK", "1");
     // python -m would take a pip.py of the current folder.
     return host.as(variables, Path.of("/"));
+  }
+
+  /** An empty value would leave pip.conf's in force. */
+  private static String unguarded(List<String> files) {
+    List<String> own = files.stream().filter(file -> !PipConfig.isGuard(file)).toList();
+    return own.isEmpty() ? "/dev/null" : String.join(" ", own);
   }
 }

@@ -15,6 +15,7 @@ import rocvet.tables.TorchBuild;
  * What an install will do.
  *
  * @param pins what is fetched, with whatever it requires and the environment lacks
+ * @param offered the companions that its index has besides, should another package need one
  * @param targets the GPUs that the new torch must serve
  * @param layout where that torch's ROCm comes from
  * @param brought what it requires and only its index has, as far as that is known
@@ -26,6 +27,7 @@ import rocvet.tables.TorchBuild;
 record Plan(
     PackageIndex index,
     List<Requirement> pins,
+    List<Requirement> offered,
     List<GfxTarget> targets,
     TorchBuild.Layout layout,
     List<String> brought,
@@ -34,6 +36,12 @@ record Plan(
     List<Action> settings,
     List<String> notes) {
   private static final long GIB = 1L << 30;
+
+  /** With those as its pins, some of which it has only offered so far. */
+  Plan with(List<Requirement> all) {
+    List<Requirement> rest = offered.stream().filter(pin -> !all.contains(pin)).toList();
+    return new Plan(index, all, rest, targets, layout, brought, dropped, spare, settings, notes);
+  }
 
   Optional<String> torch() {
     return pins.stream()
@@ -67,7 +75,9 @@ record Plan(
 
   /** The most that users report for one GPU's build, as no installer tells it beforehand. */
   long download() {
-    return torch().isEmpty() ? GIB / 2 : layout == TorchBuild.Layout.AMD ? 3 * GIB : 7 * GIB;
+    return pins.isEmpty()
+        ? 0
+        : torch().isEmpty() ? GIB / 2 : layout == TorchBuild.Layout.AMD ? 3 * GIB : 7 * GIB;
   }
 
   /** Likewise for the download and its unpacked files together. */

@@ -25,6 +25,7 @@ import rocvet.findings.Install;
 import rocvet.findings.Install.Kind;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
+import rocvet.repair.Distribution;
 import rocvet.runtime.InstallPlan;
 import rocvet.runtime.WheelChoice;
 import rocvet.runtime.WheelFit;
@@ -35,68 +36,86 @@ import rocvet.text.Words;
  * Chooses what to install: what {@code check} advises, within what the user and the index allow.
  */
 final class Planner {
-  private static final List<String> STACK = List.of("torch", "torchvision", "torchaudio");
-
   private final CauseContext context;
   private final Facts facts;
   private final List<Finding> findings;
   private final Installed installed;
   private final InstallRequest request;
+  private final Requirements wanted;
+  private final List<Requirement> wishes;
   private final Supplier<PackageTool> tool;
   private final List<GfxTarget> targets;
 
+  /** The wishes are a project's own versions of torch, which are kept if that can be done. */
   Planner(
       Facts facts,
       List<Finding> findings,
       Installed installed,
       InstallRequest request,
+      Requirements wanted,
+      List<Requirement> wishes,
       Supplier<PackageTool> tool) {
     this.facts = facts;
     this.findings = findings;
     this.installed = installed;
-    this.request = request;
+    this.request = request.asking(wanted.companions());
+    this.wanted = wanted;
+    this.wishes = wishes;
     this.tool = tool;
     context = CauseContext.of(facts);
     targets = context.wantedTargets();
   }
 
-  /** Empty if all that is wanted is there. */
-  Optional<Plan> plan() {
+  /** It has no pins if all of the stack is there. */
+  Plan plan() {
     Torch torch = facts.torch().filter(found -> found.backend() == Torch.Backend.ROCM).orElse(null);
     Install other = advised(Kind.OTHER_TORCH, false).findFirst().orElse(null);
-    if (torch == null || other != null || !request.allows(torch.version())) {
-      return Optional.of(otherTorch(other, torch != null && other != null));
+    if (torch == null || other != null || !request.allows(torch.version()) || !suits(torch)) {
+      return otherTorch(other, torch != null && other != null);
     }
     Optional<Install> same = advised(Kind.SAME_TORCH, request.torch() != null).findFirst();
     Map<String, Requirement> pins = new LinkedHashMap<>();
     same.ifPresent(again -> again.requirements().forEach(pin -> pins.put(pin.name(), pin)));
     companions(torch).forEach(pin -> pins.putIfAbsent(pin.name(), pin));
-    if (pins.isEmpty()) {
-      return Optional.empty();
-    }
     boolean withSdk = torch.stack() != null && torch.stack().sdk() != null;
-    return Optional.of(
-        new Plan(
-            Optional.ofNullable(request.index())
-                .or(() -> same.flatMap(Install::index).map(PackageIndex::at))
-                .or(() -> WheelChoice.indexOf(torch).map(PackageIndex::at))
-                .orElseThrow(
-                    () ->
-                        Refusal.because(
-                            "rocvet does not know where this torch came from. Name that index with"
-                                + " --index-url.")),
-            List.copyOf(pins.values()),
-            targets,
-            torch.isAmds()
-                ? TorchBuild.Layout.AMD
-                : withSdk ? TorchBuild.Layout.SPLIT : TorchBuild.Layout.BUNDLED,
-            List.of(),
-            List.of(),
-            same.isEmpty()
-                ? List.of()
-                : installed.ofTheOldTorch(withSdk, facts.hardware().nvidia()),
-            List.of(),
-            List.of()));
+    return new Plan(
+        Optional.ofNullable(request.index())
+            .or(() -> same.flatMap(Install::index).map(PackageIndex::at))
+            .or(() -> WheelChoice.indexOf(torch).map(PackageIndex::at))
+            .or(() -> Optional.of(PackageIndex.at("")).filter(_ -> pins.isEmpty()))
+            .orElseThrow(
+                () ->
+                    Refusal.because(
+                        "rocvet does not know where this torch came from. Name that index with"
+                            + " --index-url.")),
+        List.copyOf(pins.values()),
+        PythonSetup.COMPANIONS.stream()
+            .filter(name -> !pins.containsKey(name) && installed.find(name).isEmpty())
+            .map(name -> CompanionInstall.remedy(context, torch, name).install())
+            .filter(install -> install != null && install.index().isPresent())
+            .map(install -> install.requirements().getFirst())
+            .toList(),
+        targets,
+        torch.isAmds()
+            ? TorchBuild.Layout.AMD
+            : withSdk ? TorchBuild.Layout.SPLIT : TorchBuild.Layout.BUNDLED,
+        List.of(),
+        List.of(),
+        same.isEmpty() ? List.of() : installed.ofTheOldTorch(withSdk, facts.hardware().nvidia()),
+        List.of(),
+        List.of());
+  }
+
+  /** Whether the requirements allow that torch, and the companions that go with it. */
+  private boolean suits(Torch torch) {
+    return wanted.caps().stream()
+        .allMatch(
+            cap ->
+                TorchBuild.of(torch.version())
+                    .map(build -> build.versions().get(cap.name()))
+                    .or(() -> installed.find(cap.name()).map(Distribution::version))
+                    .filter(version -> !Requirements.admits(cap, version))
+                    .isEmpty());
   }
 
   /** What the best remedies of errors and warnings install, or with lesser what any remedy does. */
@@ -145,7 +164,8 @@ final class Planner {
         request.index() != null
             ? request.index()
             : request.nightly() ? PackageIndex.at(TorchBuild.AMD_NIGHTLY_INDEX) : null;
-    List<TorchBuild> builds = allowed(named, companions);
+    List<TorchBuild> builds =
+        allowed(named, wanted.packages().isEmpty() ? companions : PythonSetup.COMPANIONS);
     if (installedFails) {
       String failing = facts.torch().orElseThrow().version();
       builds = builds.stream().filter(build -> !build.torch().equals(failing)).toList();
@@ -156,6 +176,11 @@ final class Planner {
     return new Plan(
         named == null ? PackageIndex.at(plan.index()) : named,
         plan.requirements().stream().flatMap(pin -> Requirement.parse(pin).stream()).toList(),
+        InstallPlan.of(fit, facts.python(), PythonSetup.COMPANIONS).pins().stream()
+            .filter(pin -> PythonSetup.COMPANIONS.contains(pin.name()))
+            .filter(pin -> !companions.contains(pin.name()))
+            .flatMap(pin -> Requirement.parse(pin.toString()).stream())
+            .toList(),
         fit.served(),
         layout,
         InstallPlan.brought(fit, companions.contains("torchvision")),
@@ -171,7 +196,8 @@ final class Planner {
         index != null
             ? offered(index, companions)
             : TorchBuild.ALL.stream()
-                .filter(build -> build.pythons() != null || request.torch() != null)
+                .filter(
+                    build -> build.pythons() != null || request.torch() != null || isPinned(build))
                 .map(OfferedBuilds::allowed)
                 .toList();
     List<TorchBuild> builds = all.stream().filter(build -> request.allows(build.torch())).toList();
@@ -189,6 +215,15 @@ final class Planner {
     List<TorchBuild> stable =
         builds.stream().filter(build -> !OfferedBuilds.isNightly(build.torch())).toList();
     return stable.isEmpty() ? builds : stable;
+  }
+
+  private boolean isPinned(TorchBuild build) {
+    return wanted.caps().stream()
+        .anyMatch(
+            cap ->
+                cap.name().equals("torch")
+                    && cap.pinned().isPresent()
+                    && cap.admits(build.torch()));
   }
 
   private List<TorchBuild> offered(PackageIndex index, List<String> companions) {
@@ -227,13 +262,27 @@ final class Planner {
                 .flatMap(pin -> pin.pinned().stream())
                 .limit(1)
                 .toList();
+    Predicate<TorchBuild> advice = build -> pins.contains(build.torch());
+    Predicate<TorchBuild> wished = whole.and(build -> broken(wishes, build).isEmpty());
     for (Predicate<TorchBuild> wish :
-        List.of(whole.and(build -> pins.contains(build.torch())), whole, possible)) {
+        List.of(wished.and(advice), wished, whole.and(advice), whole, possible)) {
       List<TorchBuild> some = builds.stream().filter(wish).toList();
       if (WheelChoice.among(facts, targets, some, installedFails) instanceof WheelFit.Build fit
           && fit.leftOut().size() <= best.leftOut().size()) {
         return fit;
       }
+    }
+    List<Requirement> caps = broken(wanted.caps(), best.build());
+    if (!caps.isEmpty()) {
+      throw Refusal.because(
+          wanted.label()
+              + " asks for "
+              + Words.and(wanted.caps().stream().filter(cap -> !cap.clauses().isEmpty()).toList())
+              + ", and no such ROCm build fits your GPU, this Python and the other packages. torch "
+              + best.build().torch()
+              + " fits your GPU. To take that in its place, add --torch "
+              + best.build().release()
+              + ".");
     }
     throw Refusal.because(
         "torch "
@@ -248,18 +297,27 @@ final class Planner {
   /** The caps of installed packages that a build breaks, and what was asked for that it lacks. */
   private List<String> obstacles(TorchBuild build) {
     List<String> obstacles = new ArrayList<>();
-    for (String name : STACK) {
+    broken(wanted.caps(), build).forEach(cap -> obstacles.add(wanted.label() + " needs " + cap));
+    List<String> replaced = new ArrayList<>(Requirements.STACK);
+    replaced.addAll(wanted.replacing(installed));
+    for (String name : Requirements.STACK) {
       String version = build.versions().get(name);
       boolean asked = request.asked().contains(name);
       if (version == null && asked) {
         obstacles.add("its index has no " + name);
       } else if (name.equals("torch") || asked || installed.find(name).isPresent()) {
-        installed.capsOn(name, STACK).stream()
+        installed.capsOn(name, replaced).stream()
             .filter(cap -> version == null || !cap.requirement().admits(version))
             .forEach(cap -> obstacles.add(cap.toString()));
       }
     }
     return obstacles;
+  }
+
+  private static List<Requirement> broken(List<Requirement> caps, TorchBuild build) {
+    return caps.stream()
+        .filter(cap -> !Requirements.admits(cap, build.versions().getOrDefault(cap.name(), "")))
+        .toList();
   }
 
   private Refusal noBuild(WheelFit fit, List<TorchBuild> builds, @Nullable PackageIndex index) {

@@ -3,6 +3,7 @@ package rocvet.commands.install;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -13,9 +14,11 @@ import rocvet.diagnosis.Diagnosis;
 import rocvet.facts.Facts;
 import rocvet.facts.PythonEnvironment;
 import rocvet.findings.Finding;
+import rocvet.host.FileTree;
 import rocvet.host.Host;
 import rocvet.host.process.ChildProcess;
 import rocvet.repair.Distribution;
+import rocvet.repair.Edit;
 import rocvet.repair.InstallFolder;
 import rocvet.repair.Manifest;
 import rocvet.repair.PackageSwap;
@@ -46,7 +49,7 @@ final class Transaction implements AutoCloseable {
   }
 
   /** Leaves the install unfinished, for its settings are still to come. */
-  Manifest run(Repairer repairer, Facts facts, Plan plan, Installed installed) {
+  Manifest run(Repairer repairer, Facts facts, InstallText.Shown agreed, Installed installed) {
     PythonEnvironment environment = Objects.requireNonNull(facts.python().environment());
     Path site = Destination.site(host, facts);
     PackageTool tool = PackageTool.of(call.terminal(), facts.python());
@@ -56,15 +59,36 @@ final class Transaction implements AutoCloseable {
       }
       requireUnchanged(site, installed);
       InstallFolder own = begin(site, CauseContext.of(facts).pythonOption());
-      text.working("Fetching with " + tool.name() + ". Nothing changes until all of it is here.");
-      List<Distribution> arriving = Fetcher.fetch(plan, installed, tool, own);
+      Requirements rest = agreed.requirements();
+      OtherPackages others = new OtherPackages(rest, agreed.plan(), installed, tool, own);
+      Plan plan = agreed.plan();
+      if (!rest.packages().isEmpty()) {
+        text.working("Asking " + tool.name() + " what " + rest.label() + " needs.");
+        plan = others.complete(plan);
+      }
+      if (!plan.pins().isEmpty() || !rest.packages().isEmpty()) {
+        text.working("Fetching with " + tool.name() + ". Nothing changes until all of it is here.");
+      }
+      List<Distribution> arriving = Fetcher.fetch(plan, rest, installed, tool, own);
       if (plan.torch().isPresent()) {
         judge(own, plan, installed, arriving);
       }
+      if (!rest.packages().isEmpty()) {
+        others.fetch(plan, arriving);
+        arriving = Fetcher.all(plan, rest, installed, own);
+      }
+      if (own.stagedSite().isEmpty()) {
+        new FileTree(host).makeFolders(own.staging().resolve("lib/python3/site-packages"));
+      }
+      List<Distribution> leaving = plan.leaving(installed, arriving);
+      List<Distribution> after = new ArrayList<>(installed.own());
+      after.removeAll(leaving);
+      after.addAll(arriving);
+      List<Edit> edits = agreed.lasting().edits(after, tool, own, installed.python());
       requireUnchanged(site, installed);
-      PackageSwap swap =
-          new PackageSwap(own, site, plan.leaving(installed, arriving), summary(plan, installed));
-      commit(repairer, swap);
+      PackageSwap swap = new PackageSwap(own, site, leaving, summary(plan, rest, installed));
+      commit(repairer, swap, edits);
+      text.swapped(swap.manifest(), edits);
       return swap.manifest();
     } catch (IOException e) {
       throw Refusal.failed(Repairer.describe(e) + ".");
@@ -97,9 +121,9 @@ final class Transaction implements AutoCloseable {
     return folder;
   }
 
-  private synchronized void commit(Repairer repairer, PackageSwap swap) {
+  private synchronized void commit(Repairer repairer, PackageSwap swap, List<Edit> edits) {
     requireRunning();
-    Repairer.Ending ending = repairer.install(swap, List.of());
+    Repairer.Ending ending = repairer.install(swap, edits);
     switch (ending.kind()) {
       case DONE -> {}
       case TAKEN_BACK -> throw Refusal.failed(ending.text() + ".");
@@ -141,7 +165,10 @@ final class Transaction implements AutoCloseable {
     }
   }
 
-  private static String summary(Plan plan, Installed installed) {
+  private static String summary(Plan plan, Requirements rest, Installed installed) {
+    if (plan.pins().isEmpty()) {
+      return rest.packages().isEmpty() ? "the ROCm build in the project's files" : rest.label();
+    }
     return Words.and(
         plan.pins().stream()
             .filter(pin -> plan.torch().isEmpty() || pin.name().equals("torch"))

@@ -33,6 +33,10 @@ record UndoText(Screen screen, String forget) {
       }
     } else if (step.packages() != null) {
       packages(step.packages());
+      if (step.item().number() == 0 && step.packages().folder().isOfAProject()) {
+        screen.line(
+            "  pyproject.toml and uv.lock stay as they are: their originals are not on record.");
+      }
     } else if (step.changes().isEmpty()) {
       screen.line("  Its changes are already gone; only its record is left to remove.");
     }
@@ -117,7 +121,9 @@ record UndoText(Screen screen, String forget) {
     Manifest manifest = packages.manifest();
     List<Manifest.Dist> staying =
         manifest.added().stream().filter(each -> !packages.going().contains(each)).toList();
-    screen.paragraph("  ", "remove " + Words.list(packages.going()));
+    if (!packages.going().isEmpty()) {
+      screen.paragraph("  ", "remove " + Words.list(packages.going()));
+    }
     if (!staying.isEmpty()) {
       screen.paragraph("  ", "keep " + Words.list(staying) + ", changed or needed since");
     }

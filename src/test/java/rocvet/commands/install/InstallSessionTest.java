@@ -2,6 +2,7 @@ package rocvet.commands.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static rocvet.commands.install.RealVenv.SITE;
+import static rocvet.commands.install.RealVenv.succeeded;
 import static rocvet.testing.UpstreamIndexes.AMD;
 import static rocvet.testing.UpstreamIndexes.PYPI;
 import static rocvet.testing.UpstreamIndexes.PYTORCH;
@@ -266,10 +267,5 @@ class InstallSessionTest {
     assertThat(result.out()).contains(words);
     assertThat(result.status()).isEqualTo(2);
     assertThat(venv.listing()).isEqualTo(before);
-  }
-
-  private static String succeeded(Run.Result result) {
-    assertThat(result.status()).as("%s%s", result.out(), result.err()).isZero();
-    return result.out();
   }
 }

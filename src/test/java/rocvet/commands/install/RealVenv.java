@@ -1,5 +1,7 @@
 package rocvet.commands.install;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,6 +106,31 @@ final class RealVenv {
     run(variables, uv(), "pip", List.of(words), "--python", folder.resolve("bin/python"));
   }
 
+  /** Runs its real pip, likewise. */
+  Run.Result pip(String... words) {
+    return command(folder.resolve("bin/python"), "-B", "-m", "pip", List.of(words)).finish();
+  }
+
+  Run command(Object... words) {
+    var run = Run.of(words).bare();
+    variables.forEach(run::env);
+    return run;
+  }
+
+  /** The variables still name the indexes, and so win over any file of this machine's. */
+  RealVenv readingItsConfiguration() {
+    variables.keySet().removeAll(List.of("PIP_CONFIG_FILE", "UV_NO_CONFIG"));
+    var none = files.write("/etc/xdg/uv/uv.toml", "").at("/etc/xdg").toString();
+    variables.put("XDG_CONFIG_DIRS", none);
+    machine.env("PIP_CONFIG_FILE", null).env("UV_NO_CONFIG", null).env("XDG_CONFIG_DIRS", none);
+    return this;
+  }
+
+  static String succeeded(Run.Result result) {
+    assertThat(result.status()).as("%s%s", result.out(), result.err()).isZero();
+    return result.out();
+  }
+
   Map<String, String> listing() {
     return Listing.of(folder);
   }
@@ -115,7 +142,7 @@ final class RealVenv {
         .toList();
   }
 
-  private static Path uv() {
+  static Path uv() {
     return Needs.environment("uv").resolve("bin/uv");
   }
 
