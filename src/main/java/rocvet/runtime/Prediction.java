@@ -81,7 +81,7 @@ public record Prediction(
                       ? "no compute node"
                       : "on the " + device.gpu().driver() + " driver";
           case WITHHELD -> "not given to this job or container";
-          case UNKNOWN_TARGET -> "unknown to torch's runtime";
+          case UNKNOWN_TARGET -> "unknown to PyTorch's ROCm";
           case HIDDEN_BY_ROCR -> "hidden by " + Variables.ROCR_VISIBLE;
           case HIDDEN_BY_HIP -> "hidden by " + Objects.requireNonNull(hip).variable();
         });
