@@ -40,7 +40,7 @@ final class Builtins {
       case "exec" -> status = exec(call);
       case "command", "builtin" -> status = command(call);
       default -> {
-        return Utilities.run(call);
+        return Utilities.run(call).or(() -> Filters.run(call));
       }
     }
     return Optional.of(status);

@@ -37,6 +37,9 @@ public final class Interpreter {
   private String zero = Unknown.TEXT;
   private int depth;
 
+  /** What the running command of a pipeline is given. */
+  private String input = Unknown.TEXT;
+
   /** The status of the last command substitution. */
   private Truth captured = Truth.TRUE;
 
@@ -181,6 +184,7 @@ public final class Interpreter {
         run(command);
         state.status = state.status.not();
       }
+      case Node.Parallel(List<Node> commands) when Filters.areAll(commands) -> pipe(commands);
       case Node.Parallel(List<Node> commands) -> {
         commands.forEach(command -> flow.apart(() -> run(command)));
         state.print(Unknown.TEXT);
@@ -213,6 +217,31 @@ public final class Interpreter {
         state.status = Truth.UNKNOWN;
       }
     }
+  }
+
+  private void pipe(List<Node> commands) {
+    String outer = input;
+    Truth earlier = Truth.TRUE;
+    Truth last = Truth.TRUE;
+    for (Node command : commands) {
+      State end =
+          flow.apart(
+              () -> {
+                state.output = "";
+                run(command);
+              });
+      input = end.output == null ? Unknown.TEXT : end.output;
+      earlier = earlier.and(last);
+      last = end.status;
+    }
+    state.print(input);
+    input = outer;
+    // Under pipefail, an earlier failure counts too.
+    state.status = last == Truth.TRUE ? last.either(earlier) : last;
+  }
+
+  String input() {
+    return input;
   }
 
   Truth statusOf(Node command) {

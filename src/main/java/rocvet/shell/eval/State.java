@@ -21,7 +21,16 @@ public final class State {
 
   /** Even code that cannot be read is taken to leave these. */
   private static final Set<String> STEADY =
-      Set.of("HOME", "USER", "PWD", "PATH", "VIRTUAL_ENV", "CONDA_PREFIX");
+      Set.of(
+          "HOME",
+          "USER",
+          "PWD",
+          "PATH",
+          "VIRTUAL_ENV",
+          "CONDA_PREFIX",
+          "CONDA_EXE",
+          "MAMBA_ROOT_PREFIX",
+          "MODULEPATH");
 
   private final Map<String, Variable> variables = new HashMap<>();
   final Map<String, Function> functions = new HashMap<>();
@@ -155,7 +164,18 @@ public final class State {
   /** For code of which nothing is known. */
   public void skipAnything(Doubt doubt) {
     unread = unread == null ? doubt : unread;
-    variables.keySet().retainAll(STEADY);
+    // What the script has exported may well last, so its line stays known.
+    variables
+        .entrySet()
+        .removeIf(
+            each ->
+                !STEADY.contains(each.getKey())
+                    && (each.getValue().place() == null || each.getValue().passedOn() == null));
+    variables.replaceAll(
+        (name, old) ->
+            STEADY.contains(name)
+                ? old
+                : new Variable(Unknown.TEXT, Truth.UNKNOWN, old.place(), null));
     prepend("PATH", Unknown.TEXT, doubt.place());
   }
 

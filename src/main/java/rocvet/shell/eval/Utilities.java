@@ -28,7 +28,9 @@ final class Utilities {
         List<String> flags =
             call.arguments().stream().filter(word -> word.matches("-(?!-$).*")).toList();
         boolean whole =
-            flags.isEmpty() ? call.program().equals("realpath") : flags.equals(List.of("-f"));
+            flags.isEmpty()
+                ? call.program().equals("realpath")
+                : flags.size() == 1 && flags.getFirst().matches("-[fem]");
         text = whole ? real(call, only) + "\n" : Unknown.TEXT;
       }
       case "uname" ->

@@ -18,6 +18,14 @@ public record Container(
     Place place,
     @Nullable String lacks,
     Set<Integer> renderNodes) {
+  /** A stock image that is given no GPU is there to build the docs, say, and not for torch. */
+  boolean isForChores() {
+    return lacks != null
+        && lacks.contains(" and no --device")
+        && image != null
+        && image.matches("(docker\\.io/)?(library/)?(python|ubuntu|debian|alpine|node)([:@].*)?");
+  }
+
   Container withUnknownDevices() {
     return new Container(engine, image, place, null, Set.of());
   }

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.host.Host;
 import rocvet.shell.eval.Call;
+import rocvet.shell.eval.FileView;
 import rocvet.shell.eval.State;
 import rocvet.shell.eval.Truth;
 import rocvet.shell.eval.Unknown;
@@ -44,6 +45,15 @@ record Containers(Launches launches) {
             .dropWhile(word -> word.equals("container"))
             .toList();
     String verb = words.isEmpty() ? "" : words.getFirst();
+    if (verb.equals("start")
+        || (verb.equals("compose") && words.stream().anyMatch(word -> word.matches("up|run")))) {
+      return call.shell()
+          .subshell(
+              () -> {
+                call.state().clearVariables();
+                return enter(call, unread(call), List.of(), false);
+              });
+    }
     if (!verb.matches(docker ? "run|exec" : "run|exec|shell")) {
       call.shell().files().makeAny();
       return Wrappers.start(call, List.of());
@@ -54,8 +64,11 @@ record Containers(Launches launches) {
 
   /** One whose engine's options say nothing that is understood. */
   Truth unknown(Call call, List<String> command) {
-    return enter(
-        call, new Container("a container", null, call.place(), null, Set.of()), command, true);
+    return enter(call, unread(call), command, true);
+  }
+
+  private static Container unread(Call call) {
+    return new Container("a container", null, call.place(), null, Set.of());
   }
 
   private Truth docker(Call call, String verb, List<String> words) {
@@ -156,9 +169,21 @@ record Containers(Launches launches) {
     }
     String why = "`" + call.program() + "` has --contain" + (all ? "all" : "") + " and no --rocm";
     Container container =
-        new Container("apptainer", image(flags), call.place(), lacks ? why : null, Set.of());
+        new Container(
+            "apptainer", imageFile(call, image(flags)), call.place(), lacks ? why : null, Set.of());
     return enter(
         call, container, flags.rest().stream().skip(1).toList(), flags.has("--rocm", "--nv"));
+  }
+
+  /** By a name that holds in the user's own folder, which the script may have left. */
+  private static @Nullable String imageFile(Call call, @Nullable String image) {
+    boolean moved =
+        !call.state().folder().equals(call.shell().files().host().workingDirectory().toString());
+    return image == null || !moved || image.contains("://")
+        ? image
+        : FileView.resolve(call.state(), image)
+            .map(file -> file.normalize().toString())
+            .orElse(null);
   }
 
   /** The values of the variables that stand for an option. */

@@ -96,6 +96,24 @@ final class Environments {
     call.state().prepend("PATH", Unknown.TEXT, call.place());
   }
 
+  /** virtualenvwrapper's. */
+  static void workOn(Call call) {
+    State state = call.state();
+    String stated = state.variables().containsKey("WORKON_HOME") ? state.value("WORKON_HOME") : "";
+    String folder = stated.isEmpty() ? state.value("HOME") + "/.virtualenvs" : stated;
+    FileView.resolve(state, folder + "/" + call.argument(1))
+        .filter(prefix -> call.shell().files().host().exists(prefix.resolve("pyvenv.cfg")))
+        .ifPresentOrElse(
+            prefix -> {
+              enter(call, prefix);
+              Path own = prefix.resolve("bin/postactivate");
+              if (call.shell().files().host().isFile(own)) {
+                call.shell().source(call, own);
+              }
+            },
+            () -> enterUnknown(call, 2, "there is no such environment here"));
+  }
+
   Truth conda(Call call) {
     String program = call.words().getFirst();
     if (program.startsWith("/") && !Unknown.isIn(program) && program.endsWith("/conda")) {
@@ -112,6 +130,12 @@ final class Environments {
         return call.shell().subshell(() -> run(call));
       }
       default -> {
+        List<Path> base =
+            call.arguments().equals(List.of("info", "--base")) ? find(call, "base") : List.of();
+        if (base.size() == 1) {
+          call.state().print(base.getFirst() + "\n");
+          return Truth.TRUE;
+        }
         if (operands.contains("hook")) {
           return printHook(call);
         }

@@ -36,6 +36,15 @@ public record JobRequest(@Nullable String type, @Nullable Integer most, @Nullabl
               + "|whole|interactive|parsable|get-user-env|reboot|compress|bcast|disable-status"
               + "|quit-on-interrupt|(no-)?container-(mount-home|remap-root|writable|readonly))");
 
+  private static final Pattern NVIDIAS =
+      Pattern.compile(
+          "(?i).*(nvidia|tesla|quadro|geforce|[gr]tx).*|(g?[ahbpv][1-3]00|a[134]0|a[456]000|l40?s?|t4)([_.-].*)?");
+
+  /** Whether it asks for another maker's GPU, on a cluster that has both. */
+  public boolean isForNvidia() {
+    return type != null && NVIDIAS.matcher(type).matches();
+  }
+
   /** The options of srun or sbatch. */
   static Flags flags(List<String> words) {
     return Flags.of(words, name -> !SWITCHES.matcher(name).matches());

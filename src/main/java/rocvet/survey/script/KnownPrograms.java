@@ -3,7 +3,9 @@ package rocvet.survey.script;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import rocvet.shell.eval.Call;
 import rocvet.shell.eval.FileView;
 import rocvet.shell.eval.Programs;
@@ -22,6 +24,8 @@ final class KnownPrograms implements Programs {
               + "|(rocm|amd|nvidia)-smi|xdg-open|notify-send|lsb_release|arch|tee");
   private static final Pattern CHANGES_FILES =
       Pattern.compile("mkdir|touch|rm|rmdir|cp|mv|ln|chmod");
+  private static final Pattern ACTIVATES =
+      Pattern.compile("pyenv (activate|shell) |spack (load |env activate)|spacktivate ");
   private static final Pattern PACKAGING = Pattern.compile("pip[0-9.]*|venv|virtualenv|ensurepip");
   private static final Pattern SET_BY_LAUNCHERS =
       Pattern.compile("(SLURMD?|PBS|LSB|SGE|FLUX|OMPI|PMIX?|PALS|MPI)_.*|(LOCAL_)?RANK|WORLD_SIZE");
@@ -30,11 +34,13 @@ final class KnownPrograms implements Programs {
 
   private final Launches launches;
   private final Environments environments;
+  private final Answers answers;
   private final Modules modules = new Modules();
 
   KnownPrograms(Launches launches) {
     this.launches = launches;
     environments = new Environments(launches);
+    answers = new Answers(launches);
   }
 
   @Override
@@ -54,6 +60,7 @@ final class KnownPrograms implements Programs {
       case "docker", "podman", "nerdctl", "apptainer", "singularity" -> {
         return new Containers(launches).run(call);
       }
+      case "workon" -> Environments.workOn(call);
       case "sleep", "clear" -> {}
       default -> {
         return new Wrappers(launches).run(call).orElseGet(() -> other(call));
@@ -64,12 +71,15 @@ final class KnownPrograms implements Programs {
 
   @Override
   public boolean replaces(String function) {
-    return List.of("module", "ml", "conda", "mamba", "micromamba").contains(function);
+    return List.of("module", "ml", "conda", "mamba", "micromamba", "workon", "spack")
+        .contains(function);
   }
 
   @Override
   public boolean source(Path file, Call call) {
-    return SETS_UP_MODULES.matcher(file.toString()).matches() || environments.source(file, call);
+    return SETS_UP_MODULES.matcher(file.toString()).matches()
+        || file.toString().matches(".*/(virtualenvwrapper(_lazy)?|spack/setup-env)\\.sh")
+        || environments.source(file, call);
   }
 
   @Override
@@ -119,22 +129,58 @@ final class KnownPrograms implements Programs {
     String program = call.program();
     FileView files = call.shell().files();
     if (CHANGES_FILES.matcher(program).matches()) {
-      List<String> named = call.operands();
-      boolean last = program.matches("cp|ln") && !named.isEmpty();
-      (last ? List.of(named.getLast()) : named)
-          .stream()
-              .filter(_ -> !program.equals("chmod"))
-              .forEach(name -> files.change(call.state(), name));
+      changedBy(call).forEach(name -> files.change(call.state(), name));
       return Truth.TRUE;
     }
     if (program.matches("pyenv|direnv|mise|brew|rbenv") && call.state().isCaptured()) {
       return Environments.printHook(call);
     }
-    call.state().print(Unknown.TEXT);
+    if (ACTIVATES.matcher(program + " " + call.argument(1) + " " + call.argument(2)).lookingAt()) {
+      Environments.enterUnknown(call, 3, "rocvet does not follow that");
+      return Truth.TRUE;
+    }
+    Optional<String> answer = answers.to(call);
+    call.state().print(answer.orElse(Unknown.TEXT));
+    if (answer.isPresent()) {
+      return Truth.TRUE;
+    }
     if (ONLY_LOOKS.matcher(program).matches()) {
       return Truth.UNKNOWN;
     }
     return PACKAGING.matcher(program).matches() ? packaging(call) : unknown(call);
+  }
+
+  /** A folder that is there already keeps its other files. */
+  private static List<String> changedBy(Call call) {
+    List<String> named = call.operands();
+    if (named.isEmpty() || call.program().equals("chmod")) {
+      return List.of();
+    }
+    if (call.program().matches("mkdir|touch")) {
+      return named.stream().filter(name -> !is('e', call, name)).toList();
+    }
+    if (call.program().startsWith("rm")) {
+      return named;
+    }
+    List<String> sources = named.subList(0, named.size() - 1);
+    boolean into =
+        !sources.isEmpty()
+            && is('d', call, named.getLast())
+            && call.arguments().stream()
+                .noneMatch(word -> word.matches("-\\w*[nTt]\\w*|--(no-)?t.*"));
+    Stream<String> made =
+        into
+            ? sources.stream()
+                .map(name -> named.getLast() + "/" + name.replaceFirst("^.*/(?=.)", ""))
+            : Stream.of(named.getLast());
+    return Stream.concat(made, call.program().equals("mv") ? sources.stream() : Stream.empty())
+        .toList();
+  }
+
+  private static boolean is(char kind, Call call, String name) {
+    return FileView.resolve(call.state(), name)
+        .filter(path -> call.shell().files().test(kind, path) == Truth.TRUE)
+        .isPresent();
   }
 
   /** A file of the user's own, or a program of which nothing is known. */

@@ -2,8 +2,11 @@ package rocvet.survey.script;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rocvet.facts.NoGpuMask;
+import rocvet.facts.Variables;
 import rocvet.shell.eval.Doubt;
 import rocvet.shell.eval.Place;
 import rocvet.shell.eval.Unknown;
@@ -83,6 +86,16 @@ public record Launch(
   public boolean isUnexported(String name) {
     Variable variable = variables.get(name);
     return variable != null && variable.value() != null && variable.passedOn() == null;
+  }
+
+  /** Whether a visibility variable keeps it from every GPU on purpose. */
+  public boolean wantsNoGpu() {
+    return NoGpuMask.NAMES.stream()
+        .filter(name -> value(name) != null)
+        .anyMatch(
+            name ->
+                NoGpuMask.is(
+                    Variables.of(Map.of(name, Objects.requireNonNull(value(name)))), name));
   }
 
   Launch with(Python other) {

@@ -60,6 +60,10 @@ final class Launches {
     return started;
   }
 
+  boolean inContainer() {
+    return container != null;
+  }
+
   boolean inJob() {
     return job != null;
   }
@@ -94,7 +98,9 @@ final class Launches {
     }
   }
 
-  void add(Call call, Rank rank) {
+  void add(Call call, Rank given) {
+    Rank rank =
+        given == Rank.MAIN && container != null && container.isForChores() ? Rank.MINOR : given;
     State state = call.state();
     started += rank == Rank.MAIN || container != null ? 1 : 0;
     if (counts.getOrDefault(rank, 0) >= MOST_OF_A_RANK) {

@@ -32,19 +32,24 @@ final class LuaModule extends ModuleFile {
   void readAll() throws IOException {
     for (skip(); at < text.length(); skip()) {
       int line = line();
-      if (take(";") || !match(UNLESS_LOADED).isEmpty()) {
+      if (take(";")) {
+        continue;
+      }
+      if (!match(UNLESS_LOADED).isEmpty()) {
+        guarded = true;
         continue;
       }
       String name = match(NAME);
       name = name.equals("local") ? match(NAME) : name;
       if (name.equals("end")) {
+        guarded = false;
         continue;
       }
       if (take("=")) {
         locals.put(name, expression(0));
       } else if (take("(")) {
         command(name, arguments(0), line);
-      } else if (name.equals("help")) {
+      } else if (name.equals("help") || name.equals("whatis")) {
         term(0);
       } else {
         throw tooHard();

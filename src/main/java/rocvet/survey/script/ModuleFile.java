@@ -14,8 +14,8 @@ abstract sealed class ModuleFile permits LuaModule, TclModule {
   private static final int LONGEST_VALUE = 4096;
   private static final Pattern HARMLESS =
       Pattern.compile(
-          "help|whatis|module_whatis|conflict|family|prereq(_any)?|add_property|extensions|puts"
-              + "|Lmod(Message|Warning)|set_alias|set_shell_function|module_version|proc");
+          "help|whatis|module_whatis|conflict|prereq(_any)?|extensions|puts"
+              + "|Lmod(Message|Warning)|module_version|proc");
 
   /** What a line does. */
   enum Verb {
@@ -24,8 +24,17 @@ abstract sealed class ModuleFile permits LuaModule, TclModule {
     PREPEND,
     APPEND,
     REMOVE,
+    /** Loads a module, which goes when this one does. */
     LOAD,
-    UNLOAD
+    /** Loads one that goes when none needs it. */
+    NEED,
+    /** Loads one that stays. */
+    KEEP,
+    UNLOAD,
+    /** The others of that family make way. */
+    FAMILY,
+    /** Only --force takes this module away. */
+    STICK
   }
 
   /** The name is a variable's, or else a module's. */
@@ -35,6 +44,10 @@ abstract sealed class ModuleFile permits LuaModule, TclModule {
   final UnaryOperator<String> environment;
   final Map<String, String> locals = new HashMap<>();
   int at;
+
+  /** Within "if not isloaded", which is false when the module is unloaded. */
+  boolean guarded;
+
   private final List<Change> changes = new ArrayList<>();
   private int counted;
   private int line = 1;
@@ -73,31 +86,61 @@ abstract sealed class ModuleFile permits LuaModule, TclModule {
   }
 
   /** Both languages have the same commands, but for hyphens and underscores. */
-  void command(String name, List<String> arguments, int where) throws IOException {
+  void command(String name, List<String> given, int where) throws IOException {
     String command = name.replace('-', '_');
-    Verb verb =
-        switch (command) {
-          case "setenv", "pushenv" -> Verb.SET;
-          case "unsetenv" -> Verb.UNSET;
-          case "prepend_path" -> Verb.PREPEND;
-          case "append_path" -> Verb.APPEND;
-          case "remove_path" -> Verb.REMOVE;
-          case "load", "add", "depends_on", "always_load", "try_load" -> Verb.LOAD;
-          case "unload" -> Verb.UNLOAD;
-          default -> null;
-        };
-    if (verb == null && HARMLESS.matcher(command).matches()) {
-      return;
+    List<String> arguments = withSeparatorLast(given);
+    String first = arguments.isEmpty() ? "" : arguments.getFirst();
+    switch (command) {
+      case "setenv", "pushenv" -> variable(Verb.SET, arguments, where);
+      case "unsetenv" -> variable(Verb.UNSET, List.of(first, ""), where);
+      case "prepend_path" -> variable(Verb.PREPEND, arguments, where);
+      case "append_path" -> variable(Verb.APPEND, arguments, where);
+      case "remove_path" -> variable(Verb.REMOVE, arguments, where);
+      case "use" -> variable(Verb.PREPEND, List.of("MODULEPATH", onlyOne(arguments)), where);
+      case "load", "add", "try_load" -> modules(guarded ? Verb.KEEP : Verb.LOAD, arguments, where);
+      case "depends_on" -> modules(guarded ? Verb.KEEP : Verb.NEED, arguments, where);
+      case "always_load" -> modules(Verb.KEEP, arguments, where);
+      case "unload" -> modules(Verb.UNLOAD, arguments, where);
+      case "family" -> modules(Verb.FAMILY, arguments, where);
+      case "add_property" ->
+          modules(
+              Verb.STICK,
+              arguments.stream().filter(word -> word.contains("sticky")).toList(),
+              where);
+      default -> {
+        // A function named python would take the place of the one on PATH.
+        boolean alias = command.matches("set_(alias|shell_function)") && !Pythons.isPython(first);
+        if (!alias && !HARMLESS.matcher(command).matches()) {
+          throw tooHard();
+        }
+      }
     }
-    if (verb == Verb.LOAD || verb == Verb.UNLOAD) {
-      arguments.forEach(module -> changes.add(new Change(verb, module, "", where)));
-    } else if (verb != null
-        && arguments.size() == (verb == Verb.UNSET ? 1 : 2)
-        && arguments.getFirst().matches("\\w+")) {
-      changes.add(new Change(verb, arguments.getFirst(), arguments.getLast(), where));
-    } else if (verb == null || arguments.size() != 3 || arguments.getFirst().endsWith("PATH")) {
-      // A list with a separator of its own is none that is judged.
+  }
+
+  /** Tcl's "--delim : PATH /bin" is Lua's ("PATH", "/bin", ":"). */
+  private static List<String> withSeparatorLast(List<String> words) {
+    return words.size() == 4 && words.getFirst().matches("-d|--delim")
+        ? List.of(words.get(2), words.get(3), words.get(1))
+        : words;
+  }
+
+  private String onlyOne(List<String> arguments) throws IOException {
+    if (arguments.size() != 1) {
       throw tooHard();
     }
+    return arguments.getFirst();
+  }
+
+  private void modules(Verb verb, List<String> names, int where) {
+    names.forEach(name -> changes.add(new Change(verb, name, "", where)));
+  }
+
+  private void variable(Verb verb, List<String> arguments, int where) throws IOException {
+    if (arguments.size() < 2 || arguments.size() > 3 || !arguments.getFirst().matches("\\w+")) {
+      throw tooHard();
+    }
+    boolean plain = arguments.size() == 2 || arguments.getLast().equals(":");
+    changes.add(
+        new Change(verb, arguments.getFirst(), plain ? arguments.get(1) : Unknown.TEXT, where));
   }
 }

@@ -3,34 +3,31 @@ package rocvet.survey.script;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Matcher;
+import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import rocvet.facts.Version;
-import rocvet.host.Host;
 import rocvet.host.IoErrors;
 import rocvet.shell.eval.Call;
 import rocvet.shell.eval.Doubt;
 import rocvet.shell.eval.FileView;
 import rocvet.shell.eval.Place;
 import rocvet.shell.eval.State;
+import rocvet.shell.eval.Truth;
 import rocvet.shell.eval.Unknown;
 import rocvet.shell.eval.Variable;
 import rocvet.survey.script.ModuleFile.Change;
 import rocvet.survey.script.ModuleFile.Verb;
+import rocvet.survey.script.ModuleSearch.Found;
 import rocvet.tables.KnownVariable;
 
 /** The {@code module} command of Lmod and of Environment Modules. */
 final class Modules {
   private static final int DEEPEST = 10;
   private static final String LOADED = "LOADEDMODULES";
-  private static final Pattern DEFAULT =
-      Pattern.compile(
-          "ModulesVersion\\s++\"?([\\w.+-]++)"
-              + "|module[-_]version[ (\"]++[\\w./+-]*?([\\w.+-]++)[\", ]++default");
+  private static final String FILES = "_LMFILES_";
+
+  /** With a module's name, how many need it. Hidden from the script, since it is no name. */
+  private static final String NEEDED = "needed ";
 
   /** Compilers and libraries, whose modules bring no Python. */
   private static final Pattern WITHOUT_PYTHON =
@@ -39,9 +36,6 @@ final class Modules {
               + "|aws-ofi|singularity|apptainer).*");
 
   private int depth;
-
-  /** A module by its whole name, and its file. */
-  private record Found(String name, Path file) {}
 
   void run(Call call) {
     List<String> words =
@@ -55,8 +49,7 @@ final class Modules {
         names.stream().limit(Math.max(0, names.size() - 1)).forEach(name -> unload(call, name));
         names.stream().skip(Math.max(0, names.size() - 1)).forEach(name -> load(call, name));
       }
-      case "purge", "reset" ->
-          entries(call.state(), LOADED).reversed().forEach(name -> unload(call, name));
+      case "purge", "reset" -> purge(call, verb.equals("reset"));
       case "use" -> {
         boolean last = call.arguments().contains("-a") || call.arguments().contains("--append");
         for (String folder : names) {
@@ -88,34 +81,104 @@ final class Modules {
     }
   }
 
-  private void load(Call call, String name) {
-    try {
-      Found found = find(call, name);
-      List<Change> changes = read(call, found);
-      if (entries(call.state(), LOADED).contains(found.name())) {
-        return;
+  private void purge(Call call, boolean reset) {
+    State state = call.state();
+    boolean force = reset || call.arguments().contains("--force");
+    for (String name : entries(state, LOADED).reversed()) {
+      if (force || !isSticky(call, name)) {
+        unload(call, name);
       }
-      // Another version of it makes way.
-      unload(call, found.name().replaceFirst("/[^/]*$", ""));
-      edit(call.state(), Verb.APPEND, LOADED, found.name(), call.place());
-      depth++;
+    }
+    if (reset) {
+      call.shell()
+          .files()
+          .host()
+          .entries("LMOD_SYSTEM_DEFAULT_MODULES")
+          .forEach(name -> load(call, name));
+    }
+  }
+
+  private boolean isSticky(Call call, String name) {
+    try {
+      return read(call, loaded(call, name)).stream()
+          .anyMatch(change -> change.verb() == Verb.STICK);
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** MODULEPATH may no longer lead to it. */
+  private static Found loaded(Call call, String name) throws IOException {
+    for (String file : entries(call.state(), FILES)) {
+      if (!Unknown.isIn(file)
+          && (file.endsWith("/" + name) || file.endsWith("/" + name + ".lua"))) {
+        return new Found(name, Path.of(file));
+      }
+    }
+    return new ModuleSearch(call).find(name);
+  }
+
+  private static boolean isLoaded(State state, String name) {
+    return entries(state, LOADED).stream().anyMatch(loaded -> isNamed(loaded, name));
+  }
+
+  private static boolean isNamed(String loaded, String name) {
+    return !Unknown.isIn(loaded) && (loaded.equals(name) || loaded.startsWith(name + "/"));
+  }
+
+  private void load(Call call, String name) {
+    State state = call.state();
+    try {
+      Found found = new ModuleSearch(call).find(name);
+      List<Change> changes = read(call, found);
+      String bare = found.name().replaceFirst("/[^/]*$", "");
+      // Another version of it makes way, and the same one is loaded anew.
+      unload(call, bare);
       for (Change change : changes) {
-        switch (change.verb()) {
-          case LOAD -> load(call, change.name());
-          case UNLOAD -> unload(call, change.name());
-          default ->
-              edit(
-                  call.state(),
-                  change.verb(),
-                  change.name(),
-                  change.value(),
-                  new Place(found.file(), change.line()));
+        if (change.verb() == Verb.FAMILY) {
+          unload(call, state.value(family(change)));
+          state.export(family(change), bare, call.place());
         }
       }
+      edit(state, Verb.APPEND, LOADED, found.name(), call.place());
+      edit(state, Verb.APPEND, FILES, found.file().toString(), call.place());
+      depth++;
+      changes.forEach(change -> apply(call, change, new Place(found.file(), change.line())));
       depth--;
     } catch (IOException e) {
       skip(call, name, call.with(List.of("module", "load", name)).doubt(3, IoErrors.describe(e)));
     }
+  }
+
+  private static String family(Change change) {
+    return "LMOD_FAMILY_" + change.name().toUpperCase(Locale.ROOT);
+  }
+
+  private void apply(Call call, Change change, Place place) {
+    String name = change.name();
+    switch (change.verb()) {
+      case LOAD -> load(call, name);
+      case NEED, KEEP -> {
+        boolean there = isLoaded(call.state(), name);
+        if (!there) {
+          load(call, name);
+        }
+        if (change.verb() == Verb.NEED && (!there || needs(call.state(), name, 0) > 0)) {
+          needs(call.state(), name, 1);
+        }
+      }
+      case UNLOAD -> unload(call, name);
+      case FAMILY, STICK -> {}
+      default -> edit(call.state(), change.verb(), name, change.value(), place);
+    }
+  }
+
+  /** Adds to the count of the modules that need this one, and returns it. */
+  private static int needs(State state, String name, int more) {
+    String old = state.value(NEEDED + name);
+    int count = (old.matches("[0-9]+") ? Integer.parseInt(old) : 0) + more;
+    state.put(NEEDED + name, new Variable(Integer.toString(count), Truth.FALSE, null, null));
+    return count;
   }
 
   private static void skip(Call call, String name, Doubt doubt) {
@@ -128,21 +191,35 @@ final class Modules {
   private void unload(Call call, String name) {
     State state = call.state();
     for (String loaded : entries(state, LOADED)) {
-      if (!Unknown.isIn(loaded) && (loaded.equals(name) || loaded.startsWith(name + "/"))) {
+      if (isNamed(loaded, name)) {
         edit(state, Verb.REMOVE, LOADED, loaded, call.place());
         try {
-          for (Change change : read(call, find(call, loaded))) {
-            switch (change.verb()) {
-              case SET -> state.unset(change.name(), call.place());
-              case PREPEND, APPEND ->
-                  edit(state, Verb.REMOVE, change.name(), change.value(), call.place());
-              default -> {}
-            }
-          }
+          Found found = loaded(call, loaded);
+          edit(state, Verb.REMOVE, FILES, found.file().toString(), call.place());
+          List<Change> changes = read(call, found);
+          depth++;
+          changes.forEach(change -> takeBack(call, change));
+          depth--;
         } catch (IOException e) {
           forgetInherited(call, loaded, IoErrors.describe(e));
         }
       }
+    }
+  }
+
+  private void takeBack(Call call, Change change) {
+    State state = call.state();
+    switch (change.verb()) {
+      case SET -> state.unset(change.name(), call.place());
+      case FAMILY -> state.unset(family(change), call.place());
+      case PREPEND, APPEND -> edit(state, Verb.REMOVE, change.name(), change.value(), call.place());
+      case LOAD -> unload(call, change.name());
+      case NEED -> {
+        if (needs(state, change.name(), 0) > 0 && needs(state, change.name(), -1) == 0) {
+          unload(call, change.name());
+        }
+      }
+      default -> {}
     }
   }
 
@@ -194,61 +271,5 @@ final class Modules {
             name -> state.get(name).value() == null ? Unknown.TEXT : state.value(name));
     call.shell().budget().spend(text.length() + 200L * changes.size());
     return changes;
-  }
-
-  /** With no version named, it is the one marked as the default, or else the highest. */
-  private static Found find(Call call, String name) throws IOException {
-    Host host = call.shell().files().host();
-    List<Found> versions = new ArrayList<>();
-    for (String entry : entries(call.state(), "MODULEPATH")) {
-      call.shell().budget().spend(40);
-      Path root = FileView.resolve(call.state(), entry).orElse(null);
-      if (root == null || Unknown.isIn(name)) {
-        break;
-      }
-      Optional<Found> exact = file(host, root, name).or(() -> marked(host, root, name));
-      if (exact.isPresent()) {
-        return exact.get();
-      }
-      for (Path child : host.children(root.resolve(name), each -> !each.startsWith("."))) {
-        call.shell().budget().spend(40);
-        String version = String.valueOf(child.getFileName()).replaceFirst("\\.lua$", "");
-        file(host, root, name + "/" + version).ifPresent(versions::add);
-      }
-    }
-    return versions.stream()
-        .max(Comparator.comparing(Modules::version))
-        .orElseThrow(() -> new IOException("its modulefile was not found here"));
-  }
-
-  private static Version version(Found found) {
-    return Version.parse(found.name().substring(found.name().lastIndexOf('/') + 1))
-        .orElse(Version.of("0"));
-  }
-
-  private static Optional<Found> file(Host host, Path root, String name) {
-    return Stream.of(name + ".lua", name)
-        .map(root::resolve)
-        .filter(host::isFile)
-        .findFirst()
-        .map(file -> new Found(name, file));
-  }
-
-  private static Optional<Found> marked(Host host, Path root, String name) {
-    Path folder = root.resolve(name);
-    Optional<String> linked =
-        host.linkTarget(folder.resolve("default"))
-            .map(target -> String.valueOf(target.getFileName()).replaceFirst("\\.lua$", ""));
-    return linked
-        .or(
-            () ->
-                Stream.of(".modulerc.lua", ".modulerc", ".version")
-                    .flatMap(file -> host.value(folder.resolve(file)).stream())
-                    .filter(text -> text.length() < 4096)
-                    .map(DEFAULT::matcher)
-                    .filter(Matcher::find)
-                    .map(match -> match.group(match.group(1) == null ? 2 : 1))
-                    .findFirst())
-        .flatMap(version -> file(host, root, name + "/" + version));
   }
 }

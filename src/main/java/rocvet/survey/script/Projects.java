@@ -92,7 +92,7 @@ record Projects(Launches launches) {
   }
 
   /** The nearest folder that has that file. */
-  private static Optional<Path> upwards(Call call, String start, String name) {
+  static Optional<Path> upwards(Call call, String start, String name) {
     Host host = call.shell().files().host();
     Path folder = FileView.resolve(call.state(), start).map(Path::normalize).orElse(null);
     for (; folder != null && !host.exists(folder.resolve(name)); folder = folder.getParent()) {

@@ -6,11 +6,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import rocvet.facts.NoGpuMask;
-import rocvet.facts.Variables;
 import rocvet.host.Host;
 import rocvet.shell.Node;
 import rocvet.shell.Parser;
@@ -90,7 +87,9 @@ public final class ScriptReader {
   }
 
   private static void submit(Call call, Flags flags) {
-    call.state().put("SLURM_SUBMIT_DIR", Variable.exported(call.state().folder(), null));
+    for (String name : List.of("SLURM_SUBMIT_DIR", "PBS_O_WORKDIR", "SGE_O_WORKDIR", "LS_SUBCWD")) {
+      call.state().put(name, Variable.exported(call.state().folder(), null));
+    }
     Wrappers.enterJob(call, flags);
   }
 
@@ -99,9 +98,9 @@ public final class ScriptReader {
     List<Launch> ranked = all.stream().filter(launch -> launch.rank() == best).toList();
     // A step that is kept from the GPU on purpose is no fault beside one that is not.
     List<Launch> wanted =
-        ranked.stream().allMatch(ScriptReader::wantsNoGpu)
+        ranked.stream().allMatch(Launch::wantsNoGpu)
             ? ranked
-            : ranked.stream().filter(launch -> !wantsNoGpu(launch)).toList();
+            : ranked.stream().filter(launch -> !launch.wantsNoGpu()).toList();
     boolean onePython =
         wanted.stream().map(each -> each.python().interpreter()).distinct().count() < 2;
     Map<List<@Nullable Object>, Launch> distinct = new LinkedHashMap<>();
@@ -114,14 +113,5 @@ public final class ScriptReader {
       distinct.putIfAbsent(Launches.identity(launch), launch);
     }
     return List.copyOf(distinct.values());
-  }
-
-  private static boolean wantsNoGpu(Launch launch) {
-    return NoGpuMask.NAMES.stream()
-        .filter(name -> launch.value(name) != null)
-        .anyMatch(
-            name ->
-                NoGpuMask.is(
-                    Variables.of(Map.of(name, Objects.requireNonNull(launch.value(name)))), name));
   }
 }

@@ -30,12 +30,14 @@ final class TclModule extends ModuleFile {
       char c = text.charAt(at);
       Matcher guard = UNLESS_LOADED.matcher(text).region(at, text.length());
       if (c <= ' ' || c == ';' || c == '}') {
+        guarded &= c != '}';
         at++;
       } else if (c == '#') {
         int end = text.indexOf('\n', at);
         at = end < 0 ? text.length() : end;
       } else if (guard.lookingAt()) {
         at = guard.end();
+        guarded = true;
       } else {
         statement();
       }

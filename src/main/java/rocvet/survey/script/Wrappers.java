@@ -20,6 +20,7 @@ record Wrappers(Launches launches) {
   private static final Pattern TRANSPARENT =
       Pattern.compile(
           "nohup|time|nice|ionice|chrt|numactl|taskset|timeout|stdbuf|unbuffer|setsid|gamemoderun"
+              + "|screen|flock|strace|(roc)?gdb|mangohud|gnome-terminal|konsole|xterm"
               + "|systemd-inhibit|xvfb-run|mpirun|mpiexec(\\.hydra)?|aprun|jsrun|rocprof(v[23])?");
   private static final Pattern ASSIGNMENT = Pattern.compile("(?s)[A-Za-z_]\\w*=.*");
   private static final String SECURE_PATH =

@@ -20,6 +20,7 @@ class ScriptFuzzTest extends FuzzTarget {
                 + ". venv/bin/activate\n"
                 + "srun -n2 torchrun a.py",
             "sudo docker run -it -e A=1 --device=/dev/kfd i bash -c 'B=2 python a.py'\n",
+            "export $(echo 'A=\"1\" B=2' | grep -vE '^\\s*#|^$' | xargs); cp a /m; python a.py",
             "conda activate x; apptainer exec -C --env A=1,B=2 i.sif uv run --no-sync a.py")
         .map(text -> text.getBytes(StandardCharsets.UTF_8))
         .toList();

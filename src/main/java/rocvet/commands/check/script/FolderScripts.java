@@ -75,6 +75,9 @@ public final class FolderScripts {
   }
 
   private static boolean bearsOnTorch(Script script, Diagnosis shell) {
+    if (script.launches().getFirst().wantsNoGpu()) {
+      return false;
+    }
     return script.launches().getFirst().rank() == Launch.Rank.MAIN
         || (script.launches().getFirst().container() == null
             && shell.facts().variables().scripts().stream()

@@ -29,7 +29,17 @@ record LaunchJudge(Host host, Script script, Launch launch, IgnoredCauses ignore
 
   Diagnosis judge(Facts here) {
     JobRequest job = here.origin().nodeFile() == null ? launch.job() : null;
-    Facts facts = job == null ? here : onTheNode(here, job);
+    boolean given = !here.assumed().isEmpty() && here.origin().site() == null;
+    if (job != null && job.isForNvidia() && !given) {
+      Facts elsewhere = here.withoutAssumed().on(Hardware.UNKNOWN, DeviceAccess.UNKNOWN);
+      Gap gap =
+          Gap.decisive(
+              "the job's GPU",
+              job.type() + " is NVIDIA's, and rocvet judges only AMD's",
+              job.place());
+      return revised(Diagnosis.of(elsewhere, ignored), List.of(), List.of(gap));
+    }
+    Facts facts = job == null ? here : onTheNode(here, job, given);
     Diagnosis whole = Diagnosis.of(facts, ignored);
     List<Finding> all = new ArrayList<>(job == null ? List.of() : masks(here, job));
     all.addAll(whole.findings());
@@ -68,8 +78,7 @@ record LaunchJudge(Host host, Script script, Launch launch, IgnoredCauses ignore
   /**
    * Of the node, only the kind of GPU can be told. This machine's driver is none of its business.
    */
-  private static Facts onTheNode(Facts here, JobRequest job) {
-    boolean given = !here.assumed().isEmpty() && here.origin().site() == null;
+  private static Facts onTheNode(Facts here, JobRequest job, boolean given) {
     Optional<TargetId> asked = Optional.ofNullable(job.type()).flatMap(SiteGpus::target);
     Facts facts = here;
     if (!given && asked.isPresent()) {
