@@ -110,7 +110,8 @@ public record Diagnosis(
         .toList();
   }
 
-  private static Area areaOf(Finding finding) {
+  /** The line of the first screen that it marks. */
+  public static Area areaOf(Finding finding) {
     Area area = finding.aboutBuilds() ? Area.BUILD : Catalog.of(finding).area();
     return (area == Area.ADD_ONS && "torch".equals(finding.pkg())) ? Area.TORCH : area;
   }

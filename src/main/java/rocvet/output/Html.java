@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import rocvet.findings.Finding;
 
 /**
  * Writes one page that fetches nothing and runs no script. Tags and attribute names are the
@@ -121,6 +122,18 @@ public final class Html {
     open("pre");
     out.print(lines.stream().map(Html::escaped).collect(Collectors.joining("\n")));
     return close("pre");
+  }
+
+  /** A finding's fixes, in the order and words of the terminal. */
+  public Html fixes(Finding finding) {
+    for (FixStep step : FixStep.of(finding)) {
+      open("p").element(step.text().isEmpty() ? "span" : "strong", step.label());
+      text(" " + step.text()).close("p");
+      if (!step.commands().isEmpty()) {
+        lines(step.commands());
+      }
+    }
+    return this;
   }
 
   /** A mark's sign, which says without colour what the colour says. */

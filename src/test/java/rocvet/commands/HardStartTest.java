@@ -2,6 +2,7 @@ package rocvet.commands;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -9,6 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import rocvet.testing.Needs;
 import rocvet.testing.Run;
 import rocvet.testing.Tree;
+import rocvet.text.Shell;
 
 /** The real launcher under tight limits, with closed streams, odd bytes and no /proc. */
 class HardStartTest {
@@ -50,6 +52,31 @@ class HardStartTest {
   @CsvSource({"12, 0", "16, 0", "24, 16"})
   void tooFewProcessesAreNamed(int limit, int others) {
     assertRefused(asNewUser(limit, others), "`ulimit -u");
+  }
+
+  @Test
+  void proseWrapsOnlyAtATerminalsWidthOrAtColumns() {
+    var inTerminal =
+        """
+        import pty, sys
+        pty.spawn(['bash', '-c', 'stty cols 44; NO_COLOR=1 "$0" "$@"', *sys.argv[1:]])
+        """;
+    var example = Path.of("examples/no-kernels-rx6700xt.json").toAbsolutePath();
+    folder.write("terminal.py", inTerminal);
+    var check = " \"$0\" --from " + Shell.quote(example);
+    assertThat(widestProse(shell("python3 terminal.py" + check + " </dev/null"))).isBetween(36, 44);
+    assertThat(widestProse(shell("COLUMNS=60" + check))).isBetween(50, 60);
+    assertThat(widestProse(shell(check))).isGreaterThan(80);
+  }
+
+  private static int widestProse(Run.Result result) {
+    return result
+        .out()
+        .lines()
+        .filter(line -> !line.contains("rocvet "))
+        .mapToInt(String::length)
+        .max()
+        .orElseThrow();
   }
 
   @Test

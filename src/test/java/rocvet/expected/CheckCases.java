@@ -10,6 +10,7 @@ import static rocvet.expected.Fixtures.withExamples;
 import static rocvet.expected.Fixtures.withPython;
 
 import java.util.List;
+import rocvet.host.Permission;
 import rocvet.testing.BuildMachine;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
@@ -76,6 +77,18 @@ final class CheckCases {
                 .file(Machine.HOME + "/.bashrc", "export " + OVERRIDE + "=10.3.0\n"))
         .at80Columns("check");
     t.on("No driver", healthy().withoutDriver()).at80Columns("check");
+    t.on("No torch", withPython(Machine.with(Card.RX_7900_XTX))).at80Columns("check");
+    t.on(
+            "A container without the devices",
+            healthy().without("/dev/kfd", "/dev/dri").file("/.dockerenv", ""))
+        .at80Columns("check");
+    t.on("A hidden GPU", healthy().env("HIP_VISIBLE_DEVICES", "1")).at80Columns("check");
+    t.on(
+            "A torchvision for CUDA",
+            healthy().installed("torchvision", "0.20.1+cu124", "torch==2.5.1"))
+        .at80Columns("check");
+    t.on("No permission", healthy().groups().refusing("/dev/kfd", Permission.DENIED))
+        .at80Columns("check");
   }
 
   private static void devices(Transcript t) {

@@ -38,6 +38,8 @@ final class KernelGrid {
       .grid th, .grid td { border: 1px solid var(--line); }
       .grid thead div { font-weight: 400; }
       .grid td[data-has] { text-align: center; white-space: nowrap; background: var(--wash); }
+      .grid td.bad { color: var(--page); background: var(--bad); font-weight: 700; }
+      .grid td.bad .sign { color: inherit; }
       .grid td:last-child { min-width: 12rem; }
       """;
 
@@ -77,7 +79,7 @@ final class KernelGrid {
               _ -> new ArrayList<>())
           .add(device);
     }
-    html.element("h2", "Kernels for each GPU");
+    html.element("h2", "Is there GPU code for each GPU?");
     html.open("div", "class", "scroll").open("table", "class", "grid");
     html.open("thead").open("tr").element("th", "Library", "scope", "col");
     columns.values().forEach(this::heading);
@@ -112,7 +114,7 @@ final class KernelGrid {
     }
     String builtFor =
         library.targets() == null
-            ? "no files of them were found"
+            ? "its files were not found"
             : library.targets().isEmpty() ? "nothing" : Words.list(library.targets());
     html.element("td", builtFor, "class", "faint").close("tr");
   }
@@ -136,18 +138,18 @@ final class KernelGrid {
     List<Library> libraries = new ArrayList<>();
     libraries.add(
         compiled(
-            "torch",
+            "PyTorch",
             stack.kernels() == null ? List.of() : List.of(stack.kernels()),
             Catalog.TORCH_KERNELS_MISSING));
     libraries.add(
         new Library(
-            "rocBLAS",
+            "rocBLAS (matrices)",
             targets(stack.rocblas()),
             (device, target) -> new KernelCoverage(facts, device, target).inRocblas(),
             Catalog.ROCBLAS_KERNELS_MISSING));
     libraries.add(
         new Library(
-            "hipBLASLt",
+            "hipBLASLt (faster matrices)",
             targets(stack.hipblaslt()),
             (device, target) ->
                 folder(stack.hipblaslt())
@@ -157,7 +159,7 @@ final class KernelGrid {
     List<TargetId> images = targets(stack.aotriton());
     libraries.add(
         new Library(
-            "AOTriton",
+            "AOTriton (faster attention)",
             images,
             (_, target) -> images != null && images.stream().anyMatch(id -> covers(id, target)),
             Catalog.FUSED_ATTENTION_UNAVAILABLE));

@@ -2,16 +2,14 @@ package rocvet.commands.report;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import rocvet.diagnosis.Catalog;
-import rocvet.facts.RocmStack;
-import rocvet.facts.Version;
+import rocvet.diagnosis.Diagnosis;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 import rocvet.output.Html;
@@ -19,7 +17,7 @@ import rocvet.output.Mark;
 import rocvet.output.Screen;
 import rocvet.output.Style;
 
-/** Draws check's first screen as layers, each resting on the one below. */
+/** Draws check's first screen, with its lines in the same order and words. */
 final class StackFigure {
   static final String STYLES =
       """
@@ -34,15 +32,6 @@ final class StackFigure {
       @media (max-width: 34rem) { .layer { grid-template-columns: 1fr; } }
       """;
 
-  private static final String ROCM = "ROCm";
-
-  /** From the top down, by the labels of the first screen. */
-  private static final List<String> LAYERS =
-      List.of("Build", "Add-ons", "Kernels", "Torch", "Python", ROCM, "Settings", "Driver", "GPU");
-
-  private static final Map<String, String> TITLES =
-      Map.of("Kernels", "GPU code", "Driver", "Kernel driver");
-
   /** As {@link Screen#status} writes it; a line with no label belongs to the one before. */
   private static final Pattern STATUS = Pattern.compile("(\\S*) +(\\S) (.*)");
 
@@ -56,9 +45,11 @@ final class StackFigure {
   static void write(Html html, Report report) {
     Map<String, List<Line>> lines = lines(report);
     html.open("ol", "class", "stack");
-    for (String label : LAYERS) {
-      layer(html, label, lines.getOrDefault(label, List.of()), report.diagnosis().findings());
-    }
+    List<Finding> findings = report.diagnosis().findings();
+    findings.stream()
+        .filter(finding -> finding.severity() != Severity.NOTE)
+        .forEach(finding -> lines.putIfAbsent(layerOf(finding), List.of()));
+    lines.forEach((label, own) -> layer(html, label, own, findings));
     html.close("ol");
   }
 
@@ -75,14 +66,17 @@ final class StackFigure {
     Mark mark =
         Stream.concat(lines.stream().map(Line::mark), found)
             .min(Comparator.comparingInt(WORST_FIRST::indexOf))
-            .orElse(null);
-    if (mark == null) {
-      return;
-    }
+            .orElseThrow();
     html.open("li", "class", "layer " + Html.tone(mark), "data-layer", label);
-    html.open("strong").sign(mark).text(TITLES.getOrDefault(label, label)).close("strong");
+    html.open("strong").sign(mark).text(label).close("strong");
     html.open("div");
-    lines.forEach(line -> html.element("div", line.text()));
+    for (Line line : lines) {
+      html.open("div");
+      if (lines.size() > 1) {
+        html.sign(line.mark());
+      }
+      html.text(line.text()).close("div");
+    }
     for (int place : own) {
       html.element("a", findings.get(place).summary(), "href", "#" + ReportHtml.anchor(place));
     }
@@ -90,12 +84,11 @@ final class StackFigure {
   }
 
   private static String layerOf(Finding finding) {
-    String area = Catalog.of(finding).area().toString();
-    return LAYERS.contains(area) ? area : "Settings";
+    return Diagnosis.areaOf(finding).toString();
   }
 
   private static Map<String, List<Line>> lines(Report report) {
-    Map<String, List<Line>> lines = new HashMap<>();
+    Map<String, List<Line>> lines = new LinkedHashMap<>();
     Style style = Style.document(null);
     String label = "";
     for (String status : report.statuses()) {
@@ -107,28 +100,10 @@ final class StackFigure {
                 .filter(each -> each.sign(style).equals(match.group(2)))
                 .findFirst()
                 .orElse(Mark.NEUTRAL);
-        boolean layer = LAYERS.contains(label);
-        lines
-            .computeIfAbsent(layer ? label : "Settings", _ -> new ArrayList<>())
-            .add(
-                new Line(
-                    mark,
-                    (layer ? "" : label + ": ")
-                        + match.group(3).replace("  ", label.equals("GPU") ? " · " : "  ")));
+        String text = match.group(3).replace("  ", label.equals("GPU") ? " · " : "  ");
+        lines.computeIfAbsent(label, _ -> new ArrayList<>()).add(new Line(mark, text));
       }
     }
-    report.facts().stack().ifPresent(stack -> lines.put(ROCM, List.of(rocm(stack, report))));
     return lines;
-  }
-
-  private static Line rocm(RocmStack stack, Report report) {
-    RocmStack.Library hip = stack.libraries().get("libamdhip64");
-    String release = report.facts().runtime().map(Version::toString).orElse("of unknown release");
-    return hip == null
-        ? new Line(Mark.UNKNOWN, "its HIP runtime was not found")
-        : new Line(
-            Mark.GOOD,
-            Style.document(report.snapshot().home())
-                .abbreviate(release + ", loaded from " + hip.path().getParent()));
   }
 }
