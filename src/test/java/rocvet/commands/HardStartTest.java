@@ -59,7 +59,7 @@ class HardStartTest {
     var inTerminal =
         """
         import pty, sys
-        pty.spawn(['bash', '-c', 'stty cols 44; NO_COLOR=1 "$0" "$@"', *sys.argv[1:]])
+        pty.spawn(['bash', '-c', 'stty rows 24 cols 44; NO_COLOR=1 "$0" "$@"', *sys.argv[1:]])
         """;
     var example = Path.of("examples/no-kernels-rx6700xt.json").toAbsolutePath();
     folder.write("terminal.py", inTerminal);

@@ -9,7 +9,6 @@ import rocvet.commands.fleet.slurm.HostList;
 import rocvet.commands.fleet.slurm.NodeAnswer;
 import rocvet.facts.Gap;
 import rocvet.findings.Finding;
-import rocvet.findings.Remedy;
 import rocvet.output.Html;
 import rocvet.output.Mark;
 import rocvet.output.SpeedText;
@@ -164,14 +163,7 @@ record FleetHtml(Html html, Fleet fleet) {
     html.element("p", "As seen on " + group.nodes().getFirst() + ":", "class", "faint");
     html.lines(
         finding.evidence().stream().map(each -> each.fact() + "   " + each.source()).toList());
-    String label = "Fix: ";
-    for (Remedy remedy : finding.remedies()) {
-      html.element("p", label + remedy.text());
-      if (!remedy.commands().isEmpty()) {
-        html.lines(remedy.commands());
-      }
-      label = "Or: ";
-    }
+    html.fixes(finding);
     html.close("details");
   }
 }

@@ -135,7 +135,7 @@ record FleetText(Screen screen, Fleet fleet, boolean verbose) {
                       + HostList.fold(on)
                       + (on.size() > 1 ? ", as seen on " + sources.get(sample.getKey()) : "")
                       + ":");
-              new FindingsText(screen).finding(sample.getValue());
+              new FindingsText(screen).finding(sample.getValue(), verbose);
               screen.end();
             });
   }

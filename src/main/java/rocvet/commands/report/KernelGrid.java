@@ -121,7 +121,14 @@ final class KernelGrid {
 
   /** A lack is drawn as a fault only where a cause makes one of it, even one that is hidden. */
   private Mark lack(Library library, Device device) {
-    return Optional.ofNullable(diagnosis.outcomes().get(library.cause())).stream()
+    // An integrated GPU that torch takes first has a cause of its own.
+    boolean essential =
+        library.cause() == Catalog.TORCH_KERNELS_MISSING
+            || library.cause() == Catalog.ROCBLAS_KERNELS_MISSING;
+    return (essential
+            ? Stream.of(library.cause(), Catalog.IGPU_SELECTED)
+            : Stream.of(library.cause()))
+        .flatMap(cause -> Stream.ofNullable(diagnosis.outcomes().get(cause)))
         .flatMap(outcome -> outcome.findings().stream())
         .filter(
             finding ->

@@ -111,10 +111,10 @@ public record Report(
     return tested == null
         ? check
         : switch (tested.verdict()) {
-          case OK -> check + " The kernels ran correctly.";
+          case OK -> check + " The test passed.";
           case BROKEN ->
-              "The test of real kernels failed."
-                  + (counts.isEmpty() ? " The files show no fault." : " " + check);
+              "The test of PyTorch failed."
+                  + (counts.isEmpty() ? " No fault was found in the files." : " " + check);
           case UNKNOWN -> check + " Too little of the test ran.";
         };
   }
@@ -136,8 +136,8 @@ public record Report(
               + " kept.";
     }
     return snapshot.node() == null && snapshot.aliases() == null
-        ? "Not fully redacted: this may hold names of the host and the home folder."
-        : "Not redacted: this holds user and host names, paths and GPU ids.";
+        ? "Not fully redacted: this may contain names of the host and the home folder."
+        : "Not redacted: this contains user and host names, paths and GPU ids.";
   }
 
   private boolean failedTest() {

@@ -79,7 +79,7 @@ public final class ReportCommand extends Command {
         if (!ReportMarkdown.write(out, report)) {
           call.terminal()
               .complain(
-                  "the snapshot has no room in a report; attach that of `rocvet report -o"
+                  "the snapshot is too large for a report; attach the file of `rocvet report -o"
                       + " snapshot.json`");
         }
       }
@@ -98,6 +98,13 @@ public final class ReportCommand extends Command {
               + (Permission.of(e) == Permission.MISSING
                   ? "its folder does not exist"
                   : IoErrors.describe(e)));
+    }
+    // Scripts and cron jobs take any output for trouble.
+    if (call.terminal().isTerminal(1)) {
+      call.terminal()
+          .screen()
+          .paragraph(
+              "", "Wrote " + file.get() + ". Next: read it, then attach it to your bug report.");
     }
     return OK;
   }

@@ -3,9 +3,11 @@ package rocvet.commands.report;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import rocvet.commands.check.NoFault;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
-import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
 import rocvet.output.FindingsText;
 import rocvet.output.Html;
 import rocvet.output.Mark;
@@ -17,7 +19,8 @@ public record ReportHtml(Html html, Report report) {
       """
       .card p.faint { margin-top: .6rem; }
       .evidence { width: 100%; table-layout: fixed; margin: .4rem 0; }
-      .evidence td { padding-left: 0; }
+      .evidence th, .evidence td { padding: .1rem .7rem .1rem 0; border: 0; }
+      .evidence th { width: 3.4rem; }
       .rows th { padding-left: 0; font-weight: 400; color: var(--faint); }
       """;
 
@@ -37,17 +40,14 @@ public record ReportHtml(Html html, Report report) {
   private void body() {
     html.element("h1", "rocvet report")
         .element("p", report.date() + report.privacy(), "class", "faint");
-    html.open("p", "class", "banner " + Html.tone(report.mark()));
-    html.sign(report.mark()).text(" " + report.headline()).close("p");
-    html.element("h2", "The stack");
+    verdict();
+    findings(finding -> !isNote(finding));
+    html.element("h2", "What rocvet checked");
     StackFigure.write(html, report);
     KernelGrid.write(html, report.diagnosis());
-    List<Finding> findings = report.diagnosis().findings();
-    if (!findings.isEmpty()) {
-      html.element("h2", "Findings");
-    }
-    for (int place = 0; place < findings.size(); place++) {
-      finding(findings.get(place), anchor(place));
+    if (report.diagnosis().findings().stream().anyMatch(ReportHtml::isNote)) {
+      html.element("h2", "Notes");
+      findings(ReportHtml::isNote);
     }
     if (!report.diagnosis().unknown().isEmpty()) {
       html.element("h2", "Unknown")
@@ -79,34 +79,55 @@ public record ReportHtml(Html html, Report report) {
     html.lines(report.details()).close("details");
     html.element(
             "p",
-            "This page holds its snapshot: give the file to rocvet check --from or rocvet diff.",
+            "This page contains a snapshot of the machine. Give the file to rocvet check --from or"
+                + " rocvet diff.",
             "class",
             "faint")
         .data(Snapshots.line(report.snapshot()));
   }
 
+  private static boolean isNote(Finding finding) {
+    return finding.severity() == Severity.NOTE;
+  }
+
+  /** With no fault and no test, the page opens as a clean check ends. */
+  private void verdict() {
+    boolean clean =
+        report.snapshot().tested() == null
+            && FindingsText.counts(report.diagnosis().findings()).isEmpty();
+    NoFault closing = NoFault.of(report.diagnosis(), NoFault.Subject.SNAPSHOT);
+    html.open("p", "class", "banner " + Html.tone(report.mark())).sign(report.mark());
+    html.text(" " + (clean ? closing.verdict() : report.headline())).close("p");
+    if (clean) {
+      html.element("p", closing.lead()).lines(List.of(closing.command()));
+    }
+  }
+
+  private void findings(Predicate<Finding> wanted) {
+    List<Finding> findings = report.diagnosis().findings();
+    for (int place = 0; place < findings.size(); place++) {
+      if (wanted.test(findings.get(place))) {
+        finding(findings.get(place), anchor(place));
+      }
+    }
+  }
+
   private void finding(Finding finding, String id) {
     html.open("section", "id", id, "class", "card " + Html.tone(Mark.of(finding.severity())));
-    html.open("h3").element("span", finding.severity().toString(), "class", "sign");
+    html.open("h3").element("span", finding.severity() + "[" + finding.id() + "]", "class", "sign");
     html.text(": " + finding.summary()).close("h3");
     if (!finding.effect().isEmpty()) {
       html.element("p", finding.effect());
     }
     html.open("table", "class", "evidence");
+    String label = "Seen:";
     for (Evidence evidence : finding.evidence()) {
-      html.open("tr").element("td", evidence.fact());
+      html.open("tr").element("th", label).element("td", evidence.fact());
       html.open("td", "class", "faint").element("code", evidence.source()).close("td", "tr");
+      label = "";
     }
-    html.close("table");
-    String label = "Fix: ";
-    for (Remedy remedy : finding.remedies()) {
-      html.open("p").element("strong", label).text(remedy.text()).close("p");
-      if (!remedy.commands().isEmpty()) {
-        html.lines(remedy.commands());
-      }
-      label = "Or: ";
-    }
-    html.open("p", "class", "faint").text("More: ");
+    html.close("table").fixes(finding);
+    html.open("p", "class", "faint").text("To read more: ");
     html.element("code", "rocvet causes " + finding.id()).close("p", "section");
   }
 
