@@ -29,7 +29,9 @@ class ReportHtmlTest {
           title: page.title,
           background: frames[0].getComputedStyle(page.body).backgroundColor,
           broken: all('.layer.bad').map(layer => layer.dataset.layer),
-          stacked: top('Kernels') < top('Torch') && top('Torch') < top('Driver') && top('Driver') < top('GPU'),
+          ordered: top('GPU') < top('Driver') && top('Driver') < top('Torch') && top('Torch') < top('Kernels'),
+          first: all('pre').filter(pre => pre.getBoundingClientRect().top < top('GPU')).map(pre => pre.innerText),
+          red: all('td.bad').map(cell => frames[0].getComputedStyle(cell).backgroundColor),
           cells: all('td[data-has]').slice(0, 4).map(cell => cell.className + ' ' + cell.dataset.has),
           links: all('a').map(link => page.querySelector(link.getAttribute('href')).querySelector('h3').innerText),
           foreign: all('[src], link, script:not([type])').length,
@@ -71,10 +73,13 @@ class ReportHtmlTest {
             1);
     assertThat(page.get("background")).isEqualTo("rgb(255, 255, 255)");
     assertThat(page.get("broken")).isEqualTo(List.of("Kernels"));
-    assertThat(page.get("stacked")).isEqualTo(true);
+    assertThat(page.get("ordered")).isEqualTo(true);
+    assertThat((String) page.get("first.0")).startsWith("rocvet ");
+    assertThat(page.get("red.0")).isEqualTo("rgb(179, 32, 44)");
     assertThat(page.get("cells")).isEqualTo(List.of("good yes", "bad no", "good yes", "bad no"));
     assertThat((String) page.get("links.0"))
-        .startsWith("error: this PyTorch was not built for your Radeon RX 6700");
+        .startsWith(
+            "error[torch-kernels-missing]: this PyTorch was not built for your Radeon RX 6700");
     assertThat((String) page.get("text")).contains(HOSTILE).doesNotContain("rocvet_snapshot");
     assertThat(
             List.of(
@@ -83,10 +88,19 @@ class ReportHtmlTest {
   }
 
   @Test
+  void anIntegratedGpuThatComesFirstIsRed() {
+    var machine = Machine.with(Card.RAPHAEL_IGPU, Card.RX_7900_XTX).rocmTorch();
+    assertThat(machine.run("report", "--format", "html").out())
+        .contains("<td class=\"bad\" data-has=\"no\">");
+  }
+
+  @Test
   void aSoundMachineInTheDark() {
     var page = seen(Machine.with(8, Card.MI300X).rocmTorch(), 0);
     assertThat(page.get("background")).isEqualTo("rgb(14, 17, 22)");
     assertThat(page.get("broken")).isEqualTo(List.of());
-    assertThat((String) page.get("text")).contains("No fault found.", "GPUs 0-7");
+    assertThat((String) page.get("text"))
+        .contains("PyTorch should work on your 8 GPUs.", "GPUs 0-7");
+    assertThat(page.get("first")).isEqualTo(List.of("rocvet test"));
   }
 }
