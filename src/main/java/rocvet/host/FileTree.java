@@ -1,6 +1,9 @@
 package rocvet.host;
 
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
@@ -34,13 +37,33 @@ public record FileTree(Host host) {
     }
   }
 
+  /** Of the path itself, if it is a link. */
+  public BasicFileAttributes attributes(Path path) throws IOException {
+    try (Watchdog.Call _ = host.watch(path)) {
+      return Files.readAttributes(
+          host.physical(path), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+    }
+  }
+
+  /**
+   * Reads up to that many bytes of a file that is known to be regular, and returns their number.
+   * Over thousands of files it costs half as much as {@link Host#open}.
+   */
+  public int read(Path file, byte[] into, int most) throws IOException {
+    try (Watchdog.Call _ = host.watch(file);
+        InputStream in = new FileInputStream(host.physical(file).toString())) {
+      return in.readNBytes(into, 0, most);
+    } catch (FileNotFoundException e) {
+      // Only a channel says why it cannot be opened.
+      host.open(file).close();
+      throw e;
+    }
+  }
+
   /** Empty if nothing is there. */
   public Optional<Entry> entry(Path path) throws IOException {
-    try (Watchdog.Call _ = host.watch(path)) {
-      return Optional.of(
-          Entry.of(
-              Files.readAttributes(
-                  host.physical(path), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)));
+    try {
+      return Optional.of(Entry.of(attributes(path)));
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {

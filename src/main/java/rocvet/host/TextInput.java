@@ -44,7 +44,7 @@ public record TextInput(InputStream utf8, Charset savedAs) {
   }
 
   /** No mark starts with a character of ASCII but NUL. A survey reads hundreds of tiny files. */
-  private static boolean mayBeMarked(byte[] bytes) {
+  public static boolean mayBeMarked(byte[] bytes) {
     return bytes.length > 0 && bytes[0] <= 0;
   }
 

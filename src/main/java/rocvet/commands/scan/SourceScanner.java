@@ -1,6 +1,7 @@
 package rocvet.commands.scan;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -56,14 +57,17 @@ final class SourceScanner {
           .thenComparing(hit -> hit.finding().id())
           .thenComparing(hit -> hit.finding().summary());
 
-  private record FileKind(Language language, boolean ofExtension) {}
+  /** A larger notebook is read alone, since its tree can fill much of the heap. */
+  private static final int SMALL_NOTEBOOK = 1 << 20;
 
   private final SourceTree tree;
   private final AmdCounterparts counterparts;
   private final HipifySourceOmitted hipify = new HipifySourceOmitted();
   private final CompiledCode compiled;
   private final List<Rule> rules;
-  private final Map<FileKind, WordFilter> filters = new ConcurrentHashMap<>();
+  private final LocalIncludes includes;
+  private final Map<Language, WordFilter> filters = new ConcurrentHashMap<>();
+  private final Map<Language, WordFilter> extensionFilters = new ConcurrentHashMap<>();
   private final Hits hits = new Hits();
 
   private final Coverage coverage;
@@ -80,7 +84,7 @@ final class SourceScanner {
     this.tree = tree;
     this.counterparts = new AmdCounterparts(tree);
     BuildFiles build = new BuildFiles(tree);
-    LocalIncludes includes = new LocalIncludes(tree);
+    this.includes = new LocalIncludes(tree);
     this.compiled = new CompiledCode(build, includes);
     List<Rule> forKernels =
         List.of(
@@ -111,31 +115,28 @@ final class SourceScanner {
 
   /** The hits in the selected files, one for each place. */
   List<Hit> run() {
-    tree.forEach(
+    List<SourceTree.Entry> all = tree.entries();
+    SourceTree.forEach(
+        all,
         entry -> {
           if (entry.selected()) {
             visit(entry);
           }
         });
-    if (needsOtherFiles) {
-      tree.forEach(
-          entry -> {
-            if (!entry.selected() && entry.language() != Language.NOTEBOOK) {
-              visit(entry);
-            }
-          });
+    List<SourceTree.Entry> others = all.stream().filter(entry -> !entry.selected()).toList();
+    if (needsOtherFiles && !others.isEmpty()) {
+      SourceTree.forEach(
+          others.stream().filter(entry -> entry.language() != Language.NOTEBOOK).toList(),
+          this::visit);
     }
     rules.forEach(rule -> rule.finish(hits));
     hipify.finish(tree, counterparts, hits);
     List<Hit> sorted = hits.list().stream().sorted(ORDER).toList();
-    Set<String> selected =
-        tree.entries().stream()
-            .filter(SourceTree.Entry::selected)
-            .map(SourceTree.Entry::path)
-            .collect(Collectors.toSet());
-    return RepeatedHits.withoutDetails(new KernelHitFilter(tree, hipify, compiled).narrow(sorted))
-        .stream()
-        .filter(hit -> selected.contains(hit.path()))
+    Set<String> unselected =
+        others.stream().map(SourceTree.Entry::path).collect(Collectors.toSet());
+    KernelHitFilter built = new KernelHitFilter(tree, hipify, compiled, includes);
+    return RepeatedHits.withoutDetails(built.narrow(sorted)).stream()
+        .filter(hit -> !unselected.contains(hit.path()))
         .toList();
   }
 
@@ -162,7 +163,16 @@ final class SourceScanner {
     if (content == null) {
       return Coverage.UNUSABLE;
     }
-    BitSet triggered = content.search(filter(entry.language(), entry.path()));
+    BitSet triggered = new BitSet();
+    content.search(
+        filter(entry.language(), entry.path()),
+        (group, start) -> {
+          if (group < rules.size()) {
+            triggered.set(group);
+          } else {
+            includes.note(entry, content.includedAt(start));
+          }
+        });
     if (!entry.selected()) {
       triggered.and(acrossFiles);
     }
@@ -172,8 +182,17 @@ final class SourceScanner {
     return null;
   }
 
-  /** Likewise. One at a time, since a large one fills much of the heap. */
-  private synchronized @Nullable String checkNotebook(SourceTree.Entry entry) throws IOException {
+  /** Likewise. */
+  private @Nullable String checkNotebook(SourceTree.Entry entry) throws IOException {
+    if (entry.size() >= 0 && entry.size() < SMALL_NOTEBOOK) {
+      return checkCells(entry);
+    }
+    synchronized (this) {
+      return checkCells(entry);
+    }
+  }
+
+  private @Nullable String checkCells(SourceTree.Entry entry) throws IOException {
     SourceTree.Content content = tree.read(entry);
     if (content == null) {
       return Coverage.UNUSABLE;
@@ -185,7 +204,7 @@ final class SourceScanner {
     for (SourceFile part :
         NotebookSources.of(
             notebook, tree.origin(entry), (file, at) -> Guards.of(file).covers(at))) {
-      check(part, filter(part.language, part.path).groupsIn(part.code));
+      check(part, filter(part.language, part.path).groupsIn(part.code).get(0, rules.size()));
     }
     return null;
   }
@@ -205,13 +224,18 @@ final class SourceScanner {
   private WordFilter filter(Language language, String path) {
     boolean ofExtension =
         path.endsWith(".cu") || path.endsWith(".cuh") || BuildFiles.isSetupScript(path);
-    return filters.computeIfAbsent(
-        new FileKind(language, ofExtension),
-        kind -> new WordFilter(rules.stream().map(rule -> triggers(rule, kind)).toList()));
+    Map<Language, WordFilter> known = ofExtension ? extensionFilters : filters;
+    return known.computeIfAbsent(language, _ -> newFilter(language, ofExtension));
   }
 
-  private static List<String> triggers(Rule rule, FileKind kind) {
-    List<String> more = kind.ofExtension() ? rule.extensionTriggers(kind.language()) : List.of();
-    return Stream.concat(rule.triggers(kind.language()).stream(), more.stream()).toList();
+  /** It has a group for each rule, and one more that finds the includes in the same pass. */
+  private WordFilter newFilter(Language language, boolean ofExtension) {
+    List<List<String>> groups = new ArrayList<>();
+    for (Rule rule : rules) {
+      groups.add(new ArrayList<>(rule.triggers(language)));
+      groups.getLast().addAll(ofExtension ? rule.extensionTriggers(language) : List.of());
+    }
+    groups.add(language == Language.C ? List.of("include") : List.of());
+    return new WordFilter(groups);
   }
 }

@@ -1,13 +1,14 @@
 package rocvet.commands.scan.kernels;
 
-import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,20 +49,19 @@ public final class KernelHitFilter {
   private final SourceTree tree;
   private final HipifySourceOmitted hipify;
   private final CompiledCode compiled;
-  private final Map<String, List<Mention>> mentions = new HashMap<>();
-
-  private final List<SetupFolders> scripts = new ArrayList<>();
+  private final LocalIncludes includes;
+  private final Map<String, Collection<Mention>> mentions = new ConcurrentHashMap<>();
+  private final Collection<SetupFolders> scripts = new ConcurrentLinkedQueue<>();
 
   /** Whether CMake has a ROCm build, so that what is under its CUDA option is not part of that. */
-  private boolean hasRocmOption;
+  private volatile boolean hasRocmOption;
 
-  /** The names of what each C file includes, so that following a chain rereads few files. */
-  private final Map<SourceTree.Entry, List<String>> included = new ConcurrentHashMap<>();
-
-  public KernelHitFilter(SourceTree tree, HipifySourceOmitted hipify, CompiledCode compiled) {
+  public KernelHitFilter(
+      SourceTree tree, HipifySourceOmitted hipify, CompiledCode compiled, LocalIncludes includes) {
     this.compiled = compiled;
     this.tree = tree;
     this.hipify = hipify;
+    this.includes = includes;
   }
 
   public List<Hit> narrow(List<Hit> hits) {
@@ -76,7 +76,7 @@ public final class KernelHitFilter {
       readMentions(names, depth == 0);
       names =
           mentions.values().stream()
-              .flatMap(List::stream)
+              .flatMap(Collection::stream)
               .filter(mention -> !mention.nvidiaOnly())
               .map(mention -> LocalIncludes.name(mention.in()))
               .filter(name -> Language.of("", name) == Language.C && !seen.contains(name))
@@ -101,7 +101,7 @@ public final class KernelHitFilter {
   }
 
   private boolean isKeptOut(String path, int depth) {
-    List<Mention> all = mentions.getOrDefault(LocalIncludes.name(path), List.of());
+    Collection<Mention> all = mentions.getOrDefault(LocalIncludes.name(path), List.of());
     return hipify.isExcluded(path)
         || VENDORED.matcher(path).find()
         || scripts.stream().anyMatch(s -> s.removes(path) || (all.isEmpty() && s.skips(path)))
@@ -126,26 +126,28 @@ public final class KernelHitFilter {
         new WordFilter(
             Stream.concat(words.stream().map(List::of), Stream.of(List.of("ROCM", "_HIP")))
                 .toList());
-    tree.forEach(
+    Map<String, SourceTree.Entry> files = new HashMap<>();
+    for (SourceTree.Entry entry : tree.entries()) {
+      if (entry.language() == Language.CMAKE || BuildFiles.isSetupScript(entry.path())) {
+        files.put(entry.path(), entry);
+      }
+    }
+    for (String name : inSources ? names : Set.<String>of()) {
+      includes.includers(name).forEach(entry -> files.put(entry.path(), entry));
+    }
+    SourceTree.forEach(
+        List.copyOf(files.values()),
         entry -> {
-          boolean script = BuildFiles.isSetupScript(entry.path());
-          boolean builds = script || entry.language() == Language.CMAKE;
-          boolean source =
-              inSources && entry.language() == Language.C && (first || mayInclude(entry, names));
-          SourceTree.Content content = builds || source ? tree.read(entry) : null;
+          SourceTree.Content content = tree.read(entry);
           if (content == null) {
             return;
           }
-          if (source && first) {
-            List<String> headers = content.includedNames();
-            included.put(entry, headers);
-            if (headers.stream().noneMatch(names::contains)) {
-              return;
-            }
-          }
-          BitSet found = content.search(filter);
+          BitSet found = new BitSet();
+          content.search(filter, (group, _) -> found.set(group));
           List<String> present = found.get(0, words.size()).stream().mapToObj(words::get).toList();
-          if (script || !present.isEmpty() || (builds && !found.isEmpty())) {
+          boolean script = BuildFiles.isSetupScript(entry.path());
+          boolean builds = script || (entry.language() == Language.CMAKE && !found.isEmpty());
+          if (!present.isEmpty() || (builds && (first || !tooShort.isEmpty()))) {
             readMentions(
                 content.lex(),
                 Stream.concat(present.stream(), tooShort.stream()).toList(),
@@ -154,27 +156,24 @@ public final class KernelHitFilter {
         });
   }
 
-  private boolean mayInclude(SourceTree.Entry entry, Set<String> names) {
-    return included.getOrDefault(entry, List.of()).stream().anyMatch(names::contains);
-  }
-
-  private synchronized void readMentions(SourceFile file, List<String> names, boolean newScript) {
+  private void readMentions(SourceFile file, List<String> names, boolean newScript) {
     if (newScript) {
       scripts.add(new SetupFolders(file));
     }
     Guards guards = Guards.of(file);
     boolean source = file.language == Language.C;
     boolean cmake = file.language == Language.CMAKE;
-    hasRocmOption |=
-        cmake
-            && file.blocks().stream()
-                .anyMatch(b -> guards.namesAmd(new Span(b.start, b.bodyStart)));
+    if (cmake
+        && !hasRocmOption
+        && file.blocks().stream().anyMatch(b -> guards.namesAmd(new Span(b.start, b.bodyStart)))) {
+      hasRocmOption = true;
+    }
     for (String name : names) {
       for (int offset : file.wholeWords(name)) {
         boolean nvidiaOnly =
             source ? !compiled.includes(file, offset) : NvidiaOnlyPaths.holds(file, offset);
         mentions
-            .computeIfAbsent(name, _ -> new ArrayList<>())
+            .computeIfAbsent(name, _ -> new ConcurrentLinkedQueue<>())
             .add(new Mention(file.path, nvidiaOnly, cmake && isUnderCudaOption(file, offset)));
       }
     }

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,20 +24,32 @@ public final class LocalIncludes {
   private static final int MOST_HEADERS = 50;
 
   private final SourceTree tree;
-  private final Map<SourceTree.Entry, Collection<SourceTree.Entry>> nested =
-      new ConcurrentHashMap<>();
+  private final Map<String, Collection<SourceTree.Entry>> nested = new ConcurrentHashMap<>();
+  private final Map<String, List<SourceTree.Entry>> includers = new HashMap<>();
   private @Nullable Map<String, List<SourceTree.Entry>> byName;
 
   public LocalIncludes(SourceTree tree) {
     this.tree = tree;
   }
 
+  /** Remembers that the file has an include of that name, be it in a comment. */
+  public synchronized void note(SourceTree.Entry file, @Nullable String name) {
+    if (name != null) {
+      includers.computeIfAbsent(name, _ -> new ArrayList<>(1)).add(file);
+    }
+  }
+
+  synchronized List<SourceTree.Entry> includers(String name) {
+    return includers.getOrDefault(name, List.of());
+  }
+
   /** Makes a function that gathers what a file's headers hold, and asks each header only once. */
   <T> Function<SourceFile, Stream<T>> collector(Function<SourceFile, Collection<T>> reader) {
-    Map<SourceTree.Entry, Collection<T>> known = new ConcurrentHashMap<>();
+    Map<String, Collection<T>> known = new ConcurrentHashMap<>();
     return file ->
         all(file).stream()
-            .flatMap(header -> known.computeIfAbsent(header, _ -> read(header, reader)).stream());
+            .flatMap(
+                header -> known.computeIfAbsent(header.path(), _ -> read(header, reader)).stream());
   }
 
   /** Whether the project has a header of its own under that path. */
@@ -51,7 +64,7 @@ public final class LocalIncludes {
     while (!next.isEmpty() && found.size() < MOST_HEADERS) {
       SourceTree.Entry header = next.remove();
       if (!header.path().equals(file.path) && found.add(header)) {
-        next.addAll(nested.computeIfAbsent(header, _ -> read(header, this::direct)));
+        next.addAll(nested.computeIfAbsent(header.path(), _ -> read(header, this::direct)));
       }
     }
     return found;

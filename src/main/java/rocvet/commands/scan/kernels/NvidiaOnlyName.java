@@ -50,9 +50,6 @@ public final class NvidiaOnlyName implements Rule {
 
   private static final int MOST_USES = 500;
 
-  /** Whole names would all start alike, which slows the search of every file. */
-  private static final int TRIGGER_LENGTH = 11;
-
   private static final Pattern VARIABLE =
       Pattern.compile("&? ?([A-Za-z_]\\w*)(?: ?[-+].*|\\[.*\\])?");
   private static final Pattern NOT_A_USE = Pattern.compile("(?s)#(?!\\s*define).*|.*(?:\\.|->)");
@@ -81,9 +78,7 @@ public final class NvidiaOnlyName implements Rule {
         ? List.of()
         : byName.keySet().stream()
             .map(name -> name.replace("cg::", "::"))
-            .map(name -> name.substring(0, Math.min(name.length(), TRIGGER_LENGTH)))
             .map(name -> name.equals("::reduce") ? "::reduce(" : name)
-            .distinct()
             .toList();
   }
 
@@ -102,6 +97,10 @@ public final class NvidiaOnlyName implements Rule {
       int end = start;
       while (end < bare.length() && Character.isJavaIdentifierPart(bare.charAt(end))) {
         end++;
+      }
+      if (end == start) {
+        start++;
+        continue;
       }
       boolean group = bare.startsWith("cg::", start - 4) || bare.startsWith("_groups::", start - 9);
       String word = bare.substring(start, end);

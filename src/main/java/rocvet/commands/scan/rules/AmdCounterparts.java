@@ -31,9 +31,18 @@ public final class AmdCounterparts {
   private final Map<String, List<SourceTree.Entry>> amdFiles = new HashMap<>();
 
   private final List<SourceTree.Entry> amdRequirements = new ArrayList<>();
+  private boolean indexed;
 
   public AmdCounterparts(SourceTree tree) {
     this.tree = tree;
+  }
+
+  /** Not before it is needed, since it waits for the tree to be listed. */
+  private synchronized void index() {
+    if (indexed) {
+      return;
+    }
+    indexed = true;
     for (SourceTree.Entry entry : tree.entries()) {
       if (Condition.namesAmd(entry.path())) {
         amdFiles.computeIfAbsent(neutral(entry.path()), _ -> new ArrayList<>()).add(entry);
@@ -54,8 +63,9 @@ public final class AmdCounterparts {
   }
 
   public boolean hasAmdCounterpart(SourceFile file) {
+    index();
     Matcher folder = NVIDIA_FOLDER.matcher(file.path);
-    if (folder.matches() && withAmdFolder.contains(folder.group(1))) {
+    if (!withAmdFolder.isEmpty() && folder.matches() && withAmdFolder.contains(folder.group(1))) {
       return true;
     }
     // A module's rocm_utils.py does not stand in for its utils.py.

@@ -24,6 +24,9 @@ public final class CudaRequirement implements Rule {
     }
   }
 
+  /** A match of any kind holds one of these. */
+  private static final String[] IN_EVERY_KIND = {"cu", "gpu", "xformers", "tensorrt"};
+
   private static final List<Kind> KINDS =
       List.of(
           new Kind(
@@ -145,7 +148,7 @@ public final class CudaRequirement implements Rule {
       return;
     }
     for (Kind kind : KINDS) {
-      for (MatchResult match : file.inCode(kind.pattern())) {
+      for (MatchResult match : file.allInCodeLines(kind.pattern(), IN_EVERY_KIND)) {
         boolean fromRocm = kind.equals(KINDS.getLast()) && file.code.contains("/rocm");
         if (!fromRocm && isRequired(file, guards, match.start())) {
           report(
@@ -195,7 +198,7 @@ public final class CudaRequirement implements Rule {
     if (!file.code.contains("/whl")
         && !file.code.contains("INDEX_URL")
         && (onRocmImage || !file.code.contains("rocm"))) {
-      for (MatchResult match : file.inCode(PIN)) {
+      for (MatchResult match : file.allInCodeLines(PIN, "torch")) {
         boolean indexed =
             file.language.runsCommands()
                 && NAMES_INDEX.matcher(command(file, match.start())).find();

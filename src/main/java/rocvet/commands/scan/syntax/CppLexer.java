@@ -11,9 +11,11 @@ final class CppLexer extends Lexer {
   @Override
   void run() {
     int i = 0;
-    while (i < text.length()) {
-      char c = text.charAt(i);
-      if (c == '/' && at(i + 1) == '/') {
+    while (i < chars.length) {
+      char c = chars[i];
+      if (c == ' ' || (c > '/' && c != '\\')) {
+        i++;
+      } else if (c == '/' && at(i + 1) == '/') {
         i = comment(i, closing("\n", i, false));
       } else if (c == '/' && at(i + 1) == '*') {
         i = comment(i, next("*/", i + 2) + 2);

@@ -1,7 +1,6 @@
 package rocvet.commands.scan.syntax;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -12,14 +11,14 @@ abstract class Lexer {
   final String text;
   final List<Span> strings = new ArrayList<>();
   final List<Span> statements = new ArrayList<>();
-  private final char[] code;
-  private final char[] bare;
+  final char[] chars;
+  private final StringBuilder blanked;
   private int statementStart;
 
   Lexer(String text) {
     this.text = text;
-    code = text.toCharArray();
-    bare = text.toCharArray();
+    chars = text.toCharArray();
+    blanked = new StringBuilder(text);
   }
 
   static Lexer of(Language language, String text) {
@@ -38,16 +37,24 @@ abstract class Lexer {
   abstract void run();
 
   String code() {
-    return new String(code);
+    return blanked.toString();
   }
 
+  /** To be called after {@link #code}, whose copy it goes on to change. */
   String bare() {
-    return new String(bare);
+    strings.forEach(string -> blank(string.start(), string.end()));
+    return blanked.toString();
+  }
+
+  private void blank(int start, int end) {
+    for (int i = start; i < end; i++) {
+      blanked.setCharAt(i, ' ');
+    }
   }
 
   /** The character there, or NUL outside the text. */
   char at(int offset) {
-    return offset >= 0 && offset < code.length ? text.charAt(offset) : 0;
+    return offset >= 0 && offset < chars.length ? chars[offset] : 0;
   }
 
   /** Where the next occurrence starts, or the end of the text. */
@@ -59,25 +66,26 @@ abstract class Lexer {
   /** Where a quoted string with backslash escapes closes; at its line's end if it must. */
   int closing(String quote, int from, boolean multiline) {
     int i = from;
-    while (i < code.length && !text.startsWith(quote, i) && (multiline || at(i) != '\n')) {
-      i += at(i) == '\\' ? 2 : 1;
+    char first = quote.charAt(0);
+    while (i < chars.length
+        && (chars[i] != first || !text.startsWith(quote, i))
+        && (multiline || chars[i] != '\n')) {
+      i += chars[i] == '\\' ? 2 : 1;
     }
-    return Math.min(i, code.length);
+    return Math.min(i, chars.length);
   }
 
   /** Blanks a comment and returns its end. */
   int comment(int start, int end) {
-    int stop = Math.min(end, code.length);
-    Arrays.fill(code, start, stop, ' ');
-    Arrays.fill(bare, start, stop, ' ');
+    int stop = Math.min(end, chars.length);
+    blank(start, stop);
     return stop;
   }
 
   /** Records the contents of a string. */
   void string(int start, int end) {
-    int stop = Math.min(end, code.length);
+    int stop = Math.min(end, chars.length);
     if (start <= stop) {
-      Arrays.fill(bare, start, stop, ' ');
       strings.add(new Span(start, stop));
     }
   }
@@ -85,7 +93,7 @@ abstract class Lexer {
   /** Whether the statement so far has nothing in it. */
   boolean startsStatement(int offset) {
     int i = offset;
-    while (i > statementStart && code[i - 1] <= ' ') {
+    while (i > statementStart && blanked.charAt(i - 1) <= ' ') {
       i--;
     }
     return i <= statementStart;
@@ -93,8 +101,8 @@ abstract class Lexer {
 
   void endStatement(int offset) {
     int start = statementStart;
-    int end = Math.min(offset, code.length);
-    while (start < end && code[start] <= ' ') {
+    int end = Math.min(offset, chars.length);
+    while (start < end && blanked.charAt(start) <= ' ') {
       start++;
     }
     if (start < end) {

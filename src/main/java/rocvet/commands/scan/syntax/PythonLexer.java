@@ -10,8 +10,8 @@ final class PythonLexer extends Lexer {
   void run() {
     int depth = 0;
     int i = 0;
-    while (i < text.length()) {
-      char c = text.charAt(i);
+    while (i < chars.length) {
+      char c = chars[i];
       if (c == '#') {
         i = comment(i, next("\n", i));
       } else if (c == '"' || c == '\'') {

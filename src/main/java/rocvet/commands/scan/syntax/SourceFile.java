@@ -74,21 +74,27 @@ public final class SourceFile {
 
   /** The same in the lines that hold one of those words, which spares a slow pattern the rest. */
   public List<MatchResult> inBareLines(Pattern pattern, String... words) {
-    return inLines(bare, pattern, words);
+    return inLines(bare, pattern, 1, words);
   }
 
   public List<MatchResult> inCodeLines(Pattern pattern, String... words) {
-    return inLines(code, pattern, words);
+    return inLines(code, pattern, 1, words);
   }
 
-  private List<MatchResult> inLines(String form, Pattern pattern, String... words) {
+  /** Not only the first match of each such line. */
+  public List<MatchResult> allInCodeLines(Pattern pattern, String... words) {
+    return inLines(code, pattern, MOST_MATCHES, words);
+  }
+
+  private List<MatchResult> inLines(String form, Pattern pattern, int perLine, String... words) {
     Map<Integer, MatchResult> found = new TreeMap<>();
     Matcher matcher = pattern.matcher(form);
     for (String word : words) {
       int i = form.indexOf(word);
       while (i >= 0 && found.size() < MOST_MATCHES) {
         Span line = lineAt(i);
-        if (matcher.region(line.start(), line.end()).find()) {
+        matcher.region(line.start(), line.end());
+        for (int n = 0; n < perLine && found.size() < MOST_MATCHES && matcher.find(); n++) {
           found.put(matcher.start(), matcher.toMatchResult());
         }
         i = form.indexOf(word, line.end());

@@ -3,11 +3,13 @@ package rocvet.commands.scan.tree;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
+import rocvet.host.FileTree;
 import rocvet.host.Host;
 import rocvet.host.IoErrors;
 
@@ -15,10 +17,17 @@ import rocvet.host.IoErrors;
  * Visits the files below a folder that git would see. Links to folders are not followed.
  *
  * @param enters whether a subfolder is wanted
+ * @param files gets each with its size, or with {@link #UNKNOWN_SIZE}
  * @param failures gets what could not be listed, with the reason
  */
 record FileWalk(
-    Host host, Predicate<Path> enters, Consumer<Path> files, BiConsumer<Path, String> failures) {
+    Host host,
+    Predicate<Path> enters,
+    ObjLongConsumer<Path> files,
+    BiConsumer<Path, String> failures) {
+
+  /** Of what may not be a regular file. Opening it with care will tell. */
+  static final long UNKNOWN_SIZE = -1;
 
   /** Version control, caches, installed packages, and CI, which runs on the project's machines. */
   static final Set<String> SKIPPED =
@@ -72,12 +81,23 @@ record FileWalk(
   }
 
   private void visit(Path path, String name, GitIgnore ignore) {
-    boolean folder = host.isDirectory(path);
-    if (SKIPPED.contains(name) || ignore.excludes(path, folder) || host.isLink(path)) {
+    boolean folder = false;
+    long size = UNKNOWN_SIZE;
+    try {
+      BasicFileAttributes found = new FileTree(host).attributes(path);
+      if (found.isSymbolicLink()) {
+        return;
+      }
+      folder = found.isDirectory();
+      size = found.isRegularFile() ? found.size() : size;
+    } catch (IOException e) {
+      // If its name says that it is source, reading it will leave a gap with the reason.
+    }
+    if (SKIPPED.contains(name) || ignore.excludes(path, folder)) {
       return;
     }
     if (!folder) {
-      files.accept(path);
+      files.accept(path, size);
     } else if (enters.test(path)) {
       walk(path, false, ignore);
     }
