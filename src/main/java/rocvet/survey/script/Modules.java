@@ -130,6 +130,10 @@ final class Modules {
     State state = call.state();
     try {
       Found found = new ModuleSearch(call).find(name);
+      // Many modules load the same few, and each would otherwise do so again.
+      if (depth > 0 && entries(state, LOADED).contains(found.name())) {
+        return;
+      }
       List<Change> changes = read(call, found);
       String bare = found.name().replaceFirst("/[^/]*$", "");
       // Another version of it makes way, and the same one is loaded anew.

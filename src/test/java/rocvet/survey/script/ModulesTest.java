@@ -65,6 +65,20 @@ class ModulesTest {
   }
 
   @Test
+  void modulesThatShareWhatTheyLoadAreReadOnce() throws IOException {
+    var loads = new StringBuilder("#%Module\nmodule load base\n");
+    for (int n = 0; n < 20; n++) {
+      files.write("/m/lib" + n, loads.toString());
+      loads.append("module load lib" + n + "\n");
+    }
+
+    var launch = after("module load lib19 lib19");
+
+    assertThat(launch.unread()).isNull();
+    assertThat(launch.value("HSA_XNACK")).isEqualTo("1");
+  }
+
+  @Test
   void aModuleWithLogicOfItsOwnIsUnknown() throws IOException {
     files.write("/m/odd.lua", "if os.getenv('A') then setenv('HSA_XNACK', '1') end");
     var launch = after("export HSA_ENABLE_SDMA=0; module load odd");
