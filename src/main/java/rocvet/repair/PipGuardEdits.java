@@ -88,10 +88,14 @@ public record PipGuardEdits(Host host, Path prefix) {
     return edits;
   }
 
-  /** For the packages that are installed now. */
+  /** For the packages that are installed now. One that cannot be renewed is lifted. */
   List<Edit> renewing(Facts facts) throws IOException {
     Path site = Objects.requireNonNull(facts.python().environment()).site();
-    return holding(site == null ? List.of() : pins(Distribution.in(host, site)));
+    try {
+      return holding(site == null ? List.of() : pins(Distribution.in(host, site)));
+    } catch (IOException e) {
+      return holding(List.of());
+    }
   }
 
   /** Lifts it if it is dead, or holds a package that this install added and that is now gone. */

@@ -87,7 +87,7 @@ final class Fetcher {
             .filter(each -> each.applies(installed.python(), next.extras()))
             .filter(each -> fetched != null || !each.applies(installed.python(), List.of()))
             // A project has a say in the versions of the others, so they are resolved with its own.
-            .filter(each -> rest.packages().isEmpty() || isOnlyOnItsIndex(each.name()))
+            .filter(each -> rest.others().isEmpty() || isOnlyOnItsIndex(each.name()))
             .filter(seen::add)
             .forEach(open::add);
       }

@@ -32,6 +32,9 @@ final class OtherPackages {
   /** What uv says that it would install. */
   private static final Pattern PLANNED = Pattern.compile(" \\+ ([\\w.-]+)(==\\S+| @ \\S+).*");
 
+  /** Ubuntu 22.04 has such a pip. */
+  private static final String TOO_OLD = "no such option: --(dry-run|report)";
+
   private final Requirements wanted;
   private final Installed installed;
   private final PackageTool tool;
@@ -39,6 +42,7 @@ final class OtherPackages {
   private final Host host;
   private final Secrets secrets = new Secrets();
   private final List<String> options = new ArrayList<>();
+  private PackageTool resolver;
   private int files;
 
   OtherPackages(
@@ -46,6 +50,7 @@ final class OtherPackages {
     this.wanted = wanted;
     this.installed = installed;
     this.tool = tool;
+    resolver = tool;
     this.folder = folder;
     host = folder.host();
     wanted.options().forEach(option -> options.add(option.toString()));
@@ -146,7 +151,11 @@ final class OtherPackages {
     if (tool.uv() == null) {
       words.addAll(List.of("--report", host.physical(report).toString()));
     }
-    PackageTool.Answer answer = tool.dryRun(words, folder);
+    PackageTool.Answer answer = resolver.dryRun(words, folder);
+    if (answer.says(TOO_OLD)) {
+      resolver = tool.withNewerPip(folder).orElse(tool);
+      answer = resolver.dryRun(words, folder);
+    }
     if (answer.failed()) {
       throw refusal(answer, plan);
     }
@@ -225,9 +234,9 @@ final class OtherPackages {
   }
 
   private Refusal refusal(PackageTool.Answer answer, Plan plan) {
-    if (answer.says("no such option: --(dry-run|report)")) {
+    if (answer.says(TOO_OLD)) {
       return Refusal.failed(
-          "-r needs pip 22.2 or later. Upgrade it, and run this again.",
+          "-r needs pip 22.2 or later, and none could be fetched. Upgrade pip, and run this again.",
           Shell.quote(tool.python()) + " -m pip install --upgrade pip");
     }
     tool.show(answer, secrets::hide);

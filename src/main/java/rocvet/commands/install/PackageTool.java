@@ -189,6 +189,15 @@ record PackageTool(
     return answer(usual(scratchIn(folder)), program(), arguments(all));
   }
 
+  /** With a pip that lies in the folder of this install alone; empty if it cannot be fetched. */
+  Optional<PackageTool> withNewerPip(InstallFolder folder) throws IOException {
+    Path target = terminal.host().physical(folder.scratch().resolve("pip"));
+    List<String> words = List.of("install", "--target", target.toString(), "pip>=22.2");
+    return Optional.of(answer(usual(scratchIn(folder)), python, arguments(words)))
+        .filter(answer -> !answer.failed())
+        .map(_ -> new PackageTool(terminal, prefix, python, null, List.of(target + "/pip")));
+  }
+
   /** Has uv lock the project in that folder. It makes no environment for that. */
   Answer lock(Path project, PackageIndex index) throws IOException {
     Host host = terminal.host();

@@ -4,9 +4,11 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -114,9 +116,9 @@ record Requirements(
   /** Whether all the rest is there already, with all that it requires. */
   boolean isMetBy(Host host, Installed installed) {
     Deque<Requirement> open = new ArrayDeque<>();
-    for (Wanted each : others) {
+    for (Wanted each : packages()) {
       Requirement wanted = each.requirement();
-      if (each.form() != Form.INDEX && !each.constraint()) {
+      if (each.form() != Form.INDEX) {
         Optional<Distribution> found = installedFrom(host, installed, each);
         if (found.isEmpty()) {
           return false;
@@ -124,12 +126,13 @@ record Requirements(
         String extras = each.text().endsWith("]") ? each.text().replaceFirst(".*\\[", "[") : "";
         Requirement.parse(found.get().name() + extras).ifPresent(open::add);
       }
-      if (each.constraint()
-          ? installed.find(wanted.name()).isPresent()
-          : !wanted.name().isEmpty()) {
+      if (!wanted.name().isEmpty()) {
         open.add(wanted);
       }
     }
+    Map<String, Requirement> limits = new HashMap<>();
+    others.forEach(
+        each -> limits.merge(each.requirement().name(), each.requirement(), Requirement::and));
     for (Set<Requirement> seen = new HashSet<>(open); !open.isEmpty(); ) {
       Requirement next = open.poll();
       Distribution found = installed.find(next.name()).orElse(null);
@@ -137,7 +140,8 @@ record Requirements(
           || (found != null && STACK.contains(found.name()))) {
         continue;
       }
-      if (found == null || !next.admits(found.version())) {
+      if (found == null
+          || !next.and(limits.getOrDefault(next.name(), next)).admits(found.version())) {
         return false;
       }
       found.requires().stream()

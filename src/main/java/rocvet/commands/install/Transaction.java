@@ -73,7 +73,7 @@ final class Transaction implements AutoCloseable {
       if (plan.torch().isPresent()) {
         judge(own, plan, installed, arriving);
       }
-      if (!rest.packages().isEmpty()) {
+      if (!rest.others().isEmpty()) {
         others.fetch(plan, arriving);
         arriving = Fetcher.all(plan, rest, installed, own);
       }

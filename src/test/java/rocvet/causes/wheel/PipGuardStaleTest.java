@@ -49,6 +49,15 @@ class PipGuardStaleTest {
   }
 
   @Test
+  void oneThatCouldBeRenewedOnlyWithTheUsersLoginIsLifted() {
+    machine
+        .without(PINS)
+        .file("/etc/pip.conf", "[install]\nconstraint = https://ada:s3cr3t@example.com/c.txt");
+    fixed();
+    assertThat(machine.files().read(CONFIG)).isEqualTo(OWN);
+  }
+
+  @Test
   void withNoRocmTorchItIsLifted() {
     var bare = guarded(Machine.with(Card.RX_7900_XTX));
     assertThatCheck(bare).about(PIP_GUARD_STALE).suggests("Lift");

@@ -118,6 +118,23 @@ class OtherPackagesTest {
   }
 
   @Test
+  void aPipWithNoDryRunAndAFileOfConstraintsAlone() throws IOException {
+    var venv = new RealVenv(Tool.PIP_23_0_1, Card.RX_7900_XTX);
+    var options = SITE + "/pip/_internal/commands/install.py";
+    var old = venv.files.read(options).replace("\"--dry-run\"", "\"--not-yet\"");
+    venv.files
+        .remove(options)
+        .write(options, old)
+        .remove(SITE + "/pip/_internal/commands/__pycache__");
+    venv.machine.env("PIP_FIND_LINKS", "/usr/share/python-wheels");
+    venv.files.write(FILE, "-c limits.txt").write(Machine.HOME + "/limits.txt", "Jinja2<3.1");
+    succeeded(venv.install(PYTORCH, "-r", FILE));
+    assertThat(venv.packages()).contains("Jinja2-3.0.1", "torch-2.14.1+rocm7.2");
+    assertThat(venv.files.read(options)).isEqualTo(old);
+    assertThat(succeeded(venv.install(PYTORCH, "-r", FILE))).contains("nothing to install");
+  }
+
+  @Test
   void whatCannotBeHadChangesNothing() throws IOException {
     var venv = new RealVenv(Tool.UV, Card.RX_7900_XTX);
     var before = venv.listing();
