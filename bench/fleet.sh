@@ -20,20 +20,26 @@ for number in range(1, int(count) + 1):
 PYTHON
 }
 
-# merge LABEL EVERY
+# merge LABEL EVERY MOST-RATIO. The peer only parses the files. rocvet 0.1.0 took about 17 times as long, and twice
+# that where no two are alike; the targets are half of those.
 merge() {
   snapshots "$work/many" 10000 "$2"
-  snapshots "$work/few" 1000 "$2"
   # A run that refused the files would be quick too.
-  "$rocvet" fleet --json "$work/few" 2>/dev/null | grep -F '"unreachable": []' >/dev/null
-  ROUNDS=${ROUNDS:-3} compare "$1" 12 512 "'$rocvet' fleet '$work/many'" "'$rocvet' fleet '$work/few'"
-  rm -r "$work/many" "$work/few"
+  "$rocvet" fleet --json "$work"/many/gpu000*.json 2>/dev/null | grep -F '"unreachable": []' >/dev/null
+  ROUNDS=${ROUNDS:-3} compare "$1" "$3" 512 "'$rocvet' fleet '$work/many'" "python3 '$work/parse.py' '$work/many'"
+  rm -r "$work/many"
 }
 
 fleet_of_snapshots() {
   "$rocvet" report --format json --no-redact --python "$cache/pip-cpu" >"$work/node.json" || (($? == 1))
-  merge "fleet, 10,000 snapshots, 1% odd / 1,000" 100
-  merge "fleet, 10,000 snapshots, no two alike / 1,000" 1
+  cat >"$work/parse.py" <<'PYTHON'
+import json, pathlib, sys
+
+for file in pathlib.Path(sys.argv[1]).iterdir():
+    json.loads(file.read_bytes())
+PYTHON
+  merge "fleet, 10,000 snapshots, 1% odd / json.loads" 100 8.5
+  merge "fleet, 10,000 snapshots, no two alike / json.loads" 1 17
 }
 export -f snapshots merge fleet_of_snapshots
 on_machine instinct-mi210-x8 fleet_of_snapshots

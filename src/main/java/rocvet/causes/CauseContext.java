@@ -3,6 +3,7 @@ package rocvet.causes;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import rocvet.facts.Facts;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.PythonEnvironment;
@@ -16,14 +17,41 @@ import rocvet.runtime.Device;
 import rocvet.runtime.Device.Fate;
 import rocvet.runtime.MissingNodeReason;
 import rocvet.runtime.Prediction;
+import rocvet.runtime.WheelChoice;
+import rocvet.runtime.WheelFit;
 import rocvet.tables.TorchBuild;
 import rocvet.text.Shell;
 import rocvet.text.Words;
 
 /** The facts, what the runtime will make of them, and the questions that many causes ask. */
-public record CauseContext(Facts facts, Prediction prediction) {
+public final class CauseContext {
+  private final Facts facts;
+  private final Prediction prediction;
+  private @Nullable WheelFit wheel;
+
+  public CauseContext(Facts facts, Prediction prediction) {
+    this.facts = facts;
+    this.prediction = prediction;
+  }
+
   public static CauseContext of(Facts facts) {
     return new CauseContext(facts, Prediction.of(facts));
+  }
+
+  public Facts facts() {
+    return facts;
+  }
+
+  public Prediction prediction() {
+    return prediction;
+  }
+
+  /** The build for the wanted GPUs. Choosing it takes as long as judging all the causes. */
+  public WheelFit wheel() {
+    if (wheel == null) {
+      wheel = WheelChoice.forTargets(facts, wantedTargets());
+    }
+    return wheel;
   }
 
   public Variables variables() {

@@ -4,8 +4,10 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,7 +32,21 @@ public record PackageVersion(List<BigInteger> release, List<Long> suffix, String
   private static final long NO_POST = -1;
   private static final long NO_DEV = Long.MAX_VALUE;
 
+  /**
+   * Choosing a build holds the same few versions to the same few bounds, for each node of a fleet.
+   */
+  private static final Map<String, Optional<PackageVersion>> PARSED = new ConcurrentHashMap<>();
+
+  private static final int MOST_KEPT = 1000;
+  private static final int LONGEST_KEPT = 100;
+
   public static Optional<PackageVersion> parse(String text) {
+    return PARSED.size() < MOST_KEPT && text.length() < LONGEST_KEPT
+        ? PARSED.computeIfAbsent(text, PackageVersion::read)
+        : read(text);
+  }
+
+  private static Optional<PackageVersion> read(String text) {
     Matcher match = FORM.matcher(text.strip().toLowerCase(Locale.ROOT));
     if (!match.matches()) {
       return Optional.empty();

@@ -20,6 +20,7 @@ public record Requirement(String name, List<String> extras, List<String> clauses
       Pattern.compile(
           "\\s*+(\\p{Alnum}[\\w.-]*+)\\s*+(?:\\[([^]]*+)])?\\s*+(?:@\\s*+\\S++\\s*+|([^;]*+))(?:;(.*+))?");
   private static final Pattern CLAUSE = Pattern.compile("(===|[=!<>~]=|[<>])([\\w.*+!-]+)");
+  private static final Pattern FILLER = Pattern.compile("[\\s()]");
 
   /** Empty if the text is no requirement. */
   public static Optional<Requirement> parse(String text) {
@@ -81,7 +82,7 @@ public record Requirement(String name, List<String> extras, List<String> clauses
   }
 
   private static List<String> items(@Nullable String list) {
-    return Stream.of((list == null ? "" : list).replaceAll("[\\s()]", "").split(",", -1))
+    return Stream.of(FILLER.matcher(list == null ? "" : list).replaceAll("").split(",", -1))
         .filter(item -> !item.isEmpty())
         .toList();
   }

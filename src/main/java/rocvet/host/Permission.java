@@ -16,11 +16,14 @@ public enum Permission {
   FAILED;
 
   public static Permission of(IOException failure) {
-    return switch (failure) {
-      case NoSuchFileException _ -> MISSING;
-      case AccessDeniedException _ -> DENIED;
-      // The JDK has no type for EPERM. The launcher keeps the C library's messages in English.
-      default -> IoErrors.describe(failure).equals("operation not permitted") ? BLOCKED : FAILED;
-    };
+    // A switch on types would have the JVM generate a class, on the stand-in's way.
+    if (failure instanceof NoSuchFileException) {
+      return MISSING;
+    }
+    if (failure instanceof AccessDeniedException) {
+      return DENIED;
+    }
+    // The JDK has no type for EPERM. The launcher keeps the C library's messages in English.
+    return IoErrors.describe(failure).equals("operation not permitted") ? BLOCKED : FAILED;
   }
 }

@@ -11,7 +11,6 @@ import rocvet.findings.Install;
 import rocvet.findings.Install.Kind;
 import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
-import rocvet.runtime.WheelChoice;
 import rocvet.runtime.WheelFit;
 import rocvet.text.Shell;
 
@@ -56,8 +55,7 @@ public final class InstallOffer {
       return Optional.of(command + (unasked ? "" : " " + first.name()))
           .filter(_ -> here && facts.stack().isPresent());
     }
-    if (install.kind() == Kind.OTHER_TORCH
-        && !(WheelChoice.forTargets(facts, context.wantedTargets()) instanceof WheelFit.Build)) {
+    if (install.kind() == Kind.OTHER_TORCH && !(context.wheel() instanceof WheelFit.Build)) {
       return Optional.empty();
     }
     return Optional.of(

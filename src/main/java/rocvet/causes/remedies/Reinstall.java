@@ -54,7 +54,7 @@ public final class Reinstall {
 
   /** For a torch that is absent, damaged, or no ROCm build. */
   public static Remedy forGpus(CauseContext context) {
-    return of(context, WheelChoice.forTargets(context.facts(), context.wantedTargets()));
+    return of(context, context.wheel());
   }
 
   /** For a ROCm torch that does not serve the GPUs in use. */

@@ -11,7 +11,6 @@ import rocvet.facts.Version;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
-import rocvet.runtime.WheelChoice;
 import rocvet.runtime.WheelFit;
 import rocvet.text.Words;
 
@@ -40,7 +39,7 @@ public final class NoMatchingWheel implements Cause {
     if (!facts.python().torchAbsent() && (torch == null || torch.stack() != null)) {
       return context.ifRocmTorch(Outcome.absent("a ROCm build of PyTorch is installed"));
     }
-    WheelFit fit = WheelChoice.forTargets(facts, context.wantedTargets());
+    WheelFit fit = context.wheel();
     // Beside a wrong torch, or for a Python that may have wheels by now, this only adds the reason.
     boolean sure =
         torch == null && !(fit instanceof WheelFit.OtherPython other && other.newerThanTable());

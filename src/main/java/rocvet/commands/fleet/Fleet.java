@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import rocvet.commands.fleet.slurm.NodeAnswer;
 import rocvet.commands.fleet.slurm.Progress;
@@ -35,7 +36,7 @@ record Fleet(List<NodeGroup> groups, List<NodeAnswer.None> unreachable, FleetSpe
       Progress progress,
       boolean nodesAlone) {
     NodeGrouper grouper = new NodeGrouper(progress, nodesAlone);
-    Slurm.ask(host, request, progress, grouper::add);
+    Slurm.ask(host, request, progress, answer -> grouper.add(grouper.examine(answer)));
     return grouper.finish(ignored, node -> node);
   }
 
@@ -49,13 +50,19 @@ record Fleet(List<NodeGroup> groups, List<NodeAnswer.None> unreachable, FleetSpe
     files.removeIf(file -> !named.contains(file) && StrayFiles.isCopy(file));
     Set<String> answered = new HashSet<>();
     Map<String, String> claimed = new HashMap<>();
-    int left = files.size();
-    for (String file : files) {
-      Optional<Snapshot> snapshot = grouper.add(SnapshotFiles.read(host, file));
-      snapshot.ifPresent(_ -> answered.add(file));
-      snapshot.map(Snapshot::node).ifPresent(node -> claimed.put(file, node));
-      progress.remaining(--left);
-    }
+    AtomicInteger left = new AtomicInteger(files.size());
+    Workers.forEach(
+        files,
+        file -> {
+          NodeAnswer answer = SnapshotFiles.read(host, file);
+          return () -> grouper.examine(answer);
+        },
+        (file, examined) -> {
+          Optional<Snapshot> snapshot = grouper.add(examined);
+          snapshot.ifPresent(_ -> answered.add(file));
+          snapshot.map(Snapshot::node).ifPresent(node -> claimed.put(file, node));
+          progress.remaining(left.decrementAndGet());
+        });
     StrayFiles strays = new StrayFiles(answered);
     files.removeIf(
         file -> !named.contains(file) && !answered.contains(file) && strays.includes(file));

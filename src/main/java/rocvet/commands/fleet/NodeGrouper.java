@@ -20,6 +20,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
@@ -99,15 +100,43 @@ final class NodeGrouper {
     }
   }
 
+  /** An answer that has been examined, and not yet added. */
+  sealed interface Examined {}
+
+  private record Read(NodeAnswer.Printed answer, Snapshot snapshot, Kind kind)
+      implements Examined {}
+
+  private record Refused(NodeAnswer.None answer) implements Examined {}
+
+  /** The costly half of adding an answer. It changes nothing, so any thread may do it. */
+  Examined examine(NodeAnswer answer) {
+    try {
+      return switch (answer) {
+        case NodeAnswer.None none -> new Refused(none);
+        case NodeAnswer.Printed printed -> {
+          Snapshot snapshot = parse(printed.output());
+          // Even where it must wait, since a snapshot that cannot be judged is refused here.
+          yield new Read(printed, snapshot, kind(snapshot));
+        }
+      };
+    } catch (BadInputException e) {
+      return new Refused(new NodeAnswer.None(answer.node(), String.valueOf(e.getMessage())));
+    } catch (RuntimeException e) {
+      // One node's facts must not cost the results of all the others.
+      return new Refused(new NodeAnswer.None(answer.node(), "rocvet failed on its snapshot: " + e));
+    }
+  }
+
   /** Returns the snapshot, if the answer is one. */
-  Optional<Snapshot> add(NodeAnswer answer) {
-    Optional<Snapshot> snapshot =
-        switch (answer) {
-          case NodeAnswer.None none -> refuse(none.node(), none.reason());
-          case NodeAnswer.Printed printed -> fold(printed);
-        };
-    progress.count(snapshot.isPresent());
-    return snapshot;
+  Optional<Snapshot> add(Examined examined) {
+    progress.count(examined instanceof Read);
+    return switch (examined) {
+      case Read read -> Optional.of(fold(read));
+      case Refused refused -> {
+        unreachable.add(refused.answer());
+        yield Optional.empty();
+      }
+    };
   }
 
   /** Forgets what was taken for an unreachable node, and is none of these. */
@@ -128,7 +157,8 @@ final class NodeGrouper {
   Fleet finish(IgnoredCauses ignored, UnaryOperator<String> naming) {
     FleetSpeed speed = foldMeasured(naming);
     Map<AlikeNodes, NodeVerdict> verdicts = new HashMap<>();
-    counted().forEach(each -> verdicts.put(each, NodeVerdict.of(each.snapshot(), ignored)));
+    Workers.forEach(
+        counted(), each -> () -> NodeVerdict.of(each.snapshot(), ignored), verdicts::put);
     // Among the largest, a sound group is the better measure of the others.
     Comparator<Map.Entry<AlikeNodes, NodeVerdict>> best =
         Comparator.<Map.Entry<AlikeNodes, NodeVerdict>>comparingInt(e -> -e.getKey().nodes.size())
@@ -139,7 +169,10 @@ final class NodeGrouper {
       AlikeNodes largest = Collections.min(verdicts.entrySet(), best).getKey();
       var measure = Differences.from(largest.snapshot());
       NodeVerdict own = Objects.requireNonNull(verdicts.remove(largest));
-      verdicts.forEach((alike, verdict) -> groups.add(group(alike, verdict, measure, naming)));
+      Workers.forEach(
+          verdicts.entrySet(),
+          each -> () -> group(each.getKey(), each.getValue(), measure, naming),
+          (_, group) -> groups.add(group));
       groups.sort(
           Comparator.<NodeGroup>comparingInt(group -> -group.nodes().size())
               .thenComparing(group -> group.nodes().getFirst(), HostList.ORDER));
@@ -211,32 +244,17 @@ final class NodeGrouper {
     return nodesAlone ? snapshot.ofNodeAlone() : snapshot;
   }
 
-  private Optional<Snapshot> fold(NodeAnswer.Printed answer) {
-    try {
-      Snapshot snapshot = parse(answer.output());
-      // Even where it must wait, since a snapshot that cannot be judged is refused here.
-      Kind kind = kind(snapshot);
-      Hardware hardware = snapshot.facts().hardware();
-      Speed speed = hardware.health().speed();
-      if (speed == null) {
-        byKind.computeIfAbsent(kind, _ -> new AlikeNodes()).add(answer);
-      } else {
-        speeds.add(hardware, speed);
-        measured.add(new AlikeNodes());
-        measured.getLast().add(answer);
-      }
-      return Optional.of(snapshot);
-    } catch (BadInputException e) {
-      return refuse(answer.node(), String.valueOf(e.getMessage()));
-    } catch (RuntimeException e) {
-      // One node's facts must not cost the results of all the others.
-      return refuse(answer.node(), "rocvet failed on its snapshot: " + e);
+  private Snapshot fold(Read read) {
+    Hardware hardware = read.snapshot().facts().hardware();
+    Speed speed = hardware.health().speed();
+    if (speed == null) {
+      byKind.computeIfAbsent(read.kind(), _ -> new AlikeNodes()).add(read.answer());
+    } else {
+      speeds.add(hardware, speed);
+      measured.add(new AlikeNodes());
+      measured.getLast().add(read.answer());
     }
-  }
-
-  private Optional<Snapshot> refuse(String node, String reason) {
-    unreachable.add(new NodeAnswer.None(node, reason));
-    return Optional.empty();
+    return read.snapshot();
   }
 
   private static NodeGroup group(
@@ -270,7 +288,8 @@ final class NodeGrouper {
 
   private static byte[] compress(byte[] bytes) {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (OutputStream out = new DeflaterOutputStream(packed)) {
+    try (Deflater quickly = new Deflater(Deflater.BEST_SPEED);
+        OutputStream out = new DeflaterOutputStream(packed, quickly)) {
       out.write(bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
