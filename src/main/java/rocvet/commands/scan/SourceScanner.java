@@ -115,21 +115,15 @@ final class SourceScanner {
 
   /** The hits in the selected files, one for each place. */
   List<Hit> run() {
-    List<SourceTree.Entry> all = tree.entries();
     SourceTree.forEach(
-        all,
-        entry -> {
-          if (entry.selected()) {
-            visit(entry);
-          }
-        });
-    List<SourceTree.Entry> others = all.stream().filter(entry -> !entry.selected()).toList();
+        tree.entries().stream().filter(SourceTree.Entry::selected).toList(), this::visit);
+    List<SourceTree.Entry> others =
+        tree.entries().stream().filter(entry -> !entry.selected()).toList();
     if (needsOtherFiles && !others.isEmpty()) {
       SourceTree.forEach(
           others.stream().filter(entry -> entry.language() != Language.NOTEBOOK).toList(),
           this::visit);
     }
-    rules.forEach(rule -> rule.finish(hits));
     hipify.finish(tree, counterparts, hits);
     List<Hit> sorted = hits.list().stream().sorted(ORDER).toList();
     Set<String> unselected =

@@ -31,7 +31,6 @@ public final class CudaArchAssumed implements Rule {
   private static final Pattern DEFINED = Pattern.compile("#\\s*define\\s+__CUDA_ARCH__\\b");
 
   private final CompiledCode compiled;
-  private final Hits.Deferred found = new Hits.Deferred();
   private volatile boolean defined;
 
   public CudaArchAssumed(CompiledCode compiled) {
@@ -67,11 +66,11 @@ public final class CudaArchAssumed implements Rule {
       String first = block.body().of(file.bare);
       String other = arms.size() > 1 ? arms.get(1).body().of(file.bare) : "";
       boolean negated = !test.group(1).isEmpty();
-      check(file, block.start, negated ? other : first, negated ? first : other);
+      check(file, block.start, negated ? other : first, negated ? first : other, hits);
     }
   }
 
-  private void check(SourceFile file, int offset, String device, String host) {
+  private void check(SourceFile file, int offset, String device, String host, Hits hits) {
     // Whoever has ported the file has left this test on purpose.
     if (Guards.of(file).namesAmd(file.all())) {
       return;
@@ -80,7 +79,7 @@ public final class CudaArchAssumed implements Rule {
         (QUALIFIER.matcher(device).find() && !host.contains("__device__"))
             || (HOST_ONLY.matcher(host).find() && file.bare.contains("__device__"));
     if (stops || !FOR_NVIDIA.matcher(device).matches()) {
-      found.add(
+      hits.addIf(
           file,
           offset,
           () -> !defined,
@@ -93,10 +92,5 @@ public final class CudaArchAssumed implements Rule {
                       + (stops ? ", which does not compile there." : ".")),
           Remedy.of("Test for defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)."));
     }
-  }
-
-  @Override
-  public void finish(Hits hits) {
-    found.moveTo(hits);
   }
 }

@@ -69,7 +69,6 @@ public final class NarrowLaneMask implements Rule {
   private final CompiledCode compiled;
   private final Function<SourceFile, Stream<Export>> exports;
   private final Function<SourceFile, Stream<String>> wrappersOfHeaders;
-  private final Hits.Deferred found = new Hits.Deferred();
 
   /** Whether the project replaces the warp functions with its own. */
   private volatile boolean shimmed;
@@ -116,7 +115,7 @@ public final class NarrowLaneMask implements Rule {
           && !isMacroParameter(file, arguments.getFirst())
           && isNarrow(file, arguments.getFirst().of(file.bare), offset, DEPTH, true)
           && compiled.includes(file, offset)) {
-        found.add(
+        hits.addIf(
             file,
             offset,
             () -> !shimmed,
@@ -128,11 +127,6 @@ public final class NarrowLaneMask implements Rule {
                     + " _sync."));
       }
     }
-  }
-
-  @Override
-  public void finish(Hits hits) {
-    found.moveTo(hits);
   }
 
   /** A macro of that name, or a function that is written for ROCm. */

@@ -58,7 +58,6 @@ public final class NvidiaOnlyName implements Rule {
   private final CompiledCode compiled;
   private final BuildFiles build;
   private final AmdCounterparts counterparts;
-  private final Hits.Deferred found = new Hits.Deferred();
 
   /** The names that the project defines for itself, in any file. */
   private final Set<String> defined = ConcurrentHashMap.newKeySet();
@@ -107,13 +106,13 @@ public final class NvidiaOnlyName implements Rule {
       String name = group && !byName.containsKey(word) ? "cg::" + word : word;
       for (Row row : byName.getOrDefault(name, List.of())) {
         uses++;
-        check(file, new Span(start, end), name, row);
+        check(file, new Span(start, end), name, row, hits);
       }
       start = end + 1;
     }
   }
 
-  private void check(SourceFile file, Span word, String name, Row row) {
+  private void check(SourceFile file, Span word, String name, Row row, Hits hits) {
     int offset = word.start();
     String before = file.before(offset);
     if (Declaration.at(file, word.of(file.bare), offset) != null) {
@@ -127,7 +126,7 @@ public final class NvidiaOnlyName implements Rule {
         && compiled.includes(file, offset)
         && !build.defines(name)
         && !counterparts.hasAmdCounterpart(file)) {
-      found.add(
+      hits.addIf(
           file,
           offset,
           () -> !defined.contains(name),
@@ -136,11 +135,6 @@ public final class NvidiaOnlyName implements Rule {
               .effect("The compiler stops at this line."),
           Remedy.of("On ROCm " + filled(row.advice(), name) + "."));
     }
-  }
-
-  @Override
-  public void finish(Hits hits) {
-    found.moveTo(hits);
   }
 
   /** Remembers whether a file holds what a row asks of it. */

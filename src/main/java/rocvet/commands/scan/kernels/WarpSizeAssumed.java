@@ -81,7 +81,6 @@ public final class WarpSizeAssumed implements Rule {
           "per_warp");
 
   private final CompiledCode compiled;
-  private final Hits.Deferred found = new Hits.Deferred();
 
   /** Whether lanes exchange values in some file that also speaks of a warp's size. */
   private volatile boolean sizeMatters;
@@ -131,7 +130,7 @@ public final class WarpSizeAssumed implements Rule {
           && !isDefault(file, match)
           && !isReplaced(file, match)) {
         boolean sure = exchanges || match.group().startsWith("assert");
-        found.add(
+        hits.addIf(
             file,
             match.start(),
             sure ? () -> true : exchangesElsewhere(file),
@@ -145,11 +144,6 @@ public final class WarpSizeAssumed implements Rule {
                     + " at::cuda::warp_size() on the host."));
       }
     }
-  }
-
-  @Override
-  public void finish(Hits hits) {
-    found.moveTo(hits);
   }
 
   /** A constant matters too where its header is used, and to the headers that its file includes. */

@@ -16,9 +16,6 @@ public interface Rule {
 
   void check(SourceFile file, Hits hits);
 
-  /** Reports what had to wait until every file was seen. */
-  default void finish(Hits hits) {}
-
   /** Whether the fault is to assume NVIDIA, which a file with an AMD counterpart is free to do. */
   default boolean assumesNvidia() {
     return true;
