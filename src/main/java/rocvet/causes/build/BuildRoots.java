@@ -35,7 +35,7 @@ public record BuildRoots(CauseContext context, BuildTools tools, Choice extensio
    */
   public record Choice(String builder, String root, String why, BuildTools.@Nullable Sdk sdk) {
     Evidence evidence() {
-      return new Evidence(builder + " takes " + root, why);
+      return new Evidence(builder + " uses " + root, why);
     }
   }
 
@@ -75,7 +75,7 @@ public record BuildRoots(CauseContext context, BuildTools tools, Choice extensio
 
   /** Judges with the roots, or says why there are none. */
   static Outcome judge(CauseContext context, Function<BuildRoots, Outcome> cause) {
-    String why = "only `rocvet check --build` and `rocvet report --build` examine the SDK";
+    String why = "only `rocvet check --build` and `rocvet report --build` look at ROCm's compiler";
     return of(context).map(cause).orElseGet(() -> context.ifRocmTorch(Outcome.unknown(why)));
   }
 
@@ -90,7 +90,7 @@ public record BuildRoots(CauseContext context, BuildTools tools, Choice extensio
           List<BuildTools.Sdk> sdks =
               roots.taken().stream().filter(sdk -> sdk.hipcc() != null).toList();
           return sdks.isEmpty()
-              ? Outcome.unknown("builds find no SDK")
+              ? Outcome.unknown("builds find no ROCm compiler")
               : Outcome.of(
                   sdks.stream().flatMap(sdk -> cause.apply(roots, sdk).stream()).limit(1).toList(),
                   ifClean);

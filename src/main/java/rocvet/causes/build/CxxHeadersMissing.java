@@ -15,7 +15,7 @@ import rocvet.findings.Remedy;
 
 public final class CxxHeadersMissing implements BuildCause {
   private static final String EFFECT =
-      "The first HIP file will fail with \"'cmath' file not found\".";
+      "The first file with GPU code will fail with \"'cmath' file not found\".";
 
   @Override
   public Outcome judge(CauseContext context) {
@@ -36,7 +36,7 @@ public final class CxxHeadersMissing implements BuildCause {
         || !roots.tools().systemIncludes().contains(choice.root())) {
       return Optional.empty();
     }
-    String text = "Give torch a ROCM_HOME that has hipcc, but not the system's headers.";
+    String text = "Set ROCM_HOME to a folder that has hipcc, but not the system's headers.";
     String lasting = roots.context().whereSet("ROCM_HOME");
     String folder = "\"$HOME/.local/share/rocm-home\"";
     List<Remedy> remedies = new ArrayList<>();
@@ -54,10 +54,9 @@ public final class CxxHeadersMissing implements BuildCause {
             "ln -sf /usr/bin/hipcc " + folder + "/bin/",
             "export ROCM_HOME=" + folder));
     return Optional.of(
-        warning("extensions that torch compiles on first use will not find math.h")
+        warning("extensions that PyTorch compiles on first use will not find math.h")
             .effect(
-                "torch.utils.cpp_extension.load will fail with \"'math.h' file not found\", since"
-                    + " it passes -isystem /usr/include. Builds with setup.py or CMake do not.")
+                "torch.utils.cpp_extension.load will fail with \"'math.h' file not found\", because it passes -isystem /usr/include. Builds with setup.py or CMake are not affected.")
             .seen(choice.evidence())
             .fix(remedies));
   }
@@ -71,7 +70,7 @@ public final class CxxHeadersMissing implements BuildCause {
       return Outcome.unknown("GCC is not in the usual folders");
     }
     return BuildRoots.judgeSdks(
-        context, "the GCC that clang takes has its C++ headers", this::examine);
+        context, "ROCm's compiler finds the C++ headers", this::examine);
   }
 
   private Optional<Finding> examine(BuildRoots roots, BuildTools.Sdk sdk) {
@@ -85,16 +84,16 @@ public final class CxxHeadersMissing implements BuildCause {
       return Optional.empty();
     }
     Platform platform = roots.context().facts().platform();
-    Finding.Builder finding = error("ROCm's clang will find no C++ headers").effect(EFFECT);
+    Finding.Builder finding = error("ROCm's compiler will not find the C++ headers").effect(EFFECT);
     if (gccs.isEmpty()) {
       return Optional.of(
           finding
-              .seen("no GCC is installed, whose headers it borrows", "/usr/lib/gcc")
+              .seen("it uses GCC's headers, and no GCC is installed", "/usr/lib/gcc")
               .fix(install(platform, null)));
     }
     BuildTools.GccInstall taken = gccs.getFirst();
     finding.seen(
-        "it takes GCC " + taken.version() + ", whose C++ part is not installed", taken.folder());
+        "it uses GCC " + taken.version() + ", whose C++ part is not installed", taken.folder());
     List<Remedy> remedies = new ArrayList<>();
     // --gcc-install-dir came with clang 16.
     boolean hasOption = sdk.release().filter(release -> !release.atLeast(5, 5)).isEmpty();
@@ -115,16 +114,15 @@ public final class CxxHeadersMissing implements BuildCause {
       actions.add(new Action.SetVariable(name, flags.strip()));
     }
     return Remedy.doing(
-        "Send it to GCC "
+        "Make it use GCC "
             + gcc.version()
-            + ". This needs no root, and does not cover the kernels that MIOpen compiles at run"
-            + " time.",
+            + ". This needs no root. It does not help the code that MIOpen compiles while your program runs.",
         actions);
   }
 
   private static Remedy install(Platform platform, BuildTools.@Nullable GccInstall gcc) {
     String text =
-        "Have an administrator install "
+        "Ask an administrator to install "
             + (gcc == null
                 ? "GCC's C++ compiler."
                 : "the C++ headers of GCC " + gcc.version() + ".");

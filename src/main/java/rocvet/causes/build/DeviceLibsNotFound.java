@@ -14,7 +14,7 @@ public final class DeviceLibsNotFound implements BuildCause {
 
   @Override
   public Outcome judge(CauseContext context) {
-    return BuildRoots.judgeSdks(context, "clang finds the device libraries", this::examine);
+    return BuildRoots.judgeSdks(context, "ROCm's compiler finds its device libraries", this::examine);
   }
 
   private Optional<Finding> examine(BuildRoots roots, BuildTools.Sdk sdk) {
@@ -50,7 +50,7 @@ public final class DeviceLibsNotFound implements BuildCause {
     Finding.Builder finding =
         finding(
                 mayFind ? Severity.WARNING : Severity.ERROR,
-                "clang will not find ROCm's device libraries")
+                "ROCm's compiler will not find its device libraries")
             .effect(
                 "The first file with GPU code will fail with \"cannot find ROCm device library\".")
             .seenAbout(
@@ -69,12 +69,12 @@ public final class DeviceLibsNotFound implements BuildCause {
               roots
                   .switchTo(
                       other -> named.isEmpty() && other.deviceLibsFound(),
-                      "Use the SDK that has them.")
+                      "Build with the ROCm that has them.")
                   .orElseGet(() -> SdkInstall.remedy(roots, "rocm-device-libs", List.of()))));
     }
     return Optional.of(
         finding
-            .seenAbout("the SDK has them", own)
-            .fix(context.setVariable("Name their folder.", PATH, own.toString())));
+            .seenAbout("this ROCm has them", own)
+            .fix(context.setVariable("Tell the compiler where they are.", PATH, own.toString())));
   }
 }

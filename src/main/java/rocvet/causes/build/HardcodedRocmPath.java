@@ -26,33 +26,33 @@ public final class HardcodedRocmPath implements BuildCause {
             .filter(path -> path.foreign() == null || context.isAboutBuilds())
             .toList();
     if (dead.isEmpty()) {
-      return Outcome.absent("torch's CMake files name no library that is missing");
+      return Outcome.absent("every library that PyTorch's CMake files name exists");
     }
     if (!context.isAboutBuilds() && facts.installs().isEmpty()) {
       return Outcome.unknown(
-          "with no SDK installed, only `rocvet check --build` judges torch's CMake files");
+          "no ROCm is installed, so only `rocvet check --build` checks PyTorch's CMake files");
     }
     Finding.Builder finding = headline(context, dead).pkg("torch");
     for (DeadPath path : dead) {
       finding.seen(
           path.path()
-              + (path.foreign() == null ? " does not exist" : " is of ROCm " + path.foreign()),
+              + (path.foreign() == null ? " does not exist" : " belongs to ROCm " + path.foreign()),
           path.file() + ":" + path.line());
     }
     for (RocmInstall install : facts.installs()) {
       String release = install.release().map(version -> " " + version).orElse("");
       finding.seenAbout("ROCm" + release + " is installed", install.root());
     }
-    Remedy upgrade = Remedy.of("Move to torch 2.6 or later, whose CMake files have no such paths.");
+    Remedy upgrade = Remedy.of("Upgrade to PyTorch 2.6 or later, which does not have this bug.");
     List<String> orphans =
         dead.stream().filter(path -> path.standIn() == null).map(DeadPath::path).toList();
     if (!orphans.isEmpty()) {
       return Outcome.present(
           finding.fix(
               Remedy.of(
-                  "Neither torch nor an SDK with its HIP runtime has a copy of "
+                  "Neither PyTorch nor a matching ROCm has a copy of "
                       + Words.and(orphans)
-                      + ". Set ROCM_PATH to an SDK that does, and check again."),
+                      + ". Set ROCM_PATH to a ROCm that has one."),
               upgrade));
     }
     return Outcome.present(finding.fix(remedy(context, dead), upgrade));
@@ -60,17 +60,16 @@ public final class HardcodedRocmPath implements BuildCause {
 
   private Finding.Builder headline(CauseContext context, List<DeadPath> dead) {
     if (dead.stream().allMatch(path -> path.foreign() != null)) {
-      return error("torch's CMake files name libraries of another ROCm than torch's")
+      return error("PyTorch's CMake files point to another ROCm version than PyTorch uses")
           .effect(
-              "What CMake builds against it will load two HIP runtimes, whatever ROCM_PATH says.");
+              "An extension that you build with CMake will load two copies of ROCm. Setting ROCM_PATH does not help.");
     }
     return finding(
             context.isAboutBuilds() ? Severity.ERROR : Severity.WARNING,
-            "torch's CMake files name libraries that are not there")
+            "PyTorch's CMake files point to libraries that do not exist")
         .effect(
-            "torch runs, but a CMake build against it will fail with \"missing and no known"
-                + " rule to make it\" or \"No rule to make target\", whatever ROCM_PATH and"
-                + " ROCM_ROOT say.");
+            "PyTorch runs, but building an extension with CMake will fail with \"missing and no known"
+                + " rule to make it\" or \"No rule to make target\". Setting ROCM_PATH or ROCM_ROOT does not help.");
   }
 
   private Remedy remedy(CauseContext context, List<DeadPath> dead) {
@@ -79,16 +78,13 @@ public final class HardcodedRocmPath implements BuildCause {
         dead.stream()
                 .flatMap(path -> Stream.ofNullable(path.standIn()))
                 .allMatch(DeadPath.StandIn::torchs)
-            ? "Link to the copies that torch itself loads. They are a better choice than the SDK's,"
-                + " as the process then has one HIP runtime."
-            : "Link to the copies that torch itself loads, so that the process has one HIP runtime,"
-                + " and where it has none, to those of an SDK with the same runtime.";
+            ? "rocvet can point them at PyTorch's own copies, so that your program loads only one ROCm."
+            : "rocvet can point them at PyTorch's own copies, so that your program loads only one ROCm. Where PyTorch has no copy, it uses a matching ROCm's.";
     return dead.stream().allMatch(DeadPath::writable)
         ? new Remedy(choice, List.of(context.command("fix") + " " + id()), actions)
         : new Remedy(
             choice
-                + " You cannot write to this torch, so delete the build folder and build through"
-                + " rocvet, which changes nothing in it:",
+                + " You cannot write to this PyTorch, so delete the build folder and build with this command, which does not change PyTorch:",
             List.of(context.command("run") + " --build -- pip install ."),
             actions);
   }

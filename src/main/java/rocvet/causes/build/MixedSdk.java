@@ -45,7 +45,7 @@ public final class MixedSdk implements BuildCause {
         BuildRoots.judgeSdks(
             context, "", (roots, sdk) -> examine(roots, sdk).filter(Finding::isError));
     return major instanceof Outcome.Absent
-        ? BuildRoots.judgeSdks(context, "the SDK is of torch's own ROCm release", this::examine)
+        ? BuildRoots.judgeSdks(context, "builds use the same ROCm version as PyTorch", this::examine)
         : major;
   }
 
@@ -64,33 +64,32 @@ public final class MixedSdk implements BuildCause {
     return Optional.of(
         finding(
                 major ? Severity.ERROR : Severity.NOTE,
-                "builds take ROCm " + has.value().series() + ", and torch loads " + wanted)
+                "builds use ROCm " + has.value().series() + ", but PyTorch uses " + wanted)
             .effect(
                 major
-                    ? "An extension will need another HIP runtime than torch's, and two in one"
-                        + " process crash or lose the GPU."
+                    ? "An extension will load a second copy of ROCm. The program will then crash, or stop seeing the GPU."
                     : HipSoname.same(has.value(), wanted)
-                        ? "That usually works, as the extension will share torch's HIP runtime."
-                        : "rocvet does not know whether these two share a HIP runtime.")
+                        ? "That usually works, because the extension will use PyTorch's copy of ROCm."
+                        : "rocvet does not know whether these two versions work together.")
             .seen(
                 roots.both().stream()
                     .filter(choice -> sdk.equals(choice.sdk()))
                     .map(BuildRoots.Choice::evidence)
                     .toList())
             .seen("that is ROCm " + has.value(), has.source())
-            .seen("torch loads ROCm " + wanted, loaded.source())
+            .seen("PyTorch loads ROCm " + wanted, loaded.source())
             .fix(
                 roots
                     .switchTo(
                         other -> other.release().filter(fits).isPresent(),
-                        "Build with the SDK that matches torch.")
+                        "Build with the ROCm that matches PyTorch.")
                     .orElseGet(
                         () ->
                             Remedy.of(
                                 (major ? "Set" : "If the extension fails to load, set")
-                                    + " ROCM_PATH to an SDK of ROCm "
+                                    + " ROCM_PATH to a full install of ROCm "
                                     + wanted
-                                    + ", or install a torch for ROCm "
+                                    + ", or install a PyTorch for ROCm "
                                     + has.value().series()
                                     + "."))));
   }

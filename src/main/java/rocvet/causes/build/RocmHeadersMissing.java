@@ -14,7 +14,7 @@ public final class RocmHeadersMissing implements BuildCause {
   @Override
   public Outcome judge(CauseContext context) {
     return BuildRoots.judgeSdks(
-        context, "the SDK has the headers that torch's include", this::examine);
+        context, "ROCm has all the header files that PyTorch needs", this::examine);
   }
 
   private Optional<Finding> examine(BuildRoots roots, BuildTools.Sdk sdk) {
@@ -29,7 +29,7 @@ public final class RocmHeadersMissing implements BuildCause {
     return Optional.of(
         finding(
                 always ? Severity.ERROR : Severity.WARNING,
-                "the SDK lacks headers that torch's own include")
+                "this ROCm is missing header files that PyTorch extensions need")
             .effect(
                 (always ? "Builds" : "Builds that include ATen/cuda/CUDAContext.h")
                     + " will fail with \"'"
@@ -39,7 +39,7 @@ public final class RocmHeadersMissing implements BuildCause {
             .fix(
                 roots
                     .switchTo(
-                        other -> other.missingHeaders().isEmpty(), "Use the SDK that has them.")
+                        other -> other.missingHeaders().isEmpty(), "Build with the ROCm that has them.")
                     .orElseGet(() -> install(roots, missing))));
   }
 

@@ -42,7 +42,7 @@ public final class RocmToolchainNotFound implements BuildCause {
     }
     return Optional.of(
         error(name + " is set, but empty")
-            .effect("torch's CMake files take that for ROCm's folder, and find no ROCm in it.")
+            .effect("CMake builds will use the empty value as ROCm's folder, and will not find ROCm.")
             .seen(context.setting(name))
             .fix(context.unsetVariable("Remove it.", name)));
   }
@@ -60,8 +60,7 @@ public final class RocmToolchainNotFound implements BuildCause {
                 (lost.size() == 1 ? lost.getFirst().builder() + " builds" : "builds")
                     + " will not find ROCm's compiler")
             .effect(
-                "Running torch needs no SDK, but compiling an extension does. CMake reads ROCM_PATH"
-                    + " alone; torch.utils.cpp_extension reads ROCM_HOME first.");
+                "PyTorch runs without it, but you cannot compile an extension. CMake reads only ROCM_PATH, and torch.utils.cpp_extension reads ROCM_HOME first.");
     for (BuildRoots.Choice choice : lost) {
       BuildTools.Sdk sdk = Objects.requireNonNull(choice.sdk());
       String lack =
@@ -71,7 +70,7 @@ public final class RocmToolchainNotFound implements BuildCause {
       finding.seen(choice.evidence().fact() + ", which " + lack, choice.why());
     }
     if (roots.context().variables().has("ROCM_ROOT")) {
-      finding.seen("torch ignores ROCM_ROOT", roots.context().setting("ROCM_ROOT").source());
+      finding.seen("PyTorch ignores ROCM_ROOT", roots.context().setting("ROCM_ROOT").source());
     }
     for (BuildTools.Sdk sdk : roots.tools().sdks().values()) {
       if (roots.compiles(sdk) && !roots.isLink(sdk)) {
@@ -80,7 +79,7 @@ public final class RocmToolchainNotFound implements BuildCause {
       }
     }
     // An SDK that one builder already takes is the user's choice.
-    String text = "Name the SDK that is installed.";
+    String text = "Tell builds where ROCm is installed.";
     Optional<Remedy> best =
         roots.switchTo(roots.taken()::contains, text).or(() -> roots.switchTo(_ -> true, text));
     return Optional.of(
@@ -109,12 +108,12 @@ public final class RocmToolchainNotFound implements BuildCause {
             .seen(
                 named.isPresent() ? context.setting(SdkVariables.CLANG) : roots.cmake().evidence())
             .seen(
-                "torch looks for clang++ only in " + folder,
+                "PyTorch looks for clang++ only in " + folder,
                 Objects.requireNonNullElse(roots.tools().packagesFile(), sdk.root()));
     Optional.ofNullable(sdk.clang())
-        .ifPresent(clang -> finding.seen("the SDK has its clang", clang));
+        .ifPresent(clang -> finding.seen("this ROCm has clang", clang));
     String text =
-        "Use the SDK's own clang." + SdkVariables.NEW_FOLDER + context.whereSet(SdkVariables.CLANG);
+        "Use this ROCm's own clang." + SdkVariables.NEW_FOLDER + context.whereSet(SdkVariables.CLANG);
     return Optional.of(
         finding.fix(
             new SdkVariables(roots, sdk)
@@ -134,18 +133,18 @@ public final class RocmToolchainNotFound implements BuildCause {
       return Optional.empty();
     }
     return Optional.of(
-        error("the SDK lacks CMake packages that torch requires")
+        error("this ROCm is missing CMake packages that PyTorch needs")
             .effect(
                 "find_package(Torch) will fail, even for an extension that uses none of them."
                     + " Builds with torch.utils.cpp_extension do not read them.")
             .seen(roots.cmake().evidence())
             .seen(
-                "it lacks " + Words.and(sdk.missingPackages()),
+                "it does not have " + Words.and(sdk.missingPackages()),
                 Objects.requireNonNullElse(roots.tools().packagesFile(), sdk.root()))
             .fix(
                 roots
                     .switchTo(
-                        other -> other.missingPackages().isEmpty(), "Use the SDK that has them.")
+                        other -> other.missingPackages().isEmpty(), "Build with the ROCm that has them.")
                     .orElseGet(
                         () ->
                             SdkInstall.remedy(
@@ -162,10 +161,10 @@ public final class RocmToolchainNotFound implements BuildCause {
     return Optional.of(
         warning("CMake builds will not find FindHIP.cmake")
             .effect(
-                "find_package(Torch) will go on without HIP, as this torch looks only in"
+                "find_package(Torch) will go on without HIP, because this PyTorch looks only in"
                     + " lib/cmake/hip.")
             .seen(roots.cmake().evidence())
-            .seenAbout("the SDK has it elsewhere", folder)
+            .seenAbout("this ROCm has it in another folder", folder)
             .fix(
                 Remedy.of(
                     "Give cmake the option "
@@ -182,20 +181,19 @@ public final class RocmToolchainNotFound implements BuildCause {
       return Optional.of(
           error(ARCH + " has a comma")
               .effect(
-                  "torch splits it on semicolons and blanks, so the compiler is given one target"
-                      + " that does not exist.")
+                  "Builds will fail. Only semicolons and spaces separate GPUs in this list, so the compiler gets one name that does not exist.")
               .seen(context.setting(ARCH))
               .fix(context.setVariable("Use semicolons.", ARCH, value.replaceAll("[,\\s]+", ";"))));
     }
     if (!value.matches("[;\\s]*(?:(?:gfx[^;\\s]+|native|amdgcnspirv)(?:[;\\s]+|$))*+")) {
       return Optional.of(
-          error(ARCH + " has a word that is no GPU target")
+          error(ARCH + " has a value that is not a GPU's gfx name")
               .effect("The compiler will stop with \"unsupported HIP gpu architecture\".")
               .seen(context.setting(ARCH))
               .fix(
                   naming(
                       roots,
-                      "It takes names, not an override's numbers." + context.whereSet(ARCH))));
+                      "Use names such as gfx1100, not numbers such as 11.0.0." + context.whereSet(ARCH))));
     }
     boolean gpu =
         !context.facts().hardware().gpus().isEmpty() || context.facts().platform().wsl() != null;
@@ -205,8 +203,7 @@ public final class RocmToolchainNotFound implements BuildCause {
     }
     String text =
         context.inUse().isEmpty()
-            ? "Name the GPUs that the extension is for. These are all of torch's; fewer build"
-                + " faster."
+            ? "Name the GPUs that the extension is for. These are all that PyTorch supports. A shorter list builds faster."
             : "Name the GPUs that the extension is for.";
     return Optional.of(
         warning("builds cannot tell which GPU to compile for")

@@ -58,7 +58,7 @@ final class SdkInstall {
     Stream.of("ROCM_HOME", "HIP_PATH")
         .filter(facts.variables()::has)
         .forEach(name -> commands.add("export " + name + "=\"$ROCM_PATH\""));
-    String text = "Add the development wheel of torch's own ROCm. It needs no root.";
+    String text = "Install the compiler and headers for PyTorch's own ROCm. This needs no root.";
     Install install = new Install(Install.Kind.OTHER_PACKAGE, arguments);
     return installer.remedy(text, install, commands.toArray(String[]::new));
   }
@@ -87,7 +87,7 @@ final class SdkInstall {
       return Optional.empty();
     }
     String text =
-        "Have an administrator install your distribution's development packages of "
+        "Ask an administrator to install your distribution's development packages of "
             + Words.and(parts)
             + ".";
     Platform platform = roots.context().facts().platform();
@@ -114,13 +114,13 @@ final class SdkInstall {
 
   private static Remedy fromAmd(CauseContext context, String packages) {
     String text =
-        "Set ROCM_PATH to a complete SDK of "
+        "Set ROCM_PATH to a full install of "
             + context.rocmName()
-            + ", or have an administrator install "
+            + ", or ask an administrator to install "
             + packages
             + " from AMD's repository for that release.";
     return context.facts().platform().modules() == null
         ? Remedy.of(text)
-        : Remedy.of(text + " Your site may have a module for it:", "module avail rocm");
+        : Remedy.of(text + " Your cluster may have a module for it:", "module avail rocm");
   }
 }

@@ -17,7 +17,7 @@ final class SdkVariables {
   static final String CLANG = "HIP_CLANG_PATH";
   static final String DEVICE_LIBS = "HIP_DEVICE_LIB_PATH";
   static final String NEW_FOLDER =
-      " Then delete the build folder, as CMake remembers what it found.";
+      " Then delete the build folder, because CMake remembers what it found.";
 
   private final BuildRoots roots;
   private final BuildTools tools;

@@ -66,7 +66,7 @@ final class AddOnRoutes {
     return remedies.isEmpty() && !routes.isEmpty()
         ? List.of(
             PackageRemedies.remove(
-                context, found, "Remove it. No other build is known that suits this torch."))
+                context, found, "Remove it. rocvet knows no build of it that works with this PyTorch."))
         : remedies;
   }
 

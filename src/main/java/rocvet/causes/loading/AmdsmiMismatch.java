@@ -61,11 +61,11 @@ public final class AmdsmiMismatch implements Cause {
       findings.add(finding.pkg("amdsmi").fix(remedies(context, supply, needed)));
     }
     return LoadingCause.outcome(
-        context, findings, "amdsmi matches its library, or is neither installed nor needed");
+        context, findings, "the amdsmi package matches its library, or is not installed and not needed");
   }
 
   private Finding mistakenForNvml(CauseContext context, Torch torch) {
-    return error("torch " + torch.version() + " takes pynvml to mean that amdsmi is installed")
+    return error("PyTorch " + torch.version() + " mistakes NVIDIA's pynvml package for amdsmi")
         .effect("torch.cuda.device_count() will fail with \"name 'amdsmi' is not defined\".")
         .pkg("pynvml")
         .seen(
@@ -73,7 +73,7 @@ public final class AmdsmiMismatch implements Cause {
         .fix(
             Installer.of(context.facts().python())
                 .removal(
-                    "Remove NVIDIA's bindings, which are of no use on an AMD GPU.",
+                    "Remove NVIDIA's packages. An AMD GPU does not need them.",
                     List.of("pynvml", "nvidia-ml-py")));
   }
 
@@ -82,30 +82,29 @@ public final class AmdsmiMismatch implements Cause {
     boolean fatal = torch.atLeast(2, 4) && !torch.atLeast(2, 14) && !amdsmi.tolerant();
     return finding(
             fatal || needed ? Severity.ERROR : Severity.NOTE,
-            "the amdsmi package finds no libamd_smi.so")
+            "the amdsmi package cannot find its library, libamd_smi.so")
         .effect(
             fatal
-                ? "import torch, which imports it, will fail with \"KeyError: 'libamd_smi.so'\"."
+                ? "import torch will fail with \"KeyError: 'libamd_smi.so'\"."
                 : needed
                     ? VLLM_FAILS
-                    : "torch works without it. Programs that read the GPU's state through it will"
-                        + " fail.")
-        .seen("it loads libamd_smi.so, which is in none of its places", amdsmi.wrapper());
+                    : "PyTorch works without it. Programs that use it to watch the GPU will fail.")
+        .seen("libamd_smi.so is in none of the folders where it looks", amdsmi.wrapper());
   }
 
   private Finding.Builder outOfStep(Torch torch, NativeCode.AmdSmi amdsmi) {
     boolean imported = torch.atLeast(2, 4);
     return finding(
             imported ? Severity.ERROR : Severity.WARNING,
-            "the amdsmi package is of another ROCm release than its library")
+            "the amdsmi package and its library come from different ROCm versions")
         .effect(
-            (imported ? "import torch, which imports it," : "import amdsmi")
+            (imported ? "import torch" : "import amdsmi")
                 + " will fail with \"undefined symbol: "
                 + amdsmi.lacking().getFirst()
                 + "\".")
-        .seen("it binds " + amdsmi.lacking().getFirst(), amdsmi.wrapper())
+        .seen("the package needs " + amdsmi.lacking().getFirst(), amdsmi.wrapper())
         .seen(
-            "the library lacks " + Words.count(amdsmi.lacking().size(), "such function"),
+            "the library is missing " + Words.count(amdsmi.lacking().size(), "function") + " that the package needs",
             String.valueOf(amdsmi.library()));
   }
 
@@ -118,15 +117,15 @@ public final class AmdsmiMismatch implements Cause {
             certain ? Severity.ERROR : Severity.WARNING,
             copy
                 ? "the amdsmi package loads a second copy of libamd_smi.so"
-                : "the amdsmi package clashes with a library that torch loads")
+                : "the amdsmi package conflicts with a library that PyTorch loads")
         .effect(
             "After import torch, amdsmi "
                 + (certain ? "will" : "may")
-                + " count no GPU. torch.cuda.device_count() is then 0, and cuda:0 fails with"
+                + " find no GPU. torch.cuda.device_count() is then 0, and cuda:0 fails with"
                 + " \"Invalid device id\"."
                 + (needed ? " vLLM then finds no GPU either." : ""))
-        .seenAbout("torch loads this first", rival.file())
-        .seenAbout("amdsmi loads this, with the same names", String.valueOf(amdsmi.library()));
+        .seenAbout("PyTorch loads this first", rival.file())
+        .seenAbout("amdsmi loads this, which has functions of the same names", String.valueOf(amdsmi.library()));
   }
 
   private static List<Remedy> remedies(
@@ -147,13 +146,12 @@ public final class AmdsmiMismatch implements Cause {
   private static Remedy removal(CauseContext context) {
     PythonSetup python = context.facts().python();
     NativeCode.AmdSmi amdsmi = python.nativeCode() == null ? null : python.nativeCode().amdsmi();
-    String text = "Remove the package. torch computes without it.";
+    String text = "Remove the package. PyTorch works without it.";
     if (amdsmi != null && amdsmi.wrapper().toString().contains("/share/amd_smi/")) {
       return Remedy.of(
-          "Take "
+          "Remove "
               + amdsmi.wrapper().resolveSibling("..").normalize()
-              + " off PYTHONPATH, or out of the .pth file that names it. torch computes without"
-              + " it.");
+              + " from PYTHONPATH, or from the .pth file that names it. PyTorch works without it.");
     }
     return amdsmi != null && !PackageRemedies.canChange(context.facts())
         ? Remedy.of(text + " It is " + amdsmi.wrapper().getParent() + ".")
@@ -178,7 +176,7 @@ public final class AmdsmiMismatch implements Cause {
             + (supply.importFirst() ? " 'import amdsmi'" : "")
             + " > "
             + Shell.quote(environment.site().resolve("amdsmi.pth"));
-    text += supply.importFirst() ? " It must be imported before torch, as this does." : "";
+    text += supply.importFirst() ? " This also imports it before torch, which is needed." : "";
     PythonSetup python = context.facts().python();
     return python.find("amdsmi").isPresent()
         ? Installer.of(python).removal(text, List.of("amdsmi")).after(List.of(link))
@@ -190,13 +188,12 @@ public final class AmdsmiMismatch implements Cause {
         (context.facts().stack().map(RocmStack::sdk).isPresent()
                 ? "Install the amdsmi package of "
                     + context.rocmName()
-                    + ". rocm-sdk-core should have it in _rocm_sdk_core/share/amd_smi, so install"
-                    + " that again from torch's index, and check again."
+                    + ". rocm-sdk-core should have it in _rocm_sdk_core/share/amd_smi, so install rocm-sdk-core again from where PyTorch came from."
                 : "Install AMD's system package amd-smi-lib of "
                     + context.rocmName()
-                    + ", or load that ROCm's module, and check again. It has the amdsmi package in"
+                    + ". On a cluster, load that ROCm's module. It has the amdsmi package in"
                     + " share/amd_smi.")
-            + " The amdsmi on PyPI may be of another release.");
+            + " The amdsmi on PyPI may be for another ROCm version.");
   }
 
   /** Such a build has to go, whatever is installed beside it. */

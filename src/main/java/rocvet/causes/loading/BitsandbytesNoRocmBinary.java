@@ -26,7 +26,7 @@ public final class BitsandbytesNoRocmBinary implements Cause {
           context, List.of(), "bitsandbytes has a library for this ROCm, or is not in use");
     }
     Finding.Builder finding =
-        error("bitsandbytes has no library for this torch's ROCm")
+        error("bitsandbytes was not built for the ROCm version of this PyTorch")
             .effect(
                 "It will say that its binary was not found, and 4-bit and 8-bit models will fail to"
                     + " load.")
@@ -42,7 +42,7 @@ public final class BitsandbytesNoRocmBinary implements Cause {
     if (found.override() != null) {
       remedies.add(
           Remedy.of(
-              "Let it choose for itself.", new Action.UnsetVariable("BNB_ROCM_VERSION").command()));
+              "Remove BNB_ROCM_VERSION, so that bitsandbytes chooses its own library.", new Action.UnsetVariable("BNB_ROCM_VERSION").command()));
     }
     remedies.addAll(AddOnRoutes.insteadOfRocm(context, asPackage(context, found), List.of()));
     return Outcome.present(finding.fix(remedies));

@@ -16,7 +16,7 @@ import rocvet.tables.RocmRoute;
 
 public final class CudaOnlyExtension extends LoadingCause {
   public CudaOnlyExtension() {
-    super(LoadFailure.CUDA_ONLY_EXTENSION, "no add-on needs CUDA");
+    super(LoadFailure.CUDA_ONLY_EXTENSION, "no installed package was built only for NVIDIA GPUs");
   }
 
   @Override
@@ -32,13 +32,13 @@ public final class CudaOnlyExtension extends LoadingCause {
       effect += " torchvision hides that, and says \"operator torchvision::nms does not exist\".";
     }
     Finding.Builder finding =
-        about(failing, "was built for CUDA")
-            .effect(effect + " No file is misplaced: its kernels are for NVIDIA GPUs.")
+        about(failing, "was built for NVIDIA GPUs (CUDA)")
+            .effect(effect + " Installing CUDA will not help: this build cannot use an AMD GPU.")
             .seen(FailingPackage.ofLibraries(missing))
             .seen(FailingPackage.ofSymbols(symbols));
     if (torch != null) {
       finding.seen(
-          "torch " + torch.version() + " is the " + torch.backend() + " build",
+          "PyTorch " + torch.version() + " is the " + torch.backend() + " build",
           torch.versionFile());
     }
     return finding.fix(remedies(context, failing.pkg()));
@@ -52,11 +52,11 @@ public final class CudaOnlyExtension extends LoadingCause {
     return !known.isEmpty()
         ? known
         : List.of(
-            PackageRemedies.remove(context, found, "If you can do without it, remove it."),
+            PackageRemedies.remove(context, found, "If you do not need it, remove it."),
             PackageRemedies.rebuild(
                 context,
                 found,
-                "If it supports ROCm, compile it against a ROCm torch, which needs the ROCm SDK."));
+                "If it supports AMD GPUs, compile it yourself. You need a ROCm PyTorch, and ROCm's compiler (the SDK)."));
   }
 
   /** Such a package may be there to compute on the CPU, so this is only a note. */
@@ -71,7 +71,7 @@ public final class CudaOnlyExtension extends LoadingCause {
                         "It works on the CPU. On the GPU it will fail with \"CUDA driver version is"
                             + " insufficient\".")
                     .pkg(found.name())
-                    .seen("it has CUDA kernels, and no ROCm", String.valueOf(found.nvidiaCode()))
+                    .seen("it has code for CUDA, and none for ROCm", String.valueOf(found.nvidiaCode()))
                     .fix(AddOnRoutes.insteadOfCuda(context, found)))
         .toList();
   }

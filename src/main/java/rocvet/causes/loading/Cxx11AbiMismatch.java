@@ -11,7 +11,7 @@ import rocvet.tables.LibraryNames;
 public final class Cxx11AbiMismatch extends LoadingCause {
   public Cxx11AbiMismatch() {
     super(
-        LoadFailure.CXX11_ABI_MISMATCH, "every add-on has the string ABI of the libraries it uses");
+        LoadFailure.CXX11_ABI_MISMATCH, "every add-on was built with the same C++ setting (ABI) as its libraries");
   }
 
   @Override
@@ -21,17 +21,17 @@ public final class Cxx11AbiMismatch extends LoadingCause {
     String flag = "-D_GLIBCXX_USE_CXX11_ABI=" + (first.usesNewAbi() ? 0 : 1);
     return about(
             failing,
-            "was compiled with another C++ string ABI than "
-                + (LibraryNames.isTorch(library) ? "torch" : library))
+            "was built with a different C++ setting (the string ABI) than "
+                + (LibraryNames.isTorch(library) ? "PyTorch" : library))
         .effect(failing.effect(first))
         .seen(FailingPackage.ofSymbols(List.of(first)))
         .fix(
             PackageRemedies.otherBuilds(
                 context,
                 failing.pkg(),
-                "Take its cxx11abi"
+                "Install its cxx11abi"
                     + (first.usesNewAbi() ? "FALSE" : "TRUE")
-                    + " wheel if it has one, or compile it with "
+                    + " build if it has one, or compile it with "
                     + flag
                     + ".",
                 "CXXFLAGS=" + flag + " HIPCC_COMPILE_FLAGS_APPEND=" + flag + " "));

@@ -28,13 +28,13 @@ public final class ExecutableStack implements Cause {
         FailingPackage.where(facts, (_, module) -> !module.executableStack().isEmpty());
     Version glibc = facts.platform().glibc();
     if (code == null || marked.isEmpty()) {
-      return LoadingCause.outcome(context, List.of(), "no library asks for an executable stack");
+      return LoadingCause.outcome(context, List.of(), "no library asks for executable stack memory");
     }
     if (glibc == null) {
       return Outcome.unknown("the version of glibc is not known");
     }
     if (!glibc.atLeast(2, 41) || code.stackAllowed()) {
-      return Outcome.absent("this process may have an executable stack");
+      return Outcome.absent("this system allows executable stack memory");
     }
     return new Outcome.Present(
         marked.stream().map(failing -> describe(facts, glibc, failing)).toList());
@@ -47,7 +47,7 @@ public final class ExecutableStack implements Cause {
             .distinct()
             .toList();
     Finding.Builder finding =
-        about(failing, "asks for an executable stack, which glibc " + glibc + " refuses")
+        about(failing, "asks for executable stack memory, which this system (glibc " + glibc + ") does not allow")
             .effect(
                 failing.effect(
                     LibraryNames.of(libraries.getFirst())
@@ -57,26 +57,24 @@ public final class ExecutableStack implements Cause {
     for (Path library : libraries.stream().limit(MOST_SHOWN).toList()) {
       finding.seenAbout(
           bare.contains(library)
-              ? "it has no PT_GNU_STACK header, which counts as needing one"
-              : "it is marked as needing one",
+              ? "this file has no PT_GNU_STACK header, which counts as asking for it"
+              : "this file has a flag that asks for it",
           library);
     }
     Remedy tunable =
         Remedy.of(
-            "Allow it in this shell, where glibc is recent enough. That weakens a protection, so"
-                + " keep it out of your profile.",
+            "Allow it in this terminal, if glibc is recent enough. That makes programs less secure, so do not put it in your shell profile.",
             "export GLIBC_TUNABLES=\"${GLIBC_TUNABLES:+$GLIBC_TUNABLES:}glibc.rtld.execstack=2\"");
     if (!bare.isEmpty()) {
       return finding.fix(
           Remedy.of(
-              "Install a newer build, or link it again with -Wl,-z,noexecstack. With no header,"
-                  + " there is no mark for rocvet to clear."),
+              "Install a newer build, or link it again with -Wl,-z,noexecstack. This file has no flag that rocvet could clear."),
           tunable);
     }
     return isOurs(facts, failing.pkg(), libraries)
         ? finding.fix(
             Remedy.doing(
-                "Clear the mark, which is nearly always an accident of the build.",
+                "Clear that flag. It is nearly always set by mistake.",
                 libraries.stream().map(Action.ClearExecutableStack::new).toList()),
             tunable)
         : finding.fix(tunable);

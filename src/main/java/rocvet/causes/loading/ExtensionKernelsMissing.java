@@ -28,7 +28,7 @@ public final class ExtensionKernelsMissing implements Cause {
     }
     List<GpuGroup> groups = context.groups();
     if (groups.isEmpty()) {
-      return Outcome.unknown("torch sees no GPU");
+      return Outcome.unknown("PyTorch sees no GPU");
     }
     List<Finding> findings = new ArrayList<>();
     for (NativePackage found : code == null ? List.<NativePackage>of() : code.packages()) {
@@ -36,7 +36,7 @@ public final class ExtensionKernelsMissing implements Cause {
         examine(context, found, group).ifPresent(findings::add);
       }
     }
-    return LoadingCause.outcome(context, findings, "every add-on has kernels for the GPUs in use");
+    return LoadingCause.outcome(context, findings, "every add-on was built for the GPUs in use");
   }
 
   private Optional<Finding> examine(CauseContext context, NativePackage found, GpuGroup group) {
@@ -57,11 +57,11 @@ public final class ExtensionKernelsMissing implements Cause {
         && lacking.stream().allMatch(ExtensionKernelsMissing::isForInstinct)) {
       return Optional.empty();
     }
-    String summary = (all ? "" : "a part of ") + found.label() + " has no kernels for " + group;
+    String summary = (all ? "" : "a part of ") + found.label() + " was not built for " + group.product();
     Finding.Builder finding =
         finding(group, all ? Severity.ERROR : Severity.NOTE, summary)
             .effect(
-                "It will import, and "
+                "The import will work, but "
                     + (all ? "its" : "that part's")
                     + " first GPU operation will fail with \"invalid device function\".")
             .pkg(found.name());
@@ -71,8 +71,8 @@ public final class ExtensionKernelsMissing implements Cause {
     for (DeviceCode code : lacking.subList(0, Math.min(lacking.size(), 3))) {
       finding.seen(
           code.targets().isEmpty()
-              ? "its kernel archives are not installed"
-              : "it has " + Words.list(code.targets()),
+              ? "the files with its GPU code are not installed"
+              : "it has code for " + Words.list(code.targets()),
           code.source());
     }
     String targets = PackageRemedies.targetList(context);
@@ -81,7 +81,7 @@ public final class ExtensionKernelsMissing implements Cause {
             PackageRemedies.otherBuilds(
                 context,
                 found,
-                "Compile it for this GPU, which needs the ROCm SDK.",
+                "Compile it for this GPU. You need ROCm's compiler (the SDK).",
                 Shell.assignment("PYTORCH_ROCM_ARCH", targets) + " ")));
   }
 

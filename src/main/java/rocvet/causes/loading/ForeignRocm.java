@@ -75,11 +75,11 @@ final class ForeignRocm {
   /** It has no actions: the loader has read its variables before any hook could change them. */
   Remedy removal() {
     return Remedy.of(
-        "Take that ROCm out of "
+        "Remove the other ROCm from "
             + Words.and(variables())
             + " before Python starts."
             + (libraries.size() > 1 || changes.size() > 1
-                ? " Remove all of it or none: a part of it may fail where the whole works."
+                ? " Make all of these changes together: removing only a part can make things worse."
                 : "")
             + variables().stream().map(context::whereSet).distinct().collect(Collectors.joining()),
         changes.values().stream().map(Action::command).toList());

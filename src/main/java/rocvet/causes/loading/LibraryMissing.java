@@ -43,7 +43,7 @@ public final class LibraryMissing extends LoadingCause {
     if (forNvidia) {
       return finding.fix(
           Remedy.of(
-              "Install this torch again without --no-deps, so that it gets NVIDIA's packages."));
+              "Install this PyTorch again without --no-deps, so that it gets NVIDIA's packages."));
     }
     if (first.lookup().problem() != null || (found.isTorch() && LibraryNames.isTorch(name))) {
       return finding.fix(PackageRemedies.restore(context, found));

@@ -48,7 +48,7 @@ abstract class LoadingCause implements Cause {
 
   /** Starts a finding for a version of a library's symbols that is asked for in vain. */
   final Finding.Builder about(FailingPackage failing, String predicate, MissingVersion need) {
-    String has = need.newest() == null ? "lacks it" : "ends at " + need.newest();
+    String has = need.newest() == null ? "does not have it" : "goes only up to " + need.newest();
     return about(failing, predicate)
         .effect(failing.effect(need.library() + ": version `" + need.version() + "' not found"))
         .seen("it needs " + need.version(), need.neededBy())
@@ -72,7 +72,7 @@ abstract class LoadingCause implements Cause {
 
   static Outcome outcome(CauseContext context, List<Finding> findings, String otherwise) {
     return context.facts().python().nativeCode() == null
-        ? Outcome.unknown("the native modules could not be read")
+        ? Outcome.unknown("the packages' compiled files could not be read")
         : Outcome.of(findings, otherwise);
   }
 

@@ -20,8 +20,7 @@ import rocvet.tables.LibraryNames;
 /** The half of this cause that shows when libraries are loaded. */
 public final class MixedRocmLibraries implements Cause {
   private static final String EFFECT =
-      "Two ROCm runtimes in one process do not share memory or streams, and usually crash or lose"
-          + " the GPU.";
+      "A program that loads two copies of ROCm usually crashes, or stops seeing the GPU.";
 
   @Override
   public Outcome judge(CauseContext context) {
@@ -32,7 +31,7 @@ public final class MixedRocmLibraries implements Cause {
       FailingPackage.where(context.facts(), (_, module) -> !module.secondRuntimes().isEmpty())
           .forEach(failing -> findings.add(inAddOn(context, code, failing)));
     }
-    return LoadingCause.outcome(context, findings, "torch and its add-ons load one ROCm");
+    return LoadingCause.outcome(context, findings, "PyTorch and its add-ons all load the same ROCm");
   }
 
   private Optional<Finding> inTorch(CauseContext context, NativeCode code) {
@@ -70,15 +69,15 @@ public final class MixedRocmLibraries implements Cause {
     Finding.Builder finding =
         warning(
                 twice
-                    ? "torch will load two copies of " + stem(one)
-                    : "torch will load libraries of ROCm "
+                    ? "PyTorch will load two copies of " + stem(one)
+                    : "PyTorch will mix libraries of ROCm "
                         + ForeignRocm.release(one).orElseThrow()
                         + " and of "
                         + ForeignRocm.release(other).orElseThrow())
             .effect(
                 twice
                     ? EFFECT
-                    : "ROCm's libraries work only with those of their own release, and may crash.")
+                    : "Libraries from different ROCm versions do not work together, and may crash.")
             .pkg("torch")
             .seen(List.of(evidence(one), evidence(other)));
     ForeignRocm foreign = new ForeignRocm(context, loaded, List.of(one, other), twice);
@@ -87,7 +86,7 @@ public final class MixedRocmLibraries implements Cause {
       return finding.seen(names.stream().map(context::setting).toList()).fix(foreign.removal());
     }
     return finding.fix(
-        Remedy.of("Put the folder of the ROCm that torch was built on first in LD_LIBRARY_PATH."),
+        Remedy.of("In LD_LIBRARY_PATH, put the ROCm that PyTorch was built with first."),
         Reinstall.forGpus(context));
   }
 
@@ -100,7 +99,7 @@ public final class MixedRocmLibraries implements Cause {
     Severity severity =
         failing.severity() == Severity.ERROR && !withTorch ? Severity.WARNING : failing.severity();
     Finding.Builder finding =
-        finding(severity, failing.pkg().label() + " loads a second ROCm beside torch's")
+        finding(severity, failing.pkg().label() + " loads a different ROCm than PyTorch does")
             .pkg(failing.pkg().name())
             .effect(EFFECT + (withTorch ? "" : " That happens in any program that imports both."))
             .seen("it needs " + LibraryNames.of(second.path()), failing.first().path())
@@ -109,19 +108,19 @@ public final class MixedRocmLibraries implements Cause {
         .filter(library -> stem(library).equals(stem(second)))
         .forEach(
             library ->
-                finding.seenAbout("torch has loaded its own" + ofRelease(library), library.path()));
+                finding.seenAbout("PyTorch has loaded its own" + ofRelease(library), library.path()));
     return finding.fix(
         PackageRemedies.rebuild(
             context,
             failing.pkg(),
-            "Install its build for torch's "
+            "Install its build for PyTorch's "
                 + context.rocmName()
-                + ", or compile it with that SDK."));
+                + ", or compile it with that ROCm."));
   }
 
   private static Evidence evidence(RocmLibrary library) {
     return Evidence.about(
-        stem(library) + ofRelease(library) + ", by " + library.via(), library.path());
+        stem(library) + ofRelease(library) + ", found through " + library.via(), library.path());
   }
 
   private static String ofRelease(RocmLibrary library) {

@@ -31,7 +31,7 @@ public final class NoexecMount implements Cause {
     return LoadingCause.outcome(
         context,
         byMount.values().stream().map(packages -> describe(context, packages)).toList(),
-        "no library that is needed lies on a noexec mount");
+        "no needed library is on a disk that forbids programs (noexec)");
   }
 
   private Finding describe(CauseContext context, List<FailingPackage> packages) {
@@ -42,10 +42,10 @@ public final class NoexecMount implements Cause {
     PythonEnvironment environment = context.facts().python().environment();
     String what =
         environment != null && file.startsWith(environment.prefix())
-            ? "Make the environment again"
+            ? "Create the Python environment again"
             : "Put "
                 + (file.startsWith(worst.pkg().folder()) ? worst.pkg().name() : "that library");
-    return about(worst, "cannot load, since " + mount + " is mounted noexec")
+    return about(worst, "cannot load, because " + mount + " does not allow programs (noexec)")
         .effect(
             worst.effect(LibraryNames.of(file) + ": failed to map segment from shared object")
                 + (packages.size() == 1
@@ -56,13 +56,11 @@ public final class NoexecMount implements Cause {
         .fix(
             Remedy.of(
                 what
-                    + " on a file system that allows programs. A link to the old place will not"
-                    + " do. This lists such file systems:",
+                    + " on a file system that allows programs. A link to the old place will not work. This lists such file systems:",
                 "findmnt --real --list --options noro,nonoexec"),
             context.facts().platform().container() == null
                 ? Remedy.of(
-                    "An administrator can allow programs there. To make that last, take noexec"
-                        + " out of its line in /etc/fstab, or put exec last on it.",
+                    "An administrator can allow programs there. To make that permanent, remove noexec from its line in /etc/fstab, or add exec as the last option.",
                     "sudo mount -o remount,exec " + Shell.quote(mount))
                 : Remedy.of(
                     "Start the container with the option exec on that mount. If it is a folder of"

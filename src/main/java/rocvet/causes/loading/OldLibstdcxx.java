@@ -15,7 +15,7 @@ import rocvet.text.Shell;
 
 public final class OldLibstdcxx extends LoadingCause {
   public OldLibstdcxx() {
-    super(LoadFailure.OLD_LIBSTDCXX, "the libstdc++ that is loaded is new enough");
+    super(LoadFailure.OLD_LIBSTDCXX, "the C++ library (libstdc++) is new enough");
   }
 
   @Override
@@ -23,7 +23,7 @@ public final class OldLibstdcxx extends LoadingCause {
     NativeModule.Outdated outdated = highestMissing(failing, LoadFailure::isLibstdcxx);
     MissingVersion need = outdated.need();
     Finding.Builder finding =
-        about(failing, "needs a newer libstdc++ than the one that is loaded", need);
+        about(failing, "needs a newer C++ library (libstdc++)", need);
     List<Remedy> remedies = new ArrayList<>();
     PythonEnvironment environment = context.facts().python().environment();
     if (environment != null
@@ -32,7 +32,7 @@ public final class OldLibstdcxx extends LoadingCause {
         && need.path().startsWith(environment.prefix())) {
       remedies.add(
           Remedy.of(
-              "Update the environment's copy, and nothing else.",
+              "Update only that library in your conda environment.",
               environment.conda()
                   + " install -y -p "
                   + Shell.quote(environment.prefix())
@@ -52,8 +52,7 @@ public final class OldLibstdcxx extends LoadingCause {
           Remedy.of(
               "It needs the libstdc++ of GCC "
                   + gcc(need.version())
-                  + " or later. Load such a GCC's module, or use a Python from conda-forge, which"
-                  + " brings its own."));
+                  + " or later. Use a Python from conda-forge, which comes with its own. On a cluster, load a newer GCC module."));
     }
     return finding.fix(remedies);
   }

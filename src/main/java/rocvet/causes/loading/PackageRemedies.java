@@ -81,7 +81,7 @@ final class PackageRemedies {
     }
     if (found.version() == null) {
       return Remedy.of(
-          text + " No installer has a record of it, so build it as it was built before.");
+          text + " No installer lists it, so build it in the same way as before.");
     }
     // An index may have another project under the same name, or upstream in place of a ROCm fork.
     String origin = found.origin();
@@ -124,7 +124,7 @@ final class PackageRemedies {
     String why =
         " Removing "
             + Words.and(sharing)
-            + " deletes files that they share, hence the second install.";
+            + " deletes files that they share, so the command installs twice.";
     String line = installer.thenRemove(install.commands(), sharing, true);
     return installer.remedy(install.text() + why, new Install(kind, all), line);
   }
@@ -156,7 +156,7 @@ final class PackageRemedies {
 
   private static Remedy anotherTorch(CauseContext context, NativePackage torch) {
     return torch.isCheckout()
-        ? Remedy.of("Mend that in torch's build, and build it again.")
+        ? Remedy.of("Fix that in PyTorch's source folder, and build it again.")
         : Reinstall.forGpus(context);
   }
 
@@ -186,9 +186,9 @@ final class PackageRemedies {
   /** The loader reads the variable once, at start, so no hook in Python can set it. */
   static Finding addFolder(Finding.Builder finding, Path copy) {
     String folder = String.valueOf(copy.getParent());
-    String text = ". Load the module that provides it, or add that folder before Python starts:";
+    String text = ". On a cluster, load its module. Otherwise add that folder before Python starts:";
     return finding
-        .seenAbout("a copy is off the loader's path", copy)
+        .seenAbout("there is a copy, in a folder that is not searched", copy)
         .fix(Remedy.of("It is in " + folder + text, prepend("LD_LIBRARY_PATH", folder)));
   }
 

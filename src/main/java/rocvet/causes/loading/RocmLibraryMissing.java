@@ -46,15 +46,15 @@ public final class RocmLibraryMissing extends LoadingCause {
       // Adding that ROCm to the path would only put two runtimes in the process.
       return finding
           .seenAbout(
-              torchs.isPresent() ? "torch loads another version" : "only another ROCm has it",
+              torchs.isPresent() ? "PyTorch loads another version" : "only another ROCm has it",
               torchs.orElseGet(() -> first.copies().getFirst()))
           .fix(
               PackageRemedies.otherBuilds(
                   context,
                   found,
-                  "It was built for another ROCm than torch's"
+                  "It was built for another ROCm version than PyTorch's"
                       + context.facts().runtime().map(release -> " " + release.series()).orElse("")
-                      + ". Install its build for that ROCm, or compile it with that SDK.",
+                      + ". Install its build for that ROCm, or compile it with that ROCm.",
                   ""));
     }
     if (first.lookup().problem() != null) {
@@ -70,10 +70,10 @@ public final class RocmLibraryMissing extends LoadingCause {
     }
     return finding.fix(
         Remedy.of(
-            "Neither torch nor any ROCm install here has it. Install that library from "
+            "PyTorch does not include it, and no ROCm on this machine has it. Install that library from "
                 + context.rocmName()
-                + ", which is torch's, or load the module that has it."),
-        PackageRemedies.remove(context, found, "If you can do without the package, remove it."));
+                + ", the version that PyTorch uses. On a cluster, load the module that has it."),
+        PackageRemedies.remove(context, found, "If you do not need the package, remove it."));
   }
 
   /** Whether a file is in an install of another major version than torch's ROCm. */

@@ -66,8 +66,7 @@ final class SystemPackages {
     if (known.isEmpty()) {
       return List.of(
           Remedy.of(
-              "No copy was found. Load the module that provides it, or install the package that has"
-                  + " it; conda-forge has many libraries, and needs no root."
+              "No copy was found. Install the package that has it or, on a cluster, load its module. conda-forge has many libraries, and needs no root."
                   + (commands.isEmpty() ? "" : " This names the system's package:"),
               commands));
     }
@@ -81,7 +80,7 @@ final class SystemPackages {
     if (environment == null || environment.conda() == null || !environment.writable()) {
       return List.of(
           Remedy.of(
-              text + " Without root, take " + Words.and(conda) + " from conda-forge.", commands));
+              text + " Without root, install " + Words.and(conda) + " from conda-forge.", commands));
     }
     Remedy inConda =
         Remedy.of(
@@ -93,7 +92,7 @@ final class SystemPackages {
                 + String.join(" ", conda));
     return commands.isEmpty()
         ? List.of(inConda)
-        : List.of(inConda, Remedy.of("Take the system's package.", commands));
+        : List.of(inConda, Remedy.of("Install the system's package.", commands));
   }
 
   /** Where two parts of a project allow different versions, the rarer part decides. */
@@ -124,7 +123,7 @@ final class SystemPackages {
     List<String> projects = known.stream().map(SystemLibrary::project).distinct().toList();
     Stream<String> remarks =
         known.stream().map(SystemLibrary::remark).filter(remark -> !remark.isEmpty()).distinct();
-    String install = "Install " + Words.and(projects) + ", or load the module that has it.";
+    String install = "Install " + Words.and(projects) + " or, on a cluster, load its module.";
     return Stream.concat(Stream.of(install), remarks).collect(Collectors.joining(" "));
   }
 

@@ -38,7 +38,7 @@ public final class TritonInstallBroken implements Cause {
     return LoadingCause.outcome(
         context,
         found.stream().toList(),
-        triton == null ? "there is no Triton beside a ROCm torch" : "Triton's files are in order");
+        triton == null ? "Triton is not installed with a ROCm PyTorch" : "Triton's files are correct");
   }
 
   private Optional<Finding> mixed(CauseContext context, NativeCode.Triton triton) {
@@ -46,21 +46,21 @@ public final class TritonInstallBroken implements Cause {
       return Optional.empty();
     }
     Finding.Builder finding =
-        warning("Triton's folder holds parts of another Triton")
-            .effect("import triton will fail, and torch.compile with it.")
+        warning("files of two different Triton packages are mixed")
+            .effect("import triton and torch.compile will fail.")
             .pkg("triton");
-    triton.strays().forEach(stray -> finding.seenAbout("this back end is not its own", stray));
+    triton.strays().forEach(stray -> finding.seenAbout("this folder is from another Triton", stray));
     String removal =
         triton.strays().stream().map(Shell::quote).collect(Collectors.joining(" ", "rm -r ", ""));
     if (!PackageRemedies.canChange(context.facts())) {
       return Optional.of(
-          finding.fix(Remedy.of("Have the owner of this environment remove them.", removal)));
+          finding.fix(Remedy.of("Ask the owner of this environment to remove them.", removal)));
     }
     return Optional.of(
         finding.fix(
             installed(context.facts()).size() > 1
                 ? remedy(context)
-                : Remedy.of("Remove what the other one left behind.", removal)));
+                : Remedy.of("Remove the files of the other Triton.", removal)));
   }
 
   private Optional<Finding> notTorchsOwn(CauseContext context, NativeCode.Triton triton) {
@@ -74,7 +74,7 @@ public final class TritonInstallBroken implements Cause {
           warning("the files of " + label + " are gone")
               .effect("torch.compile will fail. Uninstalling another Triton deletes them.")
               .pkg(own.name())
-              .seenAbout("it is on record, and this file is not there", triton.file())
+              .seenAbout("it is listed as installed, but this file is missing", triton.file())
               .fix(remedy(context)));
     }
     Optional<Version> series = Version.parse(triton.version()).map(Version::series);
@@ -86,9 +86,9 @@ public final class TritonInstallBroken implements Cause {
     // Some users choose another release, and torch copes with most of its neighbours.
     return Optional.of(
         note(replaced
-                ? "Triton " + triton.version() + " has replaced torch's own " + label
-                : Words.and(all) + " have written to the same folder")
-            .effect("torch.compile may fail. The rest of torch does not use it.")
+                ? "Triton " + triton.version() + " has replaced PyTorch's own " + label
+                : Words.and(all) + " are installed in the same folder")
+            .effect("torch.compile may fail. The rest of PyTorch does not use Triton.")
             .pkg(own.name())
             .seen("it is " + triton.version(), triton.file())
             .fix(remedy(context)));
@@ -106,12 +106,12 @@ public final class TritonInstallBroken implements Cause {
     String index = facts.torch().flatMap(WheelChoice::indexOf).orElse(null);
     if (own == null || index == null) {
       return Remedy.of(
-          "Install the Triton that goes with this torch, from where torch came from, with"
+          "Install the Triton that matches this PyTorch, from where PyTorch came from, with"
               + " --force-reinstall and --no-deps.");
     }
     return PackageRemedies.replace(
         context,
-        "Install the Triton that goes with this torch.",
+        "Install the Triton that matches this PyTorch.",
         Install.Kind.COMPANION,
         List.of(own.name() + "==" + own.version(), "--index-url", index),
         installed(facts).stream().filter(name -> !name.equals(own.name())).toList());

@@ -14,7 +14,7 @@ import rocvet.text.Words;
 
 public final class UndefinedSymbol extends LoadingCause {
   public UndefinedSymbol() {
-    super(LoadFailure.UNDEFINED_SYMBOL, "every symbol of every native module is defined");
+    super(LoadFailure.UNDEFINED_SYMBOL, "every package finds all the functions that it needs");
   }
 
   @Override
@@ -25,7 +25,7 @@ public final class UndefinedSymbol extends LoadingCause {
     List<TracedSymbol> symbols = failing.undefined(_ -> true);
     TracedSymbol first = symbols.getFirst();
     Finding.Builder finding =
-        about(failing, "uses a symbol that nothing it loads defines")
+        about(failing, "needs a function or variable (a symbol) that none of its libraries has")
             .effect(failing.effect(first))
             .seen(FailingPackage.ofSymbols(symbols));
     String links =
@@ -37,10 +37,10 @@ public final class UndefinedSymbol extends LoadingCause {
                 .toList());
     String text =
         first.reason() == TracedSymbol.Reason.UNKNOWN
-            ? "The fault is in its build: a library was not linked, or a source was not compiled."
+            ? "It was built wrongly: a library was not linked, or a source file was not compiled."
             : first.provider() != null
-                ? "The fault is in its build, which must " + links + "."
-                : "The fault is in its build: " + first.advice() + ".";
+                ? "It was built wrongly. Its build must " + links + "."
+                : "It was built wrongly: " + first.advice() + ".";
     if (first.reason() == TracedSymbol.Reason.OTHER_PYTHON
         || first.reason() == TracedSymbol.Reason.OTHER_VERSION) {
       return finding.fix(
@@ -52,8 +52,7 @@ public final class UndefinedSymbol extends LoadingCause {
     return finding.fix(
         Remedy.of(
             text
-                + " If you did not build it, try another release, and report it. This lists every"
-                + " symbol:",
+                + " If you did not build it, try another version, and tell its authors. This lists what is missing:",
             "rocvet libs"
                 + (environment == null ? "" : " --python " + Shell.quote(environment.interpreter()))
                 + " "
@@ -65,8 +64,8 @@ public final class UndefinedSymbol extends LoadingCause {
     return about(failing, "needs a newer " + need.library() + " than the one that is loaded", need)
         .fix(
             Remedy.of(
-                "Update that library, or take its folder off LD_LIBRARY_PATH if it is there."),
+                "Update that library, or remove its folder from LD_LIBRARY_PATH if it is there."),
             PackageRemedies.rebuild(
-                context, failing.pkg(), "Compile the package against this one."));
+                context, failing.pkg(), "Compile the package with the library that you have."));
   }
 }

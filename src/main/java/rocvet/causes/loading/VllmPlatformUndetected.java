@@ -33,7 +33,7 @@ public final class VllmPlatformUndetected implements Cause {
             && supply != null
             && Boolean.FALSE.equals(supply.vllmAsksTorch())
         ? Outcome.present(underWsl(vllm, supply))
-        : Outcome.absent("vLLM's files show nothing that hides the GPU from it");
+        : Outcome.absent("nothing in vLLM's files stops it from finding the GPU");
   }
 
   /** Whoever installs the build for CPUs may well mean it. */
@@ -52,12 +52,12 @@ public final class VllmPlatformUndetected implements Cause {
   private Finding underWsl(PythonPackage vllm, NativeCode.AmdSmiSupply supply) {
     Remedy newer =
         Remedy.of(
-            "Install a newer vLLM, which asks torch for the GPU under WSL. It needs the change in"
+            "Install a newer vLLM, which asks PyTorch for the GPU under WSL. It needs the change in"
                 + " https://github.com/vllm-project/vllm/pull/38434.");
     return finding(
             supply.installed() ? Severity.NOTE : Severity.WARNING,
             "this vLLM cannot find the GPU under WSL")
-        .effect("It asks amdsmi, which needs Linux's own driver, and then stops.")
+        .effect("It will stop as it starts. It looks for the GPU with amdsmi, which does not work under WSL.")
         .pkg(vllm.name())
         .seen("it finds AMD GPUs only through amdsmi", String.valueOf(supply.vllm()))
         .fix(newer);

@@ -33,17 +33,17 @@ public final class ApuMemoryLimit implements Cause {
         findings.add(
             finding(
                     pool <= SMALL && pool < ram / 4 ? Severity.WARNING : Severity.NOTE,
-                    "torch can use only " + Words.size(pool) + " on " + group)
+                    "PyTorch can use only " + Words.size(pool) + " of memory on " + group.product())
                 .effect("Larger models will run out of memory while most of the RAM is free.")
                 .gpus(group.numbers())
                 .seen(
-                    "its pool is " + Words.size(pool),
+                    "the GPU's share is " + Words.size(pool),
                     gpu.node() == null ? gpu.source() : gpu.node().folder().resolve("mem_banks"))
                 .seen("the machine has " + Words.size(ram), "/proc/meminfo")
                 .fix(remedy(facts, gpu, pool, ram)));
       }
     }
-    return Outcome.of(findings, "no APU in use is held to a small share of the RAM");
+    return Outcome.of(findings, "no integrated GPU in use is limited to a small part of the RAM");
   }
 
   private static Remedy remedy(Facts facts, Gpu gpu, long pool, long ram) {
@@ -52,14 +52,12 @@ public final class ApuMemoryLimit implements Cause {
         facts.platform().kernelVersion().filter(kernel -> !kernel.atLeast(6, 10)).isPresent();
     if (oldKernel || (gtt != null && gtt > pool)) {
       return Remedy.of(
-          "This is only the BIOS's carve-out. Boot "
+          "The GPU gets only the memory that the BIOS reserves for it. Use "
               + (oldKernel ? "Linux 6.10 or later" : "a newer kernel or driver")
-              + ", which allocates from the shared pool (GTT), or enlarge the UMA frame buffer in"
-              + " the BIOS.");
+              + ", which lets it share the rest (GTT). Or raise \"UMA frame buffer size\" in the BIOS.");
     }
     return Remedy.of(
-        "Let the GPU use half of the RAM (GTT), remove any amdgpu.gttsize parameter, rebuild the"
-            + " initramfs and reboot.",
+        "Let the GPU use half of the RAM (GTT) with this command. Then remove any amdgpu.gttsize boot parameter, rebuild the initramfs and reboot.",
         "echo 'options ttm pages_limit="
             + ram / 2 / 4096
             + "' | sudo tee /etc/modprobe.d/ttm.conf");

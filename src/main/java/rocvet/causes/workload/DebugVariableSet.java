@@ -21,9 +21,9 @@ public final class DebugVariableSet implements Cause {
       if (known.role() == KnownVariable.Role.DEBUG
           && level(context.variables().get(name).orElse("")) >= known.slowFrom()) {
         findings.add(
-            warning(name + " is on, and slows every kernel")
+            warning(name + " is on, and slows down all work on the GPU")
                 .effect(
-                    "It is for finding a fault. Left on, it can make a job several times slower.")
+                    "It is only for debugging, and can make your program several times slower.")
                 .seen(context.setting(name))
                 .fix(context.unsetVariable("Remove it when you have finished debugging.", name)));
       }

@@ -37,7 +37,7 @@ public final class MiopenCacheUnwritable implements Cause {
       return Outcome.absent("MIOpen's folders can be written");
     }
     Finding.Builder finding =
-        warning("MIOpen cannot write its databases")
+        warning("ROCm's convolution library (MIOpen) cannot write to its folders")
             .effect(
                 "The first convolution will fail with miopenStatusInternalError or a file system"
                     + " error.");
@@ -65,7 +65,7 @@ public final class MiopenCacheUnwritable implements Cause {
         ? Remedy.doing(
             "Give it a folder that you can write to." + lasting, List.copyOf(actions.values()))
         : Remedy.of(
-            "No usual folder can be written. Find or mount one that can, and set "
+            "You cannot write to any of the usual folders. Find or mount one that you can write to, and set "
                 + Words.and(Stream.concat(names.stream(), Stream.of("TMPDIR")).toList())
                 + " to it."
                 + lasting);

@@ -26,19 +26,19 @@ public final class SmallSharedMemory implements Cause {
         switch (platform.container() == null ? "" : platform.container().value()) {
           case "docker", "podman" ->
               Remedy.of(
-                  "Start the container with more, or with --ipc=host:",
+                  "Start the container with more shared memory, or with --ipc=host:",
                   Objects.requireNonNull(platform.container()).value()
                       + " run --shm-size 8G IMAGE");
           case "kubernetes" ->
               Remedy.of("Mount an emptyDir volume with `medium: Memory` at /dev/shm.");
           default ->
               Remedy.of(
-                  "Enlarge it; for a container that is --shm-size 8G or --ipc=host.",
+                  "Make it larger. For a container, use --shm-size 8G or --ipc=host instead.",
                   "sudo mount -o remount,size=8G /dev/shm");
         };
     return Outcome.present(
-        warning("/dev/shm has only " + Words.size(bytes))
-            .effect("DataLoader workers will die with a bus error, and RCCL will fail to start.")
+        warning("shared memory (/dev/shm) is only " + Words.size(bytes))
+            .effect("DataLoader workers will crash with \"Bus error\", and jobs on several GPUs (RCCL) will fail to start.")
             .seen("its size is " + Words.size(bytes), "/dev/shm")
             .fix(remedy));
   }

@@ -38,7 +38,7 @@ public final class StalePathVariable implements Cause {
         examine(context, known).ifPresent(findings::add);
       }
     }
-    return Outcome.of(findings, "every path that a ROCm variable names is in order");
+    return Outcome.of(findings, "no ROCm variable points to a wrong folder");
   }
 
   private Optional<Finding> examine(CauseContext context, KnownVariable known) {
@@ -54,11 +54,11 @@ public final class StalePathVariable implements Cause {
       return Optional.empty();
     }
     if (folders.stream().allMatch(Variables.Folder::missing)) {
-      String problem = value.isEmpty() ? "is set but empty" : "names a path that does not exist";
+      String problem = value.isEmpty() ? "is set but empty" : "points to a path that does not exist";
       return Optional.of(describe(context, known, isRead(context, known), problem));
     }
     if (tensile && takesKernelsAway(context, name)) {
-      String problem = "names a folder with no kernels for this GPU";
+      String problem = "points to a folder with no code for this GPU";
       return Optional.of(describe(context, known, isRead(context, known), problem));
     }
     // A bundled torch runs well beside an SDK of any version, but not with another one's kernels.
@@ -76,7 +76,7 @@ public final class StalePathVariable implements Cause {
                 context,
                 known,
                 false,
-                "names files of ROCm " + other.get() + ", and torch loads " + loaded.get()))
+                "points to files of ROCm " + other.get() + ", but PyTorch uses " + loaded.get()))
         : Optional.empty();
   }
 
@@ -193,12 +193,11 @@ public final class StalePathVariable implements Cause {
     String effect =
         switch (known.role()) {
           case KERNEL_PATH ->
-              "It replaces the library's own search for its kernels, so the first call into that"
-                  + " library "
+              "A ROCm library looks only there for its GPU code, so the first operation that uses that library "
                   + (fatal ? "will" : "may")
                   + " fail.";
           case SDK_PATH ->
-              "Builds of extensions, and kernels that are compiled at run time, will look there and"
+              "Builds of extensions, and GPU code that is compiled while a program runs, will look there and"
                   + " fail.";
           default -> "MIOpen will not find its tuning data, and convolutions will start slowly.";
         };

@@ -29,7 +29,7 @@ public final class VariableMisspelled implements Cause {
             KnownVariable.meantBy(name)
                 .filter(_ -> KnownVariable.isKept(name, value))
                 .ifPresent(meant -> findings.add(describe(context, name, value, meant))));
-    return Outcome.of(findings, "no variable is a near miss of ROCm's");
+    return Outcome.of(findings, "no ROCm variable is misspelled");
   }
 
   /** Renaming is tried on the facts, and gives way to the last remedy if it makes any finding. */
@@ -49,8 +49,8 @@ public final class VariableMisspelled implements Cause {
     remedies.add(context.unsetVariable(text, name));
     return finding(
             alsoRight ? Severity.NOTE : Severity.WARNING,
-            name + " has no effect; the variable is " + meant)
-        .effect("Nothing in ROCm or torch reads that name.")
+            name + " has no effect; the right name is " + meant)
+        .effect("Nothing in ROCm or PyTorch reads that name.")
         .seen(context.setting(name))
         .fix(remedies);
   }
