@@ -1,6 +1,7 @@
 package rocvet.cli;
 
 import java.util.List;
+import rocvet.text.Shell;
 import java.util.Optional;
 import java.util.function.Consumer;
 import picocli.CommandLine.ParseResult;
@@ -69,6 +70,11 @@ public record Invocation(ParseResult arguments, Terminal terminal) {
       failure.printStackTrace(terminal.err());
     }
   }
+
+  /** The check of the environment that --python names, as a next step. */
+  public String checkCommand() {
+return "rocvet check" + value("--python").map(python -> " --python " + Shell.quote(python)).orElse("");
+}
 
   public IgnoredCauses ignored() {
     return IgnoredCauses.parse(values("--ignore"));

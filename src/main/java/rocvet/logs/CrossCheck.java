@@ -92,7 +92,7 @@ final class CrossCheck {
     return switch (diagnosis.outcomes().get(cause)) {
       case null -> NOT_ASKED;
       case Outcome.Unknown unknown -> open(unknown.reason());
-      case Outcome.Present _ -> open("what this machine shows of it does not account for the line");
+      case Outcome.Present _ -> open("this machine has such a problem, but not the one in this line");
       case Outcome.Absent absent ->
           doubt(candidate, absent).map(CrossCheck::open).orElse(new Refuted(absent.reason()));
     };
@@ -107,7 +107,7 @@ final class CrossCheck {
     machineMatch
         .otherTorch()
         .map(why -> why + "; name its environment with --python")
-        .ifPresent(why -> limits.add(Gap.minor("the state of the log's torch", why, null)));
+        .ifPresent(why -> limits.add(Gap.minor("the state of the log's PyTorch", why, null)));
     facts.gaps().stream().filter(Gap::decisive).forEach(limits::add);
     return limits;
   }
@@ -224,27 +224,27 @@ final class CrossCheck {
           "the running kernel is not affected, but the build may have been for another");
     }
     if (cause == Catalog.HARDCODED_ROCM_PATH && !candidate.quote().text().contains("needed by")) {
-      return Optional.of("torch's CMake files are sound, but another package may name the path");
+      return Optional.of("PyTorch's CMake files are correct, but another package may name the path");
     }
     if (cause.has(Trait.LOAD_FAILURE) && isOutsideTheEnvironment()) {
-      return Optional.of("the library is no installed package's; `rocvet libs FILE` examines it");
+      return Optional.of("the library is not part of an installed package; `rocvet libs FILE` checks it");
     }
     if ((cause == Catalog.LIBRARY_MISSING || cause == Catalog.ROCM_LIBRARY_MISSING)
         && reading.leads(candidate)
         && lacksWhatTorchDoesNotLoad()) {
       return Optional.of(
-          "no installed package lacks that library, but another file may; `rocvet locate NAME`"
+          "no installed package is missing that library, but another file may be; `rocvet locate NAME`"
               + " looks for it");
     }
     if (cause.has(Trait.NEEDS_THE_GPU) && cause != Catalog.WSL_MISCONFIGURED) {
       return Optional.empty();
     }
     if (machineMatch.otherTorch().isPresent()) {
-      return Optional.of("the log is from another torch");
+      return Optional.of("the log is from another PyTorch");
     }
     return facts.stack().isEmpty()
             && absent.equals(new CauseContext(facts, diagnosis.prediction()).withoutRocmTorch())
-        ? Optional.of("this environment has no ROCm torch; name the log's with --python")
+        ? Optional.of("this environment has no ROCm PyTorch; name the log's environment with --python")
         : Optional.empty();
   }
 
@@ -256,14 +256,14 @@ final class CrossCheck {
       case MIXED_ROCM_LIBRARIES, OLD_LIBSTDCXX ->
           "a launch script may set LD_LIBRARY_PATH or LD_PRELOAD";
       case MIOPEN_CACHE_UNWRITABLE ->
-          "its folders can be written here, but a job's may differ or not lock";
+          "its folders can be written here, but a job may use others, or locking may fail";
       case NOEXEC_MOUNT ->
-          "no package lies on such a mount, but a cache may, or `ulimit -v` may be tight";
-      case VLLM_PLATFORM_UNDETECTED -> "no file here shows why vLLM passed over the GPU";
+          "no package is on such a disk, but a cache may be, or `ulimit -v` may be too low";
+      case VLLM_PLATFORM_UNDETECTED -> "no file here shows why vLLM did not find the GPU";
       case TRITON_INSTALL_BROKEN -> "no file here shows it, but a program may need another Triton";
       case ENVIRONMENT_MOVED -> "the command may belong to another environment than this one";
-      case AMDGPU_PROBE_FAILED -> "no GPU is without its driver now, but it may fail at some boots";
-      case NO_MATCHING_WHEEL -> "the wheel or index that was asked for cannot be seen from here";
+      case AMDGPU_PROBE_FAILED -> "every GPU has its driver now, but it may fail at some boots";
+      case NO_MATCHING_WHEEL -> "the package or index that was asked for cannot be seen from here";
       default -> null;
     };
   }

@@ -131,7 +131,7 @@ public final class Explainer {
         note,
         advice.finding(note),
         Status.POSSIBLE,
-        Optional.of("this holds only if the log is from an AMD GPU"));
+        Optional.of("this is true only if the log is from an AMD GPU"));
   }
 
   private void add(Candidate candidate, Finding finding, Status status, Optional<String> doubt) {
@@ -201,39 +201,37 @@ public final class Explainer {
   }
 
   private Gap whyUnknown() {
-    String what = "the cause";
+    String what = Explanation.THE_CAUSE;
     if (reading.empty()) {
-      return Gap.decisive(what, "the log is empty; errors go to stderr, which 2>&1 captures", null);
+      return Gap.decisive(what, "the log is empty. Errors go to stderr, so add 2>&1 to your program's command", null);
     }
     if (!ruledOut.isEmpty()) {
       return Gap.decisive(
           what,
-          "every cause that fits the log is ruled out here, so it is mended, or the log is from"
-              + " another environment (name it with --python) or machine (use --log-only)",
+          "this machine has none of the problems that fit the log, so it may be fixed already. If the log is from another environment, name that with --python. If it is from another machine, add --log-only",
           null);
     }
     if (reading.candidates().isEmpty() && !reading.onAmd().isEmpty()) {
       return Gap.decisive(
           what,
-          "nothing shows that the log is from an AMD GPU; if it is, name the GPU with --gfx",
+          "nothing shows that the log is from an AMD GPU. If it is, name the GPU with --gfx",
           null);
     }
     if (reading.foreign().isPresent()) {
       return Gap.decisive(
           what,
-          "the log is from a machine whose GPU is not AMD's",
+          "the log is from a machine whose GPU is not AMD's, so ask the program's authors",
           "line " + reading.foreign().get().line() + " of the log");
     }
     if (reading.facts().windows()) {
       return Gap.decisive(
-          what, "the log is from Windows, and shows no known fault of an AMD set-up", null);
+          what, "the log is from Windows, and shows no known fault of an AMD set-up. Ask the program's authors", null);
     }
     return Gap.decisive(
             what,
             reading.lastError().isPresent()
-                ? "the error is not recognised as a fault of an AMD set-up; to check the set-up"
-                    + " itself, run"
-                : "nothing in the log is recognised as an error; to check the set-up itself, run",
+                ? "this error is not a known problem of an AMD set-up. To check your set-up, run"
+                : "no known error in this log. To check your set-up, run",
             null)
         .tryInstead("rocvet check" + pythonOption);
   }

@@ -26,6 +26,14 @@ public record Explanation(
     List<RuledOut> ruledOut,
     List<Gap> unknown) {
 
+  /** What is unknown when no cause is found. */
+  public static final String THE_CAUSE = "the cause";
+
+  /** Why no cause was found, and what to do next. */
+  public Optional<Gap> noCause() {
+return unknown.stream().filter(gap -> gap.what().equals(THE_CAUSE)).findFirst();
+}
+
   /** Whether the machine shows the fault too. */
   public enum Status {
     CONFIRMED,

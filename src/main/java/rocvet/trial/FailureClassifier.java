@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.causes.CauseContext;
+import rocvet.causes.FailingPackage;
 import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
@@ -74,7 +75,7 @@ final class FailureClassifier {
       return Stream.concat(roots, Stream.of(FallbackFindings.wrongNumbers(step, check.facts())))
           .toList();
     }
-    List<Finding> predicted = concerning.stream().filter(each -> predicts(each, step)).toList();
+    List<Finding> predicted = concerning.stream().filter(each -> predicts(each, step) && !failedOtherwise(each, step, reading)).toList();
     Explanation explanation = Explainer.explain(reading, Optional.of(check), IgnoredCauses.NOTHING);
     List<Finding> confirmed =
         explanation.findings().stream()
@@ -98,6 +99,19 @@ final class FailureClassifier {
         namedInOutput.orElseGet(
             () -> FallbackFindings.of(step, CauseContext.of(check.facts()), limit)));
   }
+
+  /** An import can stop at an error of its own before it reaches what check says will not load. */
+  private boolean failedOtherwise(Finding finding, StepResult step, LogReading reading) {
+Catalog cause = Catalog.of(finding);
+if (!cause.has(Trait.SHOWN_BY_IMPORT) || step.ending() != StepResult.Ending.FAIL || (step.kind() != StepKind.TORCH_IMPORT && step.kind() != StepKind.ADD_ON)) {
+return false;
+}
+List<String> named = reading.facts().missingLibraries();
+if (!named.isEmpty()) {
+return FailingPackage.where(check.facts(), (found, _) -> found.name().equals(finding.pkg())).stream().allMatch(failing -> failing.missing(named::contains).isEmpty());
+}
+return !step.output().contains(".so") && reading.candidates().stream().noneMatch(each -> each.cause().has(Trait.LOAD_FAILURE));
+}
 
   /** The likeliest cause that the output names, and that the facts do not rule out. */
   private Optional<Finding> namedInOutput(LogReading reading, Explanation checked) {

@@ -35,7 +35,7 @@ final class FallbackFindings {
     if (kind == StepKind.TORCH_DEVICES && other.isPresent()) {
       return error(
               other.get() == Torch.Backend.CUDA ? Catalog.CUDA_WHEEL : Catalog.CPU_WHEEL,
-              "torch is a " + other.get().name() + " build, which cannot use an AMD GPU",
+              "this PyTorch is a " + other.get().name() + " build, which cannot use an AMD GPU",
               step)
           .pkg("torch")
           .fix(Reinstall.forGpus(context));
@@ -61,22 +61,22 @@ final class FallbackFindings {
               longer);
     }
     if (kind.countsGpus() && step.ending() == StepResult.Ending.FAIL) {
-      return error(Catalog.NO_GPU_VISIBLE, "the runtime finds no GPU, and no file shows why", step)
+      return error(Catalog.NO_GPU_VISIBLE, "ROCm finds no GPU, and rocvet cannot see why", step)
           .effect("torch.cuda.is_available() will be False.")
           .fix(
               Remedy.of(
-                  "Ask the runtime for its reason.",
+                  "Turn on ROCm's own log, which may give the reason.",
                   "AMD_LOG_LEVEL=3 " + context.command("test") + " -v"));
     }
     PythonEnvironment python = context.facts().python().environment();
     if (python != null && step.detail().startsWith("ModuleNotFoundError")) {
       return error(
               Catalog.UNEXPLAINED_FAILURE,
-              step.headline() + ", since a Python package is missing",
+              step.headline() + ", because a Python package is missing",
               step)
           .fix(
               Remedy.of(
-                  "List the requirements that are not met, and install them.",
+                  "List the missing packages, and install them.",
                   Shell.quote(python.interpreter()) + " -m pip check"));
     }
     return unexplained(step, context, longer);
@@ -88,10 +88,10 @@ final class FallbackFindings {
     Remedy report =
         Remedy.of(
             (step.task().pkg() != null
-                    ? "Install a build of " + step.task().pkg() + " that was made for this torch."
+                    ? "Install a build of " + step.task().pkg() + " that was made for this PyTorch."
                     : kind.isHip()
-                        ? "Try another release of ROCm, or a torch that is built on one."
-                        : "Try another release of torch.")
+                        ? "Try another ROCm version, or a PyTorch that was built for one."
+                        : "Try another version of PyTorch.")
                 + " For a bug report, keep all that the step prints.",
             context.command("test")
                 + " -v"
@@ -116,7 +116,7 @@ final class FallbackFindings {
             "rocvet causes " + Catalog.GPU_P2P_FAILURE);
     Remedy detour =
         Remedy.of(
-            "Send RCCL's traffic through host memory, which is slower, and test again.",
+            "Make the GPUs exchange data through main memory. That is slower.",
             "export NCCL_P2P_DISABLE=1");
     return error(Catalog.GPU_P2P_FAILURE, "the GPUs work alone, but not together", step)
         .effect("Training and serving on several GPUs will fail, hang or compute the wrong thing.")
@@ -128,7 +128,7 @@ final class FallbackFindings {
     Finding.Builder finding =
         error(
                 Catalog.WRONG_RESULTS,
-                (cpu ? "torch" : "the GPU") + " computes wrong numbers, and reports no error",
+                (cpu ? "PyTorch" : "the GPU") + " computes wrong numbers, and reports no error",
                 step)
             .effect("Do not trust what this set-up has computed.");
     List<String> overrides =
@@ -138,8 +138,7 @@ final class FallbackFindings {
     if (overrides.isEmpty()) {
       return finding.fix(
           Remedy.of(
-              "Undo any overclock or undervolt, and try another torch release. If it persists,"
-                  + " report the step to PyTorch or ROCm."));
+              "Undo any overclock or undervolt, and try another PyTorch version. If that does not help, report the step to PyTorch or ROCm."));
     }
     overrides.forEach(name -> finding.seen(List.of(CauseContext.of(facts).setting(name))));
     List<String> commands =
@@ -148,8 +147,7 @@ final class FallbackFindings {
     commands.add(CauseContext.of(facts).command("check"));
     return finding.fix(
         Remedy.of(
-            "Remove the override, the first suspect, and see which torch has kernels for the real"
-                + " GPU.",
+            "Remove this setting, which is the most likely cause. Then see which PyTorch was built for your GPU.",
             commands));
   }
 

@@ -146,7 +146,7 @@ public final class Trial {
       sequence.skip(
           StepKind.HIP_RUNTIME.through(StepKind.HIP_SGEMM),
           check.facts().stack().isPresent()
-              ? "torch's HIP runtime is not found"
+              ? "PyTorch's HIP runtime was not found"
               : "no HIP runtime is installed");
       return;
     }
@@ -160,7 +160,7 @@ public final class Trial {
     if (python.environment() == null || python.torchAbsent()) {
       sequence.skip(
           StepKind.TORCH_IMPORT.through(StepKind.BACKWARD),
-          python.torchAbsent() ? "torch is not installed" : "no Python is known");
+          python.torchAbsent() ? "PyTorch is not installed" : "no Python is known");
       return;
     }
     try (WorkerSession session = session(host, StepKind.TORCH_IMPORT)) {
@@ -200,7 +200,7 @@ public final class Trial {
               .filter(gap -> gap.decisive() && check.facts().python().environment() == null);
       Gap torch =
           Gap.decisive(
-              "whether torch computes correctly", first.headline() + ": " + first.detail(), null);
+              "whether PyTorch computes correctly", first.headline() + ": " + first.detail(), null);
       return Stream.concat(Stream.of(torch), noPython).toList();
     }
     return steps.stream()
@@ -208,8 +208,8 @@ public final class Trial {
         .map(
             step ->
                 Gap.minor(
-                    "HIP outside torch",
-                    "torch works, but its runtime did not load alone: " + step.detail(),
+                    "HIP outside PyTorch",
+                    "PyTorch works, but its runtime did not load alone: " + step.detail(),
                     null))
         .toList();
   }

@@ -89,6 +89,21 @@ class FailureClassifierTest {
   }
 
   @Test
+  void aMissingLibraryIsBlamedOnlyForTheImportErrorThatItGives() {
+    var machine = Machine.with(RX_7900_XTX).rocmTorch().without("/usr/lib/libc.so.6");
+    var absent = ": cannot open shared object file: No such file or directory";
+    assertThat(ofImport(machine, "OSError: libc.so.6" + absent)).containsExactly("library-missing");
+    assertThat(ofImport(machine, "ModuleNotFoundError: No module named 'typing_extensions'"))
+        .containsExactly("unexplained-failure");
+    assertThat(ofImport(machine, "SyntaxError: invalid syntax"))
+        .containsExactly("unexplained-failure");
+  }
+
+  private static List<String> ofImport(Machine machine, String output) {
+    return causes(machine, StepKind.TORCH_IMPORT, StepDevice.ANY, StepResult.Ending.FAIL, output);
+  }
+
+  @Test
   void theGpusFaultsAreNotBlamedForTheCpu() {
     var machine = Machine.with(RX_6700_XT).rocmTorch();
     assertThat(causes(machine, StepKind.MATMUL, StepDevice.CPU, StepResult.Ending.CRASH, ""))

@@ -25,7 +25,7 @@ public final class ExplainCommand extends Command {
   }
 
   public ExplainCommand() {
-    super("explain", "Name the cause of an error log or a bug report.");
+    super("explain", "Find the cause of an error, from its log or a bug report.");
   }
 
   @Override
@@ -104,7 +104,7 @@ public final class ExplainCommand extends Command {
       }
       case TEXT ->
           new ExplainText(
-                  SnapshotOptions.screen(call, machine.snapshot()), explanation, call.has("-v"))
+                  SnapshotOptions.screen(call, machine.snapshot()), explanation, call.has("-v"), machine.snapshot().isPresent(), call.checkCommand())
               .write();
     }
     return explanation.verdict() == Verdict.BROKEN ? FAULT : OK;

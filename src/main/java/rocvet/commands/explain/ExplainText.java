@@ -1,6 +1,8 @@
 package rocvet.commands.explain;
 
 import java.util.List;
+import java.util.Optional;
+import rocvet.facts.Gap;
 import java.util.stream.Stream;
 import rocvet.findings.Finding;
 import rocvet.findings.Verdict;
@@ -16,15 +18,23 @@ import rocvet.text.Words;
 
 /** The screen of {@code rocvet explain}: each line that matters, with its causes below it. */
 final class ExplainText {
+private static final String TO_CHECK = "To check your set-up:";
+
   private final Screen screen;
   private final FindingsText text;
   private final Explanation explanation;
   private final boolean verbose;
+  private final String check;
   private boolean started;
 
-  ExplainText(Screen screen, Explanation explanation, boolean verbose) {
+  /**
+   * @param elsewhere whether the machine is known from a snapshot
+   * @param check the command that checks the set-up
+   */
+  ExplainText(Screen screen, Explanation explanation, boolean verbose, boolean elsewhere, String check) {
     this.screen = screen;
-    this.text = new FindingsText(screen);
+    this.text = elsewhere ? new FindingsText(screen).ofAnotherMachine() : new FindingsText(screen);
+this.check = check;
     this.explanation = explanation;
     this.verbose = verbose;
   }
@@ -52,25 +62,38 @@ final class ExplainText {
       quote("Harmless, line", line.quote());
       screen.paragraph("  ", line.reason());
     }
-    if (!started) {
-      screen.line(explanation.reading().empty() ? "The log is empty." : "Nothing was recognised.");
-    }
-    text.unknown(explanation.unknown());
+    Optional<Gap> noCause = explanation.noCause();
+List<Gap> others = explanation.unknown().stream().filter(gap -> !noCause.equals(Optional.of(gap))).toList();
+text.unknown(others);
+if (started || !others.isEmpty()) {
+screen.end();
+}
     if (broken) {
       Explained first = shown.getFirst();
       int notes = explanation.findings().size() - shown.size();
-      screen.end();
-      screen.line(
-          (first.isConfirmed() ? "Confirmed: " : "Most likely, and not confirmed: ")
+      screen.paragraph("", (first.isConfirmed() ? "Confirmed: " : "Most likely, but not confirmed: ")
               + first.finding().id()
-              + ". More: rocvet causes "
+              + ". To read more: rocvet causes "
               + first.finding().id()
               + (notes == 0 ? "" : "  (-v shows " + Words.count(notes, "note") + ")"));
-    } else if (explanation.verdict() == Verdict.OK) {
-      screen.end();
-      screen.line("No fault to report in this log.");
-    }
-  }
+text.nextStep(first.finding(), "run your program again");
+    } else if (noCause.isPresent()) {
+withoutCause(noCause.get());
+} else {
+screen.next((explanation.verdict() == Verdict.OK ? "This log shows no problem. " : "") + TO_CHECK, check);
+}
+}
+
+/** The reason is written as a clause, since JSON and reports put it after a colon. */
+private void withoutCause(Gap gap) {
+String reason = gap.reason();
+String sentence = Character.toUpperCase(reason.charAt(0)) + reason.substring(1);
+if (gap.command() == null) {
+screen.paragraph("", sentence + (gap.source() == null ? "." : " (" + gap.source() + ")."));
+} else {
+screen.next(sentence + ":", gap.command());
+}
+}
 
   private void causesOf(Quote quote, List<Explained> findings, List<RuledOut> ruledOut) {
     quote("Line", quote);
@@ -85,10 +108,10 @@ final class ExplainText {
     for (Explained each : brief) {
       screen
           .painted(Mark.UNKNOWN, "also possible")
-          .line(": " + each.finding().id() + ": " + each.finding().summary());
+          .flow(2, ": " + each.finding().id() + ": " + each.finding().summary()).end();
     }
     for (RuledOut each : ruledOut) {
-      screen.painted(Mark.NEUTRAL, "ruled out").line(": " + each.cause() + ": " + each.reason());
+      screen.painted(Mark.NEUTRAL, "ruled out").flow(2, ": " + each.cause() + ": " + each.reason()).end();
     }
   }
 

@@ -36,7 +36,7 @@ public final class FleetCommand extends Command {
   private static final List<String> FORMATS = List.of("text", "json", "html", "exclude");
 
   public FleetCommand() {
-    super("fleet", "Check a cluster's nodes, and show the odd ones out.");
+    super("fleet", "Check a cluster's nodes, and show those that differ.");
   }
 
   @Override

@@ -52,6 +52,6 @@ record NodeVerdict(Verdict verdict, List<Finding> findings, List<Gap> unknown) {
     return Finding.of(fault.id(), fault.severity(), fault.summary())
         .seen("found by running kernels", "rocvet test")
         .fix(
-            Remedy.of("Run the test on that node for the evidence and the remedy.", "rocvet test"));
+            Remedy.of("Run the test on that node to see the details and the fix.", "rocvet test"));
   }
 }

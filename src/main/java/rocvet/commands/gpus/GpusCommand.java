@@ -18,7 +18,7 @@ public final class GpusCommand extends Command {
   private static final String CLEAR = "\033[H\033[J";
 
   public GpusCommand() {
-    super("gpus", "Show the GPUs in torch's order, with their load and processes.");
+    super("gpus", "Show the GPUs in PyTorch's order, with their load and processes.");
   }
 
   @Override
@@ -52,7 +52,7 @@ public final class GpusCommand extends Command {
             return;
           }
           terminal.out().print(interval.isPresent() && redraw ? CLEAR : "");
-          GpusText.write(terminal.screen(), statuses);
+          GpusText.write(terminal.screen(), statuses, interval.isPresent());
           terminal.out().print(interval.isPresent() && !redraw ? "\n" : "");
         });
     return OK;

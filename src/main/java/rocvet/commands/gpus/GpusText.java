@@ -22,9 +22,10 @@ final class GpusText {
 
   private GpusText() {}
 
-  static void write(Screen screen, List<GpuStatus> statuses) {
+  /** With watching, the screen is drawn again and again, so only a problem gets a next step. */
+  static void write(Screen screen, List<GpuStatus> statuses, boolean watching) {
     if (statuses.isEmpty()) {
-      screen.line("This machine shows no AMD GPU. `rocvet check` says why.");
+      screen.next("This machine shows no AMD GPU. To see why:", "rocvet check");
       return;
     }
     List<GpuStatus> ordered =
@@ -56,8 +57,14 @@ final class GpusText {
     }
     if (statuses.stream().anyMatch(status -> !status.pastLimit().isEmpty())) {
       screen.end();
-      screen.line("A GPU is too hot. To see whether that is a fault: rocvet health");
-    }
+      screen.next("A GPU is too hot. To see whether that is a fault:", "rocvet health");
+} else if (statuses.stream().allMatch(status -> status.hidden() != null)) {
+screen.end();
+screen.next("PyTorch can use none of these GPUs. To see why:", "rocvet check");
+} else if (!watching) {
+screen.end();
+screen.next("To run on the least used GPU:", "rocvet run --gpus 1 -- python PROGRAM.py");
+}
   }
 
   /** A sensor that is at its limit takes the place of the usual one, and is marked. */

@@ -105,7 +105,7 @@ final class LibsText {
     module.missing().stream()
         .filter(absent -> absent.lookup().equals(lookup))
         .flatMap(absent -> absent.copies().stream())
-        .forEach(copy -> screen.line(indent + "there is one off the loader's path: " + path(copy)));
+        .forEach(copy -> screen.line(indent + "there is a copy in a folder that is not searched: " + path(copy)));
   }
 
   private void versions() {
@@ -117,7 +117,7 @@ final class LibsText {
       screen.line(
           "    "
               + path(need.path())
-              + (need.newest() == null ? " lacks it" : " ends at " + need.newest()));
+              + (need.newest() == null ? " does not have it" : " goes only up to " + need.newest()));
       if (outdated.better() != null) {
         screen.line("    " + path(outdated.better()) + " has it");
       }
@@ -130,7 +130,7 @@ final class LibsText {
     for (Path library : module.executableStack()) {
       screen
           .painted(report.stackRefused() ? Mark.BAD : Mark.DOUBTFUL, "executable stack")
-          .line(": " + path(library) + " asks for one, which dlopen refuses from glibc 2.41 on");
+          .line(": " + path(library) + " asks for one, which glibc 2.41 and later do not allow");
     }
     NativeModule.Noexec noexec = module.noexec();
     if (noexec != null) {
@@ -139,14 +139,14 @@ final class LibsText {
           .line(
               ": "
                   + path(noexec.file())
-                  + " lies on "
+                  + " is on "
                   + noexec.mount()
-                  + ", which forbids programs");
+                  + ", which does not allow programs");
     }
     for (NativeCode.RocmLibrary library : module.secondRuntimes()) {
       screen
           .painted(Mark.DOUBTFUL, "second ROCm")
-          .line(": " + path(library.path()) + " is loaded beside torch's own copy");
+          .line(": " + path(library.path()) + " is loaded as well as PyTorch's own copy");
     }
   }
 
@@ -198,13 +198,11 @@ final class LibsText {
           .line(
               " It will not load"
                   + (cause == Catalog.CUDA_ONLY_EXTENSION
-                      ? ": it was built for CUDA, and no file is misplaced."
-                      : ".")
-                  + (cause == null ? "" : " More: rocvet causes " + cause));
+                      ? ": it was built for NVIDIA GPUs (CUDA)."
+                      : "."));
       if (wantsTorch) {
         screen.line(
-            "  `import torch` supplies torch's libraries: name an environment that has torch with"
-                + " --python.");
+            "  `import torch` loads PyTorch's libraries: use --python to name an environment that has it.");
       }
     }
   }

@@ -7,7 +7,7 @@ import rocvet.survey.python.PythonChoice;
 
 public final class LocateCommand extends Command {
   public LocateCommand() {
-    super("locate", "List every copy of a library, and say which one torch will load and why.");
+    super("locate", "List every copy of a library, and say which one PyTorch will load and why.");
   }
 
   @Override
@@ -28,7 +28,7 @@ public final class LocateCommand extends Command {
     if (call.has("--json")) {
       call.printJson(json -> LibsJson.located(json, located));
     } else {
-      new LocateText(call.terminal().screen(), located).write();
+      new LocateText(call.terminal().screen(), located).write(call.checkCommand());
     }
     return located.copies().isEmpty() ? FAULT : OK;
   }

@@ -15,24 +15,30 @@ import rocvet.text.Words;
 /** What `rocvet locate` prints. */
 record LocateText(Screen screen, LocatedLibrary located) {
 
-  void write() {
+  void write(String check) {
     screen.bold(located.name());
     screen.line(
         located.python() == null
             ? ""
             : ", for "
-                + (located.torch() == null ? "Python, with no torch," : "torch " + located.torch())
+                + (located.torch() == null ? "Python, with no PyTorch," : "torch " + located.torch())
                 + " in "
                 + path(located.python()));
     copies();
     screen.end();
     choice();
-    wanted();
+wanted();
+screen.end();
+if (isCudasAlone()) {
+screen.next("To see how to fix it:", "rocvet causes " + Catalog.CUDA_ONLY_EXTENSION);
+} else {
+screen.next("To check that every package finds its libraries:", check);
+}
   }
 
   private void copies() {
     if (located.copies().isEmpty()) {
-      screen.line("  no copy on the loader's paths, in a ROCm install or in the environment");
+      screen.line("  no copy in the folders that are searched, in a ROCm install or in the environment");
     }
     Table<LocatedLibrary.Copy> table =
         new Table<>(located.copies()).left(copy -> path(copy.path()));
@@ -55,7 +61,7 @@ record LocateText(Screen screen, LocatedLibrary located) {
     if (isCudasAlone()) {
       screen.paragraph(
           "",
-          "This torch is the "
+          "This PyTorch is the "
               + (located.backend() == Torch.Backend.ROCM ? "ROCm" : "CPU")
               + " build, so it should have no "
               + located.name()
@@ -63,8 +69,7 @@ record LocateText(Screen screen, LocatedLibrary located) {
                   ? ": its GPU code is in libtorch_hip.so. "
                   : ". ")
               + "Whatever asks for that file was built for CUDA, and no copy or link will make it"
-              + " work on an AMD GPU. More: rocvet causes "
-              + Catalog.CUDA_ONLY_EXTENSION);
+              + " work on an AMD GPU.");
     } else if (choice.path() == null) {
       screen.line(
           (located.atImport() ? "import torch needs it, and the" : "The")
@@ -93,9 +98,9 @@ record LocateText(Screen screen, LocatedLibrary located) {
     String asker = String.valueOf(choice.neededBy().getFileName());
     return switch (String.valueOf(choice.via())) {
       case Lookup.RPATH ->
-          "because of the RPATH of " + asker + " or of what loads it, which beats LD_LIBRARY_PATH.";
+          "because of the RPATH of " + asker + " or of what loads it, which comes before LD_LIBRARY_PATH.";
       case Lookup.RUNPATH ->
-          "because of the RUNPATH of " + asker + "; a copy on LD_LIBRARY_PATH would beat it.";
+          "because of the RUNPATH of " + asker + "; a copy on LD_LIBRARY_PATH would come first.";
       case Lookup.LIBRARY_PATH -> "because it is the first on LD_LIBRARY_PATH.";
       case Lookup.CACHE ->
           "because ld.so.cache lists it, and no RPATH, RUNPATH or LD_LIBRARY_PATH has one.";
@@ -103,7 +108,7 @@ record LocateText(Screen screen, LocatedLibrary located) {
           "because it is in one of the system's default folders, and nowhere before them.";
       case Lookup.PRELOAD -> "because LD_PRELOAD, or /etc/ld.so.preload, names it.";
       case Lookup.BY_HAND ->
-          "because torch's Python code opens it by its path, before anything asks for it.";
+          "because PyTorch's Python code opens it by its path, before anything asks for it.";
       case Lookup.LOADED -> "because the process has loaded it already, and a name is loaded once.";
       default -> "because it is asked for by its path.";
     };
@@ -115,7 +120,7 @@ record LocateText(Screen screen, LocatedLibrary located) {
       screen.line("Needed by:");
     } else if (isCudasAlone()) {
       screen.line(
-          "No package in this environment needs it; `rocvet libs FILE` examines any other file.");
+          "No package in this environment needs it; `rocvet libs FILE` checks any other file.");
     }
     located
         .wantedBy()

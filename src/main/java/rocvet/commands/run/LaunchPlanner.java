@@ -72,7 +72,7 @@ final class LaunchPlanner {
     mistyped.ifPresent(
         mask ->
             plan.remark(
-                "not mended: "
+                "not fixed: "
                     + GpuMasks.CAUSE
                     + ": "
                     + mask
@@ -135,12 +135,12 @@ final class LaunchPlanner {
       }
       String name = entry.setting().name();
       if (entry.state() == Hook.State.APPLIED && !variables.has(name)) {
-        plan.set("ROCVET_HOOK", "0", "the start-up hook would set " + name);
+        plan.set("ROCVET_HOOK", "0", "the setting from `rocvet fix` would set " + name);
       } else if (entry.state() == Hook.State.APPLIED
           && variables.is(name, entry.setting().value())) {
-        plan.set(name, entry.setting().value(), "as the start-up hook does");
+        plan.set(name, entry.setting().value(), "as `rocvet fix` has set it");
         plan.set(
-            Hook.MARK + name, entry.setting().value(), "so that a hook elsewhere decides again");
+            Hook.MARK + name, entry.setting().value(), "so that another environment can set its own");
       }
     }
   }

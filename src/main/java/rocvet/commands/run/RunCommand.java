@@ -26,7 +26,7 @@ public final class RunCommand extends Command {
     options.spec().parser().stopAtPositional(true);
     options.parameters("COMMAND", "0..*", "The command and its arguments.");
     options.flag("Put a stand-in for nvidia-smi on the command's PATH.", "--smi");
-    options.valued("--gpus", "N", "Give it the N least used GPUs, and lease them.");
+    options.valued("--gpus", "N", "Give it the N least used GPUs, and reserve them.");
     options.valued(
         "--min-free",
         "SIZE",
@@ -36,7 +36,7 @@ public final class RunCommand extends Command {
     options.flag("Say what would change, and stop.", "--dry-run");
     options.python();
     options.gfx();
-    options.listed("--ignore", "ID[:PACKAGE]", "Do not mend this cause.");
+    options.listed("--ignore", "ID[:PACKAGE]", "Do not fix this cause.");
     options.footer("Example: rocvet run --smi --gpus 1 -- python train.py");
   }
 

@@ -41,7 +41,7 @@ record SickGpus(List<Finding> findings) {
       boolean could = candidates.stream().anyMatch(device -> isAbout(finding, device));
       if (gets ? finding.isError() : could) {
         plan.remark(
-            (gets ? "this run uses a faulty GPU: " : "passed by: ")
+            (gets ? "this run uses a faulty GPU: " : "skipped a GPU: ")
                 + finding.id()
                 + ": "
                 + finding.summary()

@@ -44,7 +44,7 @@ final class VariableRemedies {
       boolean sick = Catalog.of(finding).has(Trait.HEALTH) && !Catalog.GPU_MISSING.is(finding);
       if (finding.isError() && !redirected && !sick) {
         plan.remark(
-            "not mended: "
+            "not fixed: "
                 + reason(finding)
                 + "; see `"
                 + CauseContext.of(facts).command("check")

@@ -32,7 +32,12 @@ final class ScanText {
     }
     text.unknown(result.gaps());
     tally(screen, result, verbose);
-  }
+if (result.filesRead() == 0) {
+screen.next("To scan another folder:", "rocvet scan FOLDER");
+} else if (FindingsText.counts(result.findings()).isEmpty()) {
+screen.next("To check the machine that will run it:", "rocvet check");
+}
+}
 
   /** "Read 9 source files. Not read: 2 .md, 1 excluded." */
   static String coverage(ScanResult result, boolean verbose) {
@@ -73,7 +78,7 @@ final class ScanText {
     List<Gap> unknown = result.gaps();
     if (result.filesRead() == 0 && unknown.isEmpty()) {
       return result.unread().stream().anyMatch(files -> files.kind().equals(Coverage.EXCLUDED))
-          ? "--exclude leaves no source to read."
+          ? "--exclude skips every source file."
           : "There is no source here of a kind that rocvet reads.";
     }
     return (result.inBaseline() == 0 ? "Nothing" : "Nothing new")

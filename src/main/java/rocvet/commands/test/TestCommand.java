@@ -18,14 +18,14 @@ import rocvet.trial.TrialResult;
 
 public final class TestCommand extends Command {
   public TestCommand() {
-    super("test", "Run real kernels through HIP and torch, and check the numbers.");
+    super("test", "Prove that PyTorch works: run it on the GPU, and check the results.");
   }
 
   @Override
   public void declare(Options options) {
     options.python();
     options.pid();
-    options.valued("--device", "N|cpu", "Test only cuda:N, or run torch's steps on the CPU.");
+    options.valued("--device", "N|cpu", "Test only cuda:N, or run PyTorch's steps on the CPU.");
     options.valued(
         "--timeout",
         "SECONDS",

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import rocvet.causes.CauseContext;
 import rocvet.facts.Facts;
 import rocvet.facts.PythonEnvironment;
 import rocvet.findings.Verdict;
@@ -84,7 +85,7 @@ public final class TrialText {
   public void result(TrialResult result, Facts facts) {
     flush();
     for (OverrideRetry retry : result.retries()) {
-      String outcome = retry.cured() ? "cured" : "not cured: " + retry.step().detail();
+      String outcome = retry.cured() ? "it works" : "it still fails: " + retry.step().detail();
       line(retry.step(), "Retry", retry.change() + ", " + outcome);
     }
     Rocminfo info = result.rocminfo();
@@ -99,24 +100,28 @@ public final class TrialText {
     FindingsText text = new FindingsText(screen, facts);
     text.findings(result.findings(), verbose);
     text.unknown(result.unknown());
-    text.tally(result.findings(), verbose, closing(result));
-  }
+    text.tally(result.findings(), verbose, () -> closing(result, CauseContext.of(facts))); }
 
-  private static String closing(TrialResult result) {
+  private void closing(TrialResult result, CauseContext context) {
     if (result.verdict() != Verdict.OK) {
-      return "Too little ran to say that PyTorch works.";
+      screen.next("Too few steps ran to say that PyTorch works. To see why:", context.command("check"));
+return;
     }
     long passed = result.steps().stream().filter(StepResult::passed).count();
     long rest = result.steps().size() - passed;
     boolean cpu =
         result.steps().stream().anyMatch(step -> step.task().device().equals(StepDevice.CPU));
-    return Words.count(passed, "step")
+    String count = Words.count(passed, "step")
         + " passed"
         + (rest == 0 ? "" : ", and " + rest + " did not")
-        + ". "
-        + (cpu
-            ? "PyTorch computes correctly on the CPU; no GPU was tested."
-            : "PyTorch computes correctly on the GPU.");
+        + ". ";
+if (cpu) {
+screen.paragraph("", count + "PyTorch computes correctly on the CPU; no GPU was tested.");
+screen.next("To test the GPU:", context.command("test"));
+} else {
+screen.paragraph("", count + "PyTorch computes correctly on the GPU.");
+screen.line("Next: run your own program.");
+}
   }
 
   private void line(StepResult step, String label, String detail) {

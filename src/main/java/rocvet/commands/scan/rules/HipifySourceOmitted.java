@@ -91,7 +91,7 @@ public final class HipifySourceOmitted implements Rule {
             Catalog.HIPIFY_SOURCE_OMITTED
                 .finding(Severity.WARNING, "the hipify list leaves out " + shown)
                 .effect(
-                    "The ROCm build lacks its code or meets CUDA's headers, and fails to compile,"
+                    "The ROCm build skips its code or reads CUDA's headers, and fails to compile,"
                         + " link or load.")
                 .seen("a CUDA source that no pattern matches", shown),
             Remedy.of(

@@ -81,8 +81,8 @@ public final class NvmlCall implements Rule {
               .finding(
                   wrapper || unsure ? Severity.WARNING : Severity.ERROR,
                   wrapper
-                      ? "GPUtil calls nvidia-smi, which AMD machines lack"
-                      : "NVML is used, which AMD machines lack")
+                      ? "GPUtil calls nvidia-smi, which AMD machines do not have"
+                      : "NVML is used, which AMD machines do not have")
               .effect(wrapper ? "It finds no GPU." : "libnvidia-ml cannot be loaded."),
           Remedy.of(remedy(file, wrapper)));
       if (query) {

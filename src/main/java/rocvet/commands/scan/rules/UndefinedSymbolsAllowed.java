@@ -50,10 +50,10 @@ public final class UndefinedSymbolsAllowed implements Rule {
             Catalog.UNDEFINED_SYMBOLS_ALLOWED
                 .finding(Severity.WARNING, match.group() + " lets undefined symbols through")
                 .effect(
-                    "A source or library that the ROCm build leaves out still links, and fails at"
+                    "A source or library that the ROCm build skips still links, and fails at"
                         + " run time."),
             Remedy.of(
-                "Remove the flag and link what is missing. To list what a built library lacks:",
+                "Remove the flag and link what is missing. To list what is missing from a built library:",
                 "rocvet libs LIBRARY"));
       }
     }
