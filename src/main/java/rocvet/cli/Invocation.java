@@ -1,7 +1,6 @@
 package rocvet.cli;
 
 import java.util.List;
-import rocvet.text.Shell;
 import java.util.Optional;
 import java.util.function.Consumer;
 import picocli.CommandLine.ParseResult;
@@ -14,6 +13,7 @@ import rocvet.host.Host;
 import rocvet.output.Json;
 import rocvet.survey.Survey;
 import rocvet.text.BadInputException;
+import rocvet.text.Shell;
 
 /**
  * One run of a command: its parsed command line, what the shared options mean, and its terminal.
@@ -73,8 +73,9 @@ public record Invocation(ParseResult arguments, Terminal terminal) {
 
   /** The check of the environment that --python names, as a next step. */
   public String checkCommand() {
-return "rocvet check" + value("--python").map(python -> " --python " + Shell.quote(python)).orElse("");
-}
+    return "rocvet check"
+        + value("--python").map(python -> " --python " + Shell.quote(python)).orElse("");
+  }
 
   public IgnoredCauses ignored() {
     return IgnoredCauses.parse(values("--ignore"));

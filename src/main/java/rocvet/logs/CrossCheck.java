@@ -92,7 +92,8 @@ final class CrossCheck {
     return switch (diagnosis.outcomes().get(cause)) {
       case null -> NOT_ASKED;
       case Outcome.Unknown unknown -> open(unknown.reason());
-      case Outcome.Present _ -> open("this machine has such a problem, but not the one in this line");
+      case Outcome.Present _ ->
+          open("this machine has such a problem, but not the one in this line");
       case Outcome.Absent absent ->
           doubt(candidate, absent).map(CrossCheck::open).orElse(new Refuted(absent.reason()));
     };
@@ -224,17 +225,19 @@ final class CrossCheck {
           "the running kernel is not affected, but the build may have been for another");
     }
     if (cause == Catalog.HARDCODED_ROCM_PATH && !candidate.quote().text().contains("needed by")) {
-      return Optional.of("PyTorch's CMake files are correct, but another package may name the path");
+      return Optional.of(
+          "PyTorch's CMake files are correct, but another package may name the path");
     }
     if (cause.has(Trait.LOAD_FAILURE) && isOutsideTheEnvironment()) {
-      return Optional.of("the library is not part of an installed package; `rocvet libs FILE` checks it");
+      return Optional.of(
+          "the library is not part of an installed package; `rocvet libs FILE` checks it");
     }
     if ((cause == Catalog.LIBRARY_MISSING || cause == Catalog.ROCM_LIBRARY_MISSING)
         && reading.leads(candidate)
         && lacksWhatTorchDoesNotLoad()) {
       return Optional.of(
-          "no installed package is missing that library, but another file may be; `rocvet locate NAME`"
-              + " looks for it");
+          "no installed package is missing that library, but another file may be; `rocvet locate"
+              + " NAME` looks for it");
     }
     if (cause.has(Trait.NEEDS_THE_GPU) && cause != Catalog.WSL_MISCONFIGURED) {
       return Optional.empty();
@@ -244,7 +247,8 @@ final class CrossCheck {
     }
     return facts.stack().isEmpty()
             && absent.equals(new CauseContext(facts, diagnosis.prediction()).withoutRocmTorch())
-        ? Optional.of("this environment has no ROCm PyTorch; name the log's environment with --python")
+        ? Optional.of(
+            "this environment has no ROCm PyTorch; name the log's environment with --python")
         : Optional.empty();
   }
 

@@ -203,12 +203,17 @@ public final class Explainer {
   private Gap whyUnknown() {
     String what = Explanation.THE_CAUSE;
     if (reading.empty()) {
-      return Gap.decisive(what, "the log is empty. Errors go to stderr, so add 2>&1 to your program's command", null);
+      return Gap.decisive(
+          what,
+          "the log is empty. Errors go to stderr, so add 2>&1 to your program's command",
+          null);
     }
     if (!ruledOut.isEmpty()) {
       return Gap.decisive(
           what,
-          "this machine has none of the problems that fit the log, so it may be fixed already. If the log is from another environment, name that with --python. If it is from another machine, add --log-only",
+          "this machine has none of the problems that fit the log, so it may be fixed already. If"
+              + " the log is from another environment, name that with --python. If it is from"
+              + " another machine, add --log-only",
           null);
     }
     if (reading.candidates().isEmpty() && !reading.onAmd().isEmpty()) {
@@ -225,7 +230,10 @@ public final class Explainer {
     }
     if (reading.facts().windows()) {
       return Gap.decisive(
-          what, "the log is from Windows, and shows no known fault of an AMD set-up. Ask the program's authors", null);
+          what,
+          "the log is from Windows, and shows no known fault of an AMD set-up. Ask the program's"
+              + " authors",
+          null);
     }
     return Gap.decisive(
             what,

@@ -31,8 +31,8 @@ public record Explanation(
 
   /** Why no cause was found, and what to do next. */
   public Optional<Gap> noCause() {
-return unknown.stream().filter(gap -> gap.what().equals(THE_CAUSE)).findFirst();
-}
+    return unknown.stream().filter(gap -> gap.what().equals(THE_CAUSE)).findFirst();
+  }
 
   /** Whether the machine shows the fault too. */
   public enum Status {

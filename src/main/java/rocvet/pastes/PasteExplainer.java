@@ -240,7 +240,13 @@ public final class PasteExplainer {
           reading.lastError().isPresent()
               ? "the error is not a known fault of an AMD set-up"
               : "the text has no known error";
-      gaps.addFirst(Gap.decisive(Explanation.THE_CAUSE, why + ", and its set-up shows none. Ask for the whole log, and the output of `rocvet report`", null));
+      gaps.addFirst(
+          Gap.decisive(
+              Explanation.THE_CAUSE,
+              why
+                  + ", and its set-up shows none. Ask for the whole log, and the output of `rocvet"
+                  + " report`",
+              null));
     }
     if (verdict != Verdict.OK) {
       gaps.addAll(diagnosis.unknown());

@@ -75,7 +75,10 @@ final class FailureClassifier {
       return Stream.concat(roots, Stream.of(FallbackFindings.wrongNumbers(step, check.facts())))
           .toList();
     }
-    List<Finding> predicted = concerning.stream().filter(each -> predicts(each, step) && !failedOtherwise(each, step, reading)).toList();
+    List<Finding> predicted =
+        concerning.stream()
+            .filter(each -> predicts(each, step) && !failedOtherwise(each, step, reading))
+            .toList();
     Explanation explanation = Explainer.explain(reading, Optional.of(check), IgnoredCauses.NOTHING);
     List<Finding> confirmed =
         explanation.findings().stream()
@@ -102,16 +105,21 @@ final class FailureClassifier {
 
   /** An import can stop at an error of its own before it reaches what check says will not load. */
   private boolean failedOtherwise(Finding finding, StepResult step, LogReading reading) {
-Catalog cause = Catalog.of(finding);
-if (!cause.has(Trait.SHOWN_BY_IMPORT) || step.ending() != StepResult.Ending.FAIL || (step.kind() != StepKind.TORCH_IMPORT && step.kind() != StepKind.ADD_ON)) {
-return false;
-}
-List<String> named = reading.facts().missingLibraries();
-if (!named.isEmpty()) {
-return FailingPackage.where(check.facts(), (found, _) -> found.name().equals(finding.pkg())).stream().allMatch(failing -> failing.missing(named::contains).isEmpty());
-}
-return !step.output().contains(".so") && reading.candidates().stream().noneMatch(each -> each.cause().has(Trait.LOAD_FAILURE));
-}
+    Catalog cause = Catalog.of(finding);
+    if (!cause.has(Trait.SHOWN_BY_IMPORT)
+        || step.ending() != StepResult.Ending.FAIL
+        || (step.kind() != StepKind.TORCH_IMPORT && step.kind() != StepKind.ADD_ON)) {
+      return false;
+    }
+    List<String> named = reading.facts().missingLibraries();
+    if (!named.isEmpty()) {
+      return FailingPackage.where(check.facts(), (found, _) -> found.name().equals(finding.pkg()))
+          .stream()
+          .allMatch(failing -> failing.missing(named::contains).isEmpty());
+    }
+    return !step.output().contains(".so")
+        && reading.candidates().stream().noneMatch(each -> each.cause().has(Trait.LOAD_FAILURE));
+  }
 
   /** The likeliest cause that the output names, and that the facts do not rule out. */
   private Optional<Finding> namedInOutput(LogReading reading, Explanation checked) {

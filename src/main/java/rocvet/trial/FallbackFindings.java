@@ -138,7 +138,8 @@ final class FallbackFindings {
     if (overrides.isEmpty()) {
       return finding.fix(
           Remedy.of(
-              "Undo any overclock or undervolt, and try another PyTorch version. If that does not help, report the step to PyTorch or ROCm."));
+              "Undo any overclock or undervolt, and try another PyTorch version. If that does not"
+                  + " help, report the step to PyTorch or ROCm."));
     }
     overrides.forEach(name -> finding.seen(List.of(CauseContext.of(facts).setting(name))));
     List<String> commands =
@@ -147,7 +148,8 @@ final class FallbackFindings {
     commands.add(CauseContext.of(facts).command("check"));
     return finding.fix(
         Remedy.of(
-            "Remove this setting, which is the most likely cause. Then see which PyTorch was built for your GPU.",
+            "Remove this setting, which is the most likely cause. Then see which PyTorch was built"
+                + " for your GPU.",
             commands));
   }
 

@@ -54,7 +54,7 @@ class BuildVariablesTest {
       assertThat(result.out()).contains("site toolchain: kept");
       assertThat(result.err())
           .contains("set ROCM_PATH=" + setup.sdk, "set PYTORCH_ROCM_ARCH=gfx90a")
-          .doesNotContain("not mended: hardcoded");
+          .doesNotContain("not fixed: hardcoded");
       assertThat(setup.runtimes(generator)).containsExactly("torch", "torch", "torch", "torch");
     }
     assertThat(Listing.of(setup.venv)).isEqualTo(original);
@@ -110,7 +110,7 @@ class BuildVariablesTest {
     machine.run("fix", "--yes");
     assertThat(machine.run("run", "--dry-run").err())
         .contains(
-            "set HSA_OVERRIDE_GFX_VERSION=10.3.0 (as the start-up hook does)",
+            "set HSA_OVERRIDE_GFX_VERSION=10.3.0 (as `rocvet fix` has set it)",
             "set ROCVET_SET_HSA_OVERRIDE_GFX_VERSION=10.3.0");
   }
 }

@@ -67,7 +67,9 @@ class HipStepsTest {
     var tested = TrialMachine.test(Machine.with(RX_7900_XTX), "--ignore", "torch-missing");
     assertThat(tested.steps("pass")).isEmpty();
     assertThat(tested.json().get("verdict")).isEqualTo("unknown");
-    assertThat(tested.json().get("unknown.0.reason")).asString().contains("torch is not installed");
+    assertThat(tested.json().get("unknown.0.reason"))
+        .asString()
+        .contains("PyTorch is not installed");
     assertThat(tested.status()).isEqualTo(2);
   }
 

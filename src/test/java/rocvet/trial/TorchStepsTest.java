@@ -78,7 +78,7 @@ class TorchStepsTest {
     var result = machine.without("/usr/lib/libc.so.6").run("test");
     assertThat(result.out())
         .contains("check reports the error library-missing, but")
-        .contains("with HSA_OVERRIDE_GFX_VERSION=10.3.0, cured")
+        .contains("with HSA_OVERRIDE_GFX_VERSION=10.3.0, it works")
         .contains(
             "error[torch-kernels-missing]: this PyTorch was not built for your Radeon RX 6700")
         .contains("int64 on cuda:0 failed: RuntimeError: HIP error: invalid device function")

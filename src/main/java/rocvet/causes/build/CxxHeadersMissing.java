@@ -56,7 +56,9 @@ public final class CxxHeadersMissing implements BuildCause {
     return Optional.of(
         warning("extensions that PyTorch compiles on first use will not find math.h")
             .effect(
-                "torch.utils.cpp_extension.load will fail with \"'math.h' file not found\", because it passes -isystem /usr/include. Builds with setup.py or CMake are not affected.")
+                "torch.utils.cpp_extension.load will fail with \"'math.h' file not found\", because"
+                    + " it passes -isystem /usr/include. Builds with setup.py or CMake are not"
+                    + " affected.")
             .seen(choice.evidence())
             .fix(remedies));
   }
@@ -69,8 +71,7 @@ public final class CxxHeadersMissing implements BuildCause {
         && tools.otherCxx()) {
       return Outcome.unknown("GCC is not in the usual folders");
     }
-    return BuildRoots.judgeSdks(
-        context, "ROCm's compiler finds the C++ headers", this::examine);
+    return BuildRoots.judgeSdks(context, "ROCm's compiler finds the C++ headers", this::examine);
   }
 
   private Optional<Finding> examine(BuildRoots roots, BuildTools.Sdk sdk) {
@@ -116,7 +117,8 @@ public final class CxxHeadersMissing implements BuildCause {
     return Remedy.doing(
         "Make it use GCC "
             + gcc.version()
-            + ". This needs no root. It does not help the code that MIOpen compiles while your program runs.",
+            + ". This needs no root. It does not help the code that MIOpen compiles while your"
+            + " program runs.",
         actions);
   }
 

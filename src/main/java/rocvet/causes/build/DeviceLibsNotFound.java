@@ -14,7 +14,8 @@ public final class DeviceLibsNotFound implements BuildCause {
 
   @Override
   public Outcome judge(CauseContext context) {
-    return BuildRoots.judgeSdks(context, "ROCm's compiler finds its device libraries", this::examine);
+    return BuildRoots.judgeSdks(
+        context, "ROCm's compiler finds its device libraries", this::examine);
   }
 
   private Optional<Finding> examine(BuildRoots roots, BuildTools.Sdk sdk) {

@@ -62,14 +62,16 @@ public final class HardcodedRocmPath implements BuildCause {
     if (dead.stream().allMatch(path -> path.foreign() != null)) {
       return error("PyTorch's CMake files point to another ROCm version than PyTorch uses")
           .effect(
-              "An extension that you build with CMake will load two copies of ROCm. Setting ROCM_PATH does not help.");
+              "An extension that you build with CMake will load two copies of ROCm. Setting"
+                  + " ROCM_PATH does not help.");
     }
     return finding(
             context.isAboutBuilds() ? Severity.ERROR : Severity.WARNING,
             "PyTorch's CMake files point to libraries that do not exist")
         .effect(
-            "PyTorch runs, but building an extension with CMake will fail with \"missing and no known"
-                + " rule to make it\" or \"No rule to make target\". Setting ROCM_PATH or ROCM_ROOT does not help.");
+            "PyTorch runs, but building an extension with CMake will fail with \"missing and no"
+                + " known rule to make it\" or \"No rule to make target\". Setting ROCM_PATH or"
+                + " ROCM_ROOT does not help.");
   }
 
   private Remedy remedy(CauseContext context, List<DeadPath> dead) {
@@ -78,13 +80,16 @@ public final class HardcodedRocmPath implements BuildCause {
         dead.stream()
                 .flatMap(path -> Stream.ofNullable(path.standIn()))
                 .allMatch(DeadPath.StandIn::torchs)
-            ? "rocvet can point them at PyTorch's own copies, so that your program loads only one ROCm."
-            : "rocvet can point them at PyTorch's own copies, so that your program loads only one ROCm. Where PyTorch has no copy, it uses a matching ROCm's.";
+            ? "rocvet can point them at PyTorch's own copies, so that your program loads only one"
+                + " ROCm."
+            : "rocvet can point them at PyTorch's own copies, so that your program loads only one"
+                + " ROCm. Where PyTorch has no copy, it uses a matching ROCm's.";
     return dead.stream().allMatch(DeadPath::writable)
         ? new Remedy(choice, List.of(context.command("fix") + " " + id()), actions)
         : new Remedy(
             choice
-                + " You cannot write to this PyTorch, so delete the build folder and build with this command, which does not change PyTorch:",
+                + " You cannot write to this PyTorch, so delete the build folder and build with"
+                + " this command, which does not change PyTorch:",
             List.of(context.command("run") + " --build -- pip install ."),
             actions);
   }

@@ -45,7 +45,8 @@ public final class MixedSdk implements BuildCause {
         BuildRoots.judgeSdks(
             context, "", (roots, sdk) -> examine(roots, sdk).filter(Finding::isError));
     return major instanceof Outcome.Absent
-        ? BuildRoots.judgeSdks(context, "builds use the same ROCm version as PyTorch", this::examine)
+        ? BuildRoots.judgeSdks(
+            context, "builds use the same ROCm version as PyTorch", this::examine)
         : major;
   }
 
@@ -67,9 +68,11 @@ public final class MixedSdk implements BuildCause {
                 "builds use ROCm " + has.value().series() + ", but PyTorch uses " + wanted)
             .effect(
                 major
-                    ? "An extension will load a second copy of ROCm. The program will then crash, or stop seeing the GPU."
+                    ? "An extension will load a second copy of ROCm. The program will then crash,"
+                        + " or stop seeing the GPU."
                     : HipSoname.same(has.value(), wanted)
-                        ? "That usually works, because the extension will use PyTorch's copy of ROCm."
+                        ? "That usually works, because the extension will use PyTorch's copy of"
+                            + " ROCm."
                         : "rocvet does not know whether these two versions work together.")
             .seen(
                 roots.both().stream()

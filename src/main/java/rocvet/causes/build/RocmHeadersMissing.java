@@ -39,7 +39,8 @@ public final class RocmHeadersMissing implements BuildCause {
             .fix(
                 roots
                     .switchTo(
-                        other -> other.missingHeaders().isEmpty(), "Build with the ROCm that has them.")
+                        other -> other.missingHeaders().isEmpty(),
+                        "Build with the ROCm that has them.")
                     .orElseGet(() -> install(roots, missing))));
   }
 

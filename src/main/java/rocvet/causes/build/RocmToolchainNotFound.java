@@ -42,7 +42,8 @@ public final class RocmToolchainNotFound implements BuildCause {
     }
     return Optional.of(
         error(name + " is set, but empty")
-            .effect("CMake builds will use the empty value as ROCm's folder, and will not find ROCm.")
+            .effect(
+                "CMake builds will use the empty value as ROCm's folder, and will not find ROCm.")
             .seen(context.setting(name))
             .fix(context.unsetVariable("Remove it.", name)));
   }
@@ -60,7 +61,8 @@ public final class RocmToolchainNotFound implements BuildCause {
                 (lost.size() == 1 ? lost.getFirst().builder() + " builds" : "builds")
                     + " will not find ROCm's compiler")
             .effect(
-                "PyTorch runs without it, but you cannot compile an extension. CMake reads only ROCM_PATH, and torch.utils.cpp_extension reads ROCM_HOME first.");
+                "PyTorch runs without it, but you cannot compile an extension. CMake reads only"
+                    + " ROCM_PATH, and torch.utils.cpp_extension reads ROCM_HOME first.");
     for (BuildRoots.Choice choice : lost) {
       BuildTools.Sdk sdk = Objects.requireNonNull(choice.sdk());
       String lack =
@@ -110,10 +112,11 @@ public final class RocmToolchainNotFound implements BuildCause {
             .seen(
                 "PyTorch looks for clang++ only in " + folder,
                 Objects.requireNonNullElse(roots.tools().packagesFile(), sdk.root()));
-    Optional.ofNullable(sdk.clang())
-        .ifPresent(clang -> finding.seen("this ROCm has clang", clang));
+    Optional.ofNullable(sdk.clang()).ifPresent(clang -> finding.seen("this ROCm has clang", clang));
     String text =
-        "Use this ROCm's own clang." + SdkVariables.NEW_FOLDER + context.whereSet(SdkVariables.CLANG);
+        "Use this ROCm's own clang."
+            + SdkVariables.NEW_FOLDER
+            + context.whereSet(SdkVariables.CLANG);
     return Optional.of(
         finding.fix(
             new SdkVariables(roots, sdk)
@@ -144,7 +147,8 @@ public final class RocmToolchainNotFound implements BuildCause {
             .fix(
                 roots
                     .switchTo(
-                        other -> other.missingPackages().isEmpty(), "Build with the ROCm that has them.")
+                        other -> other.missingPackages().isEmpty(),
+                        "Build with the ROCm that has them.")
                     .orElseGet(
                         () ->
                             SdkInstall.remedy(
@@ -181,7 +185,8 @@ public final class RocmToolchainNotFound implements BuildCause {
       return Optional.of(
           error(ARCH + " has a comma")
               .effect(
-                  "Builds will fail. Only semicolons and spaces separate GPUs in this list, so the compiler gets one name that does not exist.")
+                  "Builds will fail. Only semicolons and spaces separate GPUs in this list, so the"
+                      + " compiler gets one name that does not exist.")
               .seen(context.setting(ARCH))
               .fix(context.setVariable("Use semicolons.", ARCH, value.replaceAll("[,\\s]+", ";"))));
     }
@@ -193,7 +198,8 @@ public final class RocmToolchainNotFound implements BuildCause {
               .fix(
                   naming(
                       roots,
-                      "Use names such as gfx1100, not numbers such as 11.0.0." + context.whereSet(ARCH))));
+                      "Use names such as gfx1100, not numbers such as 11.0.0."
+                          + context.whereSet(ARCH))));
     }
     boolean gpu =
         !context.facts().hardware().gpus().isEmpty() || context.facts().platform().wsl() != null;
@@ -203,7 +209,8 @@ public final class RocmToolchainNotFound implements BuildCause {
     }
     String text =
         context.inUse().isEmpty()
-            ? "Name the GPUs that the extension is for. These are all that PyTorch supports. A shorter list builds faster."
+            ? "Name the GPUs that the extension is for. These are all that PyTorch supports. A"
+                + " shorter list builds faster."
             : "Name the GPUs that the extension is for.";
     return Optional.of(
         warning("builds cannot tell which GPU to compile for")

@@ -69,11 +69,12 @@ public final class NoDevicePermission implements Cause {
                       "Joining a group will not help. Ask the scheduler for a GPU:",
                       "srun --gres=gpu:1 --pty bash")));
     }
-    return Outcome.absent(switch (access.kfd().state()) {
-case OPEN -> "the GPU's device files can be opened";
-case MISSING -> "/dev/kfd does not exist, so its permissions are not the problem";
-default -> "/dev/kfd cannot be opened, but not because of its permissions";
-});
+    return Outcome.absent(
+        switch (access.kfd().state()) {
+          case OPEN -> "the GPU's device files can be opened";
+          case MISSING -> "/dev/kfd does not exist, so its permissions are not the problem";
+          default -> "/dev/kfd cannot be opened, but not because of its permissions";
+        });
   }
 
   private Finding denied(Facts facts, List<Node> denied) {

@@ -66,7 +66,9 @@ final class AddOnRoutes {
     return remedies.isEmpty() && !routes.isEmpty()
         ? List.of(
             PackageRemedies.remove(
-                context, found, "Remove it. rocvet knows no build of it that works with this PyTorch."))
+                context,
+                found,
+                "Remove it. rocvet knows no build of it that works with this PyTorch."))
         : remedies;
   }
 

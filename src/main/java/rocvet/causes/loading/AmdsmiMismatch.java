@@ -61,7 +61,9 @@ public final class AmdsmiMismatch implements Cause {
       findings.add(finding.pkg("amdsmi").fix(remedies(context, supply, needed)));
     }
     return LoadingCause.outcome(
-        context, findings, "the amdsmi package matches its library, or is not installed and not needed");
+        context,
+        findings,
+        "the amdsmi package matches its library, or is not installed and not needed");
   }
 
   private Finding mistakenForNvml(CauseContext context, Torch torch) {
@@ -104,7 +106,9 @@ public final class AmdsmiMismatch implements Cause {
                 + "\".")
         .seen("the package needs " + amdsmi.lacking().getFirst(), amdsmi.wrapper())
         .seen(
-            "the library is missing " + Words.count(amdsmi.lacking().size(), "function") + " that the package needs",
+            "the library is missing "
+                + Words.count(amdsmi.lacking().size(), "function")
+                + " that the package needs",
             String.valueOf(amdsmi.library()));
   }
 
@@ -125,7 +129,9 @@ public final class AmdsmiMismatch implements Cause {
                 + " \"Invalid device id\"."
                 + (needed ? " vLLM then finds no GPU either." : ""))
         .seenAbout("PyTorch loads this first", rival.file())
-        .seenAbout("amdsmi loads this, which has functions of the same names", String.valueOf(amdsmi.library()));
+        .seenAbout(
+            "amdsmi loads this, which has functions of the same names",
+            String.valueOf(amdsmi.library()));
   }
 
   private static List<Remedy> remedies(
@@ -188,7 +194,8 @@ public final class AmdsmiMismatch implements Cause {
         (context.facts().stack().map(RocmStack::sdk).isPresent()
                 ? "Install the amdsmi package of "
                     + context.rocmName()
-                    + ". rocm-sdk-core should have it in _rocm_sdk_core/share/amd_smi, so install rocm-sdk-core again from where PyTorch came from."
+                    + ". rocm-sdk-core should have it in _rocm_sdk_core/share/amd_smi, so install"
+                    + " rocm-sdk-core again from where PyTorch came from."
                 : "Install AMD's system package amd-smi-lib of "
                     + context.rocmName()
                     + ". On a cluster, load that ROCm's module. It has the amdsmi package in"

@@ -42,7 +42,8 @@ public final class BitsandbytesNoRocmBinary implements Cause {
     if (found.override() != null) {
       remedies.add(
           Remedy.of(
-              "Remove BNB_ROCM_VERSION, so that bitsandbytes chooses its own library.", new Action.UnsetVariable("BNB_ROCM_VERSION").command()));
+              "Remove BNB_ROCM_VERSION, so that bitsandbytes chooses its own library.",
+              new Action.UnsetVariable("BNB_ROCM_VERSION").command()));
     }
     remedies.addAll(AddOnRoutes.insteadOfRocm(context, asPackage(context, found), List.of()));
     return Outcome.present(finding.fix(remedies));

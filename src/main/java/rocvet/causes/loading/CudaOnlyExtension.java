@@ -56,7 +56,8 @@ public final class CudaOnlyExtension extends LoadingCause {
             PackageRemedies.rebuild(
                 context,
                 found,
-                "If it supports AMD GPUs, compile it yourself. You need a ROCm PyTorch, and ROCm's compiler (the SDK)."));
+                "If it supports AMD GPUs, compile it yourself. You need a ROCm PyTorch, and ROCm's"
+                    + " compiler (the SDK)."));
   }
 
   /** Such a package may be there to compute on the CPU, so this is only a note. */
@@ -71,7 +72,9 @@ public final class CudaOnlyExtension extends LoadingCause {
                         "It works on the CPU. On the GPU it will fail with \"CUDA driver version is"
                             + " insufficient\".")
                     .pkg(found.name())
-                    .seen("it has code for CUDA, and none for ROCm", String.valueOf(found.nvidiaCode()))
+                    .seen(
+                        "it has code for CUDA, and none for ROCm",
+                        String.valueOf(found.nvidiaCode()))
                     .fix(AddOnRoutes.insteadOfCuda(context, found)))
         .toList();
   }

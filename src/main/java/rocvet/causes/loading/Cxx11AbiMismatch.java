@@ -11,7 +11,8 @@ import rocvet.tables.LibraryNames;
 public final class Cxx11AbiMismatch extends LoadingCause {
   public Cxx11AbiMismatch() {
     super(
-        LoadFailure.CXX11_ABI_MISMATCH, "every add-on was built with the same C++ setting (ABI) as its libraries");
+        LoadFailure.CXX11_ABI_MISMATCH,
+        "every add-on was built with the same C++ setting (ABI) as its libraries");
   }
 
   @Override

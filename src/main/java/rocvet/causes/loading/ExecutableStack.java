@@ -28,7 +28,8 @@ public final class ExecutableStack implements Cause {
         FailingPackage.where(facts, (_, module) -> !module.executableStack().isEmpty());
     Version glibc = facts.platform().glibc();
     if (code == null || marked.isEmpty()) {
-      return LoadingCause.outcome(context, List.of(), "no library asks for executable stack memory");
+      return LoadingCause.outcome(
+          context, List.of(), "no library asks for executable stack memory");
     }
     if (glibc == null) {
       return Outcome.unknown("the version of glibc is not known");
@@ -47,7 +48,11 @@ public final class ExecutableStack implements Cause {
             .distinct()
             .toList();
     Finding.Builder finding =
-        about(failing, "asks for executable stack memory, which this system (glibc " + glibc + ") does not allow")
+        about(
+                failing,
+                "asks for executable stack memory, which this system (glibc "
+                    + glibc
+                    + ") does not allow")
             .effect(
                 failing.effect(
                     LibraryNames.of(libraries.getFirst())
@@ -63,12 +68,14 @@ public final class ExecutableStack implements Cause {
     }
     Remedy tunable =
         Remedy.of(
-            "Allow it in this terminal, if glibc is recent enough. That makes programs less secure, so do not put it in your shell profile.",
+            "Allow it in this terminal, if glibc is recent enough. That makes programs less secure,"
+                + " so do not put it in your shell profile.",
             "export GLIBC_TUNABLES=\"${GLIBC_TUNABLES:+$GLIBC_TUNABLES:}glibc.rtld.execstack=2\"");
     if (!bare.isEmpty()) {
       return finding.fix(
           Remedy.of(
-              "Install a newer build, or link it again with -Wl,-z,noexecstack. This file has no flag that rocvet could clear."),
+              "Install a newer build, or link it again with -Wl,-z,noexecstack. This file has no"
+                  + " flag that rocvet could clear."),
           tunable);
     }
     return isOurs(facts, failing.pkg(), libraries)

@@ -57,7 +57,8 @@ public final class ExtensionKernelsMissing implements Cause {
         && lacking.stream().allMatch(ExtensionKernelsMissing::isForInstinct)) {
       return Optional.empty();
     }
-    String summary = (all ? "" : "a part of ") + found.label() + " was not built for " + group.product();
+    String summary =
+        (all ? "" : "a part of ") + found.label() + " was not built for " + group.product();
     Finding.Builder finding =
         finding(group, all ? Severity.ERROR : Severity.NOTE, summary)
             .effect(

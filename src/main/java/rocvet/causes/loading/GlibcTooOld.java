@@ -9,7 +9,9 @@ import rocvet.findings.Remedy;
 
 public final class GlibcTooOld extends LoadingCause {
   public GlibcTooOld() {
-    super(LoadFailure.GLIBC_TOO_OLD, "this system's C library (glibc) is new enough for every package");
+    super(
+        LoadFailure.GLIBC_TOO_OLD,
+        "this system's C library (glibc) is new enough for every package");
   }
 
   @Override
@@ -19,7 +21,8 @@ public final class GlibcTooOld extends LoadingCause {
         .fix(
             failing.pkg().isTorch()
                 ? Remedy.of(
-                    "Use an older PyTorch, or a container with a newer Linux. Apptainer runs one without root. Do not upgrade glibc by hand.")
+                    "Use an older PyTorch, or a container with a newer Linux. Apptainer runs one"
+                        + " without root. Do not upgrade glibc by hand.")
                 : PackageRemedies.rebuild(
                     context,
                     failing.pkg(),

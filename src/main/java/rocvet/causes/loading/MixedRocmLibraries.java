@@ -31,7 +31,8 @@ public final class MixedRocmLibraries implements Cause {
       FailingPackage.where(context.facts(), (_, module) -> !module.secondRuntimes().isEmpty())
           .forEach(failing -> findings.add(inAddOn(context, code, failing)));
     }
-    return LoadingCause.outcome(context, findings, "PyTorch and its add-ons all load the same ROCm");
+    return LoadingCause.outcome(
+        context, findings, "PyTorch and its add-ons all load the same ROCm");
   }
 
   private Optional<Finding> inTorch(CauseContext context, NativeCode code) {
@@ -108,7 +109,8 @@ public final class MixedRocmLibraries implements Cause {
         .filter(library -> stem(library).equals(stem(second)))
         .forEach(
             library ->
-                finding.seenAbout("PyTorch has loaded its own" + ofRelease(library), library.path()));
+                finding.seenAbout(
+                    "PyTorch has loaded its own" + ofRelease(library), library.path()));
     return finding.fix(
         PackageRemedies.rebuild(
             context,

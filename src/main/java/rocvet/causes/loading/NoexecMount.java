@@ -56,11 +56,13 @@ public final class NoexecMount implements Cause {
         .fix(
             Remedy.of(
                 what
-                    + " on a file system that allows programs. A link to the old place will not work. This lists such file systems:",
+                    + " on a file system that allows programs. A link to the old place will not"
+                    + " work. This lists such file systems:",
                 "findmnt --real --list --options noro,nonoexec"),
             context.facts().platform().container() == null
                 ? Remedy.of(
-                    "An administrator can allow programs there. To make that permanent, remove noexec from its line in /etc/fstab, or add exec as the last option.",
+                    "An administrator can allow programs there. To make that permanent, remove"
+                        + " noexec from its line in /etc/fstab, or add exec as the last option.",
                     "sudo mount -o remount,exec " + Shell.quote(mount))
                 : Remedy.of(
                     "Start the container with the option exec on that mount. If it is a folder of"

@@ -22,8 +22,7 @@ public final class OldLibstdcxx extends LoadingCause {
   Finding describe(CauseContext context, FailingPackage failing) {
     NativeModule.Outdated outdated = highestMissing(failing, LoadFailure::isLibstdcxx);
     MissingVersion need = outdated.need();
-    Finding.Builder finding =
-        about(failing, "needs a newer C++ library (libstdc++)", need);
+    Finding.Builder finding = about(failing, "needs a newer C++ library (libstdc++)", need);
     List<Remedy> remedies = new ArrayList<>();
     PythonEnvironment environment = context.facts().python().environment();
     if (environment != null
@@ -52,7 +51,8 @@ public final class OldLibstdcxx extends LoadingCause {
           Remedy.of(
               "It needs the libstdc++ of GCC "
                   + gcc(need.version())
-                  + " or later. Use a Python from conda-forge, which comes with its own. On a cluster, load a newer GCC module."));
+                  + " or later. Use a Python from conda-forge, which comes with its own. On a"
+                  + " cluster, load a newer GCC module."));
     }
     return finding.fix(remedies);
   }

@@ -80,8 +80,7 @@ final class PackageRemedies {
           variables + installer.install(here));
     }
     if (found.version() == null) {
-      return Remedy.of(
-          text + " No installer lists it, so build it in the same way as before.");
+      return Remedy.of(text + " No installer lists it, so build it in the same way as before.");
     }
     // An index may have another project under the same name, or upstream in place of a ROCm fork.
     String origin = found.origin();
@@ -186,7 +185,8 @@ final class PackageRemedies {
   /** The loader reads the variable once, at start, so no hook in Python can set it. */
   static Finding addFolder(Finding.Builder finding, Path copy) {
     String folder = String.valueOf(copy.getParent());
-    String text = ". On a cluster, load its module. Otherwise add that folder before Python starts:";
+    String text =
+        ". On a cluster, load its module. Otherwise add that folder before Python starts:";
     return finding
         .seenAbout("there is a copy, in a folder that is not searched", copy)
         .fix(Remedy.of("It is in " + folder + text, prepend("LD_LIBRARY_PATH", folder)));

@@ -32,7 +32,8 @@ public final class StaleLibraryLink implements Cause {
                     List.of(context.command("fix") + " " + id()),
                     List.copyOf(actions))
                 : Remedy.of(
-                    "It was made for an earlier PyTorch. Ask the owner of that folder to remove it.",
+                    "It was made for an earlier PyTorch. Ask the owner of that folder to remove"
+                        + " it.",
                     actions.stream().map(Action::command).toList())));
   }
 

@@ -66,7 +66,8 @@ final class SystemPackages {
     if (known.isEmpty()) {
       return List.of(
           Remedy.of(
-              "No copy was found. Install the package that has it or, on a cluster, load its module. conda-forge has many libraries, and needs no root."
+              "No copy was found. Install the package that has it or, on a cluster, load its"
+                  + " module. conda-forge has many libraries, and needs no root."
                   + (commands.isEmpty() ? "" : " This names the system's package:"),
               commands));
     }
@@ -80,7 +81,8 @@ final class SystemPackages {
     if (environment == null || environment.conda() == null || !environment.writable()) {
       return List.of(
           Remedy.of(
-              text + " Without root, install " + Words.and(conda) + " from conda-forge.", commands));
+              text + " Without root, install " + Words.and(conda) + " from conda-forge.",
+              commands));
     }
     Remedy inConda =
         Remedy.of(

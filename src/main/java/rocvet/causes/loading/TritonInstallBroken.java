@@ -38,7 +38,9 @@ public final class TritonInstallBroken implements Cause {
     return LoadingCause.outcome(
         context,
         found.stream().toList(),
-        triton == null ? "Triton is not installed with a ROCm PyTorch" : "Triton's files are correct");
+        triton == null
+            ? "Triton is not installed with a ROCm PyTorch"
+            : "Triton's files are correct");
   }
 
   private Optional<Finding> mixed(CauseContext context, NativeCode.Triton triton) {
@@ -49,7 +51,9 @@ public final class TritonInstallBroken implements Cause {
         warning("files of two different Triton packages are mixed")
             .effect("import triton and torch.compile will fail.")
             .pkg("triton");
-    triton.strays().forEach(stray -> finding.seenAbout("this folder is from another Triton", stray));
+    triton
+        .strays()
+        .forEach(stray -> finding.seenAbout("this folder is from another Triton", stray));
     String removal =
         triton.strays().stream().map(Shell::quote).collect(Collectors.joining(" ", "rm -r ", ""));
     if (!PackageRemedies.canChange(context.facts())) {

@@ -52,7 +52,8 @@ public final class UndefinedSymbol extends LoadingCause {
     return finding.fix(
         Remedy.of(
             text
-                + " If you did not build it, try another version, and tell its authors. This lists what is missing:",
+                + " If you did not build it, try another version, and tell its authors. This lists"
+                + " what is missing:",
             "rocvet libs"
                 + (environment == null ? "" : " --python " + Shell.quote(environment.interpreter()))
                 + " "

@@ -57,7 +57,9 @@ public final class VllmPlatformUndetected implements Cause {
     return finding(
             supply.installed() ? Severity.NOTE : Severity.WARNING,
             "this vLLM cannot find the GPU under WSL")
-        .effect("It will stop as it starts. It looks for the GPU with amdsmi, which does not work under WSL.")
+        .effect(
+            "It will stop as it starts. It looks for the GPU with amdsmi, which does not work under"
+                + " WSL.")
         .pkg(vllm.name())
         .seen("it finds AMD GPUs only through amdsmi", String.valueOf(supply.vllm()))
         .fix(newer);

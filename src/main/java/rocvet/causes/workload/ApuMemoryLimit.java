@@ -54,10 +54,12 @@ public final class ApuMemoryLimit implements Cause {
       return Remedy.of(
           "The GPU gets only the memory that the BIOS reserves for it. Use "
               + (oldKernel ? "Linux 6.10 or later" : "a newer kernel or driver")
-              + ", which lets it share the rest (GTT). Or raise \"UMA frame buffer size\" in the BIOS.");
+              + ", which lets it share the rest (GTT). Or raise \"UMA frame buffer size\" in the"
+              + " BIOS.");
     }
     return Remedy.of(
-        "Let the GPU use half of the RAM (GTT) with this command. Then remove any amdgpu.gttsize boot parameter, rebuild the initramfs and reboot.",
+        "Let the GPU use half of the RAM (GTT) with this command. Then remove any amdgpu.gttsize"
+            + " boot parameter, rebuild the initramfs and reboot.",
         "echo 'options ttm pages_limit="
             + ram / 2 / 4096
             + "' | sudo tee /etc/modprobe.d/ttm.conf");

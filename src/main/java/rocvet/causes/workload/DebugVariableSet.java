@@ -22,8 +22,7 @@ public final class DebugVariableSet implements Cause {
           && level(context.variables().get(name).orElse("")) >= known.slowFrom()) {
         findings.add(
             warning(name + " is on, and slows down all work on the GPU")
-                .effect(
-                    "It is only for debugging, and can make your program several times slower.")
+                .effect("It is only for debugging, and can make your program several times slower.")
                 .seen(context.setting(name))
                 .fix(context.unsetVariable("Remove it when you have finished debugging.", name)));
       }

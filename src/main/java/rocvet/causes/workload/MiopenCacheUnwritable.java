@@ -65,7 +65,8 @@ public final class MiopenCacheUnwritable implements Cause {
         ? Remedy.doing(
             "Give it a folder that you can write to." + lasting, List.copyOf(actions.values()))
         : Remedy.of(
-            "You cannot write to any of the usual folders. Find or mount one that you can write to, and set "
+            "You cannot write to any of the usual folders. Find or mount one that you can write to,"
+                + " and set "
                 + Words.and(Stream.concat(names.stream(), Stream.of("TMPDIR")).toList())
                 + " to it."
                 + lasting);

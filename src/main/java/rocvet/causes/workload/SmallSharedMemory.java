@@ -38,7 +38,9 @@ public final class SmallSharedMemory implements Cause {
         };
     return Outcome.present(
         warning("shared memory (/dev/shm) is only " + Words.size(bytes))
-            .effect("DataLoader workers will crash with \"Bus error\", and jobs on several GPUs (RCCL) will fail to start.")
+            .effect(
+                "DataLoader workers will crash with \"Bus error\", and jobs on several GPUs (RCCL)"
+                    + " will fail to start.")
             .seen("its size is " + Words.size(bytes), "/dev/shm")
             .fix(remedy));
   }

@@ -54,7 +54,8 @@ public final class StalePathVariable implements Cause {
       return Optional.empty();
     }
     if (folders.stream().allMatch(Variables.Folder::missing)) {
-      String problem = value.isEmpty() ? "is set but empty" : "points to a path that does not exist";
+      String problem =
+          value.isEmpty() ? "is set but empty" : "points to a path that does not exist";
       return Optional.of(describe(context, known, isRead(context, known), problem));
     }
     if (tensile && takesKernelsAway(context, name)) {
@@ -193,12 +194,13 @@ public final class StalePathVariable implements Cause {
     String effect =
         switch (known.role()) {
           case KERNEL_PATH ->
-              "A ROCm library looks only there for its GPU code, so the first operation that uses that library "
+              "A ROCm library looks only there for its GPU code, so the first operation that uses"
+                  + " that library "
                   + (fatal ? "will" : "may")
                   + " fail.";
           case SDK_PATH ->
-              "Builds of extensions, and GPU code that is compiled while a program runs, will look there and"
-                  + " fail.";
+              "Builds of extensions, and GPU code that is compiled while a program runs, will look"
+                  + " there and fail.";
           default -> "MIOpen will not find its tuning data, and convolutions will start slowly.";
         };
     return finding(fatal ? Severity.ERROR : Severity.WARNING, name + " " + problem)

@@ -104,7 +104,11 @@ public final class ExplainCommand extends Command {
       }
       case TEXT ->
           new ExplainText(
-                  SnapshotOptions.screen(call, machine.snapshot()), explanation, call.has("-v"), machine.snapshot().isPresent(), call.checkCommand())
+                  SnapshotOptions.screen(call, machine.snapshot()),
+                  explanation,
+                  call.has("-v"),
+                  machine.snapshot().isPresent(),
+                  call.checkCommand())
               .write();
     }
     return explanation.verdict() == Verdict.BROKEN ? FAULT : OK;

@@ -2,8 +2,8 @@ package rocvet.commands.explain;
 
 import java.util.List;
 import java.util.Optional;
-import rocvet.facts.Gap;
 import java.util.stream.Stream;
+import rocvet.facts.Gap;
 import rocvet.findings.Finding;
 import rocvet.findings.Verdict;
 import rocvet.logs.Explanation;
@@ -18,7 +18,7 @@ import rocvet.text.Words;
 
 /** The screen of {@code rocvet explain}: each line that matters, with its causes below it. */
 final class ExplainText {
-private static final String TO_CHECK = "To check your set-up:";
+  private static final String TO_CHECK = "To check your set-up:";
 
   private final Screen screen;
   private final FindingsText text;
@@ -31,10 +31,11 @@ private static final String TO_CHECK = "To check your set-up:";
    * @param elsewhere whether the machine is known from a snapshot
    * @param check the command that checks the set-up
    */
-  ExplainText(Screen screen, Explanation explanation, boolean verbose, boolean elsewhere, String check) {
+  ExplainText(
+      Screen screen, Explanation explanation, boolean verbose, boolean elsewhere, String check) {
     this.screen = screen;
     this.text = elsewhere ? new FindingsText(screen).ofAnotherMachine() : new FindingsText(screen);
-this.check = check;
+    this.check = check;
     this.explanation = explanation;
     this.verbose = verbose;
   }
@@ -63,37 +64,42 @@ this.check = check;
       screen.paragraph("  ", line.reason());
     }
     Optional<Gap> noCause = explanation.noCause();
-List<Gap> others = explanation.unknown().stream().filter(gap -> !noCause.equals(Optional.of(gap))).toList();
-text.unknown(others);
-if (started || !others.isEmpty()) {
-screen.end();
-}
+    List<Gap> others =
+        explanation.unknown().stream().filter(gap -> !noCause.equals(Optional.of(gap))).toList();
+    text.unknown(others);
+    if (started || !others.isEmpty()) {
+      screen.end();
+    }
     if (broken) {
       Explained first = shown.getFirst();
       int notes = explanation.findings().size() - shown.size();
-      screen.paragraph("", (first.isConfirmed() ? "Confirmed: " : "Most likely, but not confirmed: ")
+      screen.paragraph(
+          "",
+          (first.isConfirmed() ? "Confirmed: " : "Most likely, but not confirmed: ")
               + first.finding().id()
               + ". To read more: rocvet causes "
               + first.finding().id()
               + (notes == 0 ? "" : "  (-v shows " + Words.count(notes, "note") + ")"));
-text.nextStep(first.finding(), "run your program again");
+      text.nextStep(first.finding(), "run your program again");
     } else if (noCause.isPresent()) {
-withoutCause(noCause.get());
-} else {
-screen.next((explanation.verdict() == Verdict.OK ? "This log shows no problem. " : "") + TO_CHECK, check);
-}
-}
+      withoutCause(noCause.get());
+    } else {
+      screen.next(
+          (explanation.verdict() == Verdict.OK ? "This log shows no problem. " : "") + TO_CHECK,
+          check);
+    }
+  }
 
-/** The reason is written as a clause, since JSON and reports put it after a colon. */
-private void withoutCause(Gap gap) {
-String reason = gap.reason();
-String sentence = Character.toUpperCase(reason.charAt(0)) + reason.substring(1);
-if (gap.command() == null) {
-screen.paragraph("", sentence + (gap.source() == null ? "." : " (" + gap.source() + ")."));
-} else {
-screen.next(sentence + ":", gap.command());
-}
-}
+  /** The reason is written as a clause, since JSON and reports put it after a colon. */
+  private void withoutCause(Gap gap) {
+    String reason = gap.reason();
+    String sentence = Character.toUpperCase(reason.charAt(0)) + reason.substring(1);
+    if (gap.command() == null) {
+      screen.paragraph("", sentence + (gap.source() == null ? "." : " (" + gap.source() + ")."));
+    } else {
+      screen.next(sentence + ":", gap.command());
+    }
+  }
 
   private void causesOf(Quote quote, List<Explained> findings, List<RuledOut> ruledOut) {
     quote("Line", quote);
@@ -108,10 +114,14 @@ screen.next(sentence + ":", gap.command());
     for (Explained each : brief) {
       screen
           .painted(Mark.UNKNOWN, "also possible")
-          .flow(2, ": " + each.finding().id() + ": " + each.finding().summary()).end();
+          .flow(2, ": " + each.finding().id() + ": " + each.finding().summary())
+          .end();
     }
     for (RuledOut each : ruledOut) {
-      screen.painted(Mark.NEUTRAL, "ruled out").flow(2, ": " + each.cause() + ": " + each.reason()).end();
+      screen
+          .painted(Mark.NEUTRAL, "ruled out")
+          .flow(2, ": " + each.cause() + ": " + each.reason())
+          .end();
     }
   }
 

@@ -165,7 +165,8 @@ final class Reply {
           .append(" post the whole log, and the output of:\n\n");
       commands(fresh);
     } else if (!guessed) {
-      text.append("Please post the whole log, the name of your GPU and the version of PyTorch.\n\n");
+      text.append(
+          "Please post the whole log, the name of your GPU and the version of PyTorch.\n\n");
     }
   }
 

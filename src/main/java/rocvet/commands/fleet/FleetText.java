@@ -6,10 +6,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import rocvet.findings.Verdict;
 import rocvet.commands.fleet.slurm.HostList;
 import rocvet.facts.Gap;
 import rocvet.findings.Finding;
+import rocvet.findings.Verdict;
 import rocvet.output.FindingsText;
 import rocvet.output.Mark;
 import rocvet.output.Screen;
@@ -54,18 +54,19 @@ record FleetText(Screen screen, Fleet fleet, boolean verbose) {
     findings();
     screen.line(FleetWords.tally(fleet));
     FleetWords.excludeCommand(fleet, strict)
-        .ifPresentOrElse(command -> screen.next("Keep jobs off the bad ones:", command), this::nextStep);
-}
+        .ifPresentOrElse(
+            command -> screen.next("Keep jobs off the bad ones:", command), this::nextStep);
+  }
 
-private void nextStep() {
-if (fleet.verdict() != Verdict.OK || !fleet.badNodes(true).isEmpty()) {
-screen.paragraph("", "Next: fix what is shown above, then check the nodes again.");
-} else if (fleet.groups().stream().allMatch(group -> group.steps().isEmpty())) {
-screen.next("To test each GPU too:", "rocvet fleet --slurm --test");
-} else {
-screen.line("Next: run your jobs.");
-}
-}
+  private void nextStep() {
+    if (fleet.verdict() != Verdict.OK || !fleet.badNodes(true).isEmpty()) {
+      screen.paragraph("", "Next: fix what is shown above, then check the nodes again.");
+    } else if (fleet.groups().stream().allMatch(group -> group.steps().isEmpty())) {
+      screen.next("To test each GPU too:", "rocvet fleet --slurm --test");
+    } else {
+      screen.line("Next: run your jobs.");
+    }
+  }
 
   private void heading(Mark mark, List<String> nodes, String more) {
     screen

@@ -51,7 +51,6 @@ record NodeVerdict(Verdict verdict, List<Finding> findings, List<Gap> unknown) {
   private static Finding finding(TestRecord.Fault fault) {
     return Finding.of(fault.id(), fault.severity(), fault.summary())
         .seen("found by running kernels", "rocvet test")
-        .fix(
-            Remedy.of("Run the test on that node to see the details and the fix.", "rocvet test"));
+        .fix(Remedy.of("Run the test on that node to see the details and the fix.", "rocvet test"));
   }
 }

@@ -58,13 +58,13 @@ final class GpusText {
     if (statuses.stream().anyMatch(status -> !status.pastLimit().isEmpty())) {
       screen.end();
       screen.next("A GPU is too hot. To see whether that is a fault:", "rocvet health");
-} else if (statuses.stream().allMatch(status -> status.hidden() != null)) {
-screen.end();
-screen.next("PyTorch can use none of these GPUs. To see why:", "rocvet check");
-} else if (!watching) {
-screen.end();
-screen.next("To run on the least used GPU:", "rocvet run --gpus 1 -- python PROGRAM.py");
-}
+    } else if (statuses.stream().allMatch(status -> status.hidden() != null)) {
+      screen.end();
+      screen.next("PyTorch can use none of these GPUs. To see why:", "rocvet check");
+    } else if (!watching) {
+      screen.end();
+      screen.next("To run on the least used GPU:", "rocvet run --gpus 1 -- python PROGRAM.py");
+    }
   }
 
   /** A sensor that is at its limit takes the place of the usual one, and is marked. */

@@ -4,10 +4,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import rocvet.diagnosis.Catalog;
 import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
+import rocvet.diagnosis.Catalog;
 import rocvet.output.Screen;
 import rocvet.survey.python.PythonChoice;
 import rocvet.text.BadInputException;
@@ -15,7 +15,9 @@ import rocvet.text.Words;
 
 public final class LibsCommand extends Command {
   public LibsCommand() {
-    super("libs", "Show what a library will load, what is missing and why, and the GPUs it was built for.");
+    super(
+        "libs",
+        "Show what a library will load, what is missing and why, and the GPUs it was built for.");
   }
 
   @Override
@@ -50,7 +52,7 @@ public final class LibsCommand extends Command {
       call.printJson(json -> json.objects("files", reports, LibsJson::file));
     } else {
       print(call.terminal().screen(), reports, paths, call.has("-v"));
-nextStep(call, reports);
+      nextStep(call, reports);
     }
     return !reports.stream().allMatch(LibraryReport::loads)
         ? FAULT
@@ -58,13 +60,18 @@ nextStep(call, reports);
   }
 
   private static void nextStep(Invocation call, List<LibraryReport> reports) {
-Screen screen = call.terminal().screen();
-List<Catalog> causes = reports.stream().filter(report -> !report.loads()).flatMap(report -> Stream.ofNullable(report.cause())).distinct().toList();
-causes.forEach(cause -> screen.next("To see how to fix it:", "rocvet causes " + cause));
-if (causes.isEmpty() && !reports.isEmpty()) {
-screen.next("To check PyTorch and its add-ons:", call.checkCommand());
-}
-}
+    Screen screen = call.terminal().screen();
+    List<Catalog> causes =
+        reports.stream()
+            .filter(report -> !report.loads())
+            .flatMap(report -> Stream.ofNullable(report.cause()))
+            .distinct()
+            .toList();
+    causes.forEach(cause -> screen.next("To see how to fix it:", "rocvet causes " + cause));
+    if (causes.isEmpty() && !reports.isEmpty()) {
+      screen.next("To check PyTorch and its add-ons:", call.checkCommand());
+    }
+  }
 
   /** Of a folder's or a wheel's many files, those that load get one line each. */
   private static void print(

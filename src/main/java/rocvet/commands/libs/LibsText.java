@@ -105,7 +105,10 @@ final class LibsText {
     module.missing().stream()
         .filter(absent -> absent.lookup().equals(lookup))
         .flatMap(absent -> absent.copies().stream())
-        .forEach(copy -> screen.line(indent + "there is a copy in a folder that is not searched: " + path(copy)));
+        .forEach(
+            copy ->
+                screen.line(
+                    indent + "there is a copy in a folder that is not searched: " + path(copy)));
   }
 
   private void versions() {
@@ -117,7 +120,9 @@ final class LibsText {
       screen.line(
           "    "
               + path(need.path())
-              + (need.newest() == null ? " does not have it" : " goes only up to " + need.newest()));
+              + (need.newest() == null
+                  ? " does not have it"
+                  : " goes only up to " + need.newest()));
       if (outdated.better() != null) {
         screen.line("    " + path(outdated.better()) + " has it");
       }
@@ -202,7 +207,8 @@ final class LibsText {
                       : "."));
       if (wantsTorch) {
         screen.line(
-            "  `import torch` loads PyTorch's libraries: use --python to name an environment that has it.");
+            "  `import torch` loads PyTorch's libraries: use --python to name an environment that"
+                + " has it.");
       }
     }
   }

@@ -21,24 +21,27 @@ record LocateText(Screen screen, LocatedLibrary located) {
         located.python() == null
             ? ""
             : ", for "
-                + (located.torch() == null ? "Python, with no PyTorch," : "torch " + located.torch())
+                + (located.torch() == null
+                    ? "Python, with no PyTorch,"
+                    : "torch " + located.torch())
                 + " in "
                 + path(located.python()));
     copies();
     screen.end();
     choice();
-wanted();
-screen.end();
-if (isCudasAlone()) {
-screen.next("To see how to fix it:", "rocvet causes " + Catalog.CUDA_ONLY_EXTENSION);
-} else {
-screen.next("To check that every package finds its libraries:", check);
-}
+    wanted();
+    screen.end();
+    if (isCudasAlone()) {
+      screen.next("To see how to fix it:", "rocvet causes " + Catalog.CUDA_ONLY_EXTENSION);
+    } else {
+      screen.next("To check that every package finds its libraries:", check);
+    }
   }
 
   private void copies() {
     if (located.copies().isEmpty()) {
-      screen.line("  no copy in the folders that are searched, in a ROCm install or in the environment");
+      screen.line(
+          "  no copy in the folders that are searched, in a ROCm install or in the environment");
     }
     Table<LocatedLibrary.Copy> table =
         new Table<>(located.copies()).left(copy -> path(copy.path()));
@@ -98,7 +101,9 @@ screen.next("To check that every package finds its libraries:", check);
     String asker = String.valueOf(choice.neededBy().getFileName());
     return switch (String.valueOf(choice.via())) {
       case Lookup.RPATH ->
-          "because of the RPATH of " + asker + " or of what loads it, which comes before LD_LIBRARY_PATH.";
+          "because of the RPATH of "
+              + asker
+              + " or of what loads it, which comes before LD_LIBRARY_PATH.";
       case Lookup.RUNPATH ->
           "because of the RUNPATH of " + asker + "; a copy on LD_LIBRARY_PATH would come first.";
       case Lookup.LIBRARY_PATH -> "because it is the first on LD_LIBRARY_PATH.";

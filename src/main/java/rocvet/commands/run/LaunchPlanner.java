@@ -140,7 +140,9 @@ final class LaunchPlanner {
           && variables.is(name, entry.setting().value())) {
         plan.set(name, entry.setting().value(), "as `rocvet fix` has set it");
         plan.set(
-            Hook.MARK + name, entry.setting().value(), "so that another environment can set its own");
+            Hook.MARK + name,
+            entry.setting().value(),
+            "so that another environment can set its own");
       }
     }
   }

@@ -32,12 +32,12 @@ final class ScanText {
     }
     text.unknown(result.gaps());
     tally(screen, result, verbose);
-if (result.filesRead() == 0) {
-screen.next("To scan another folder:", "rocvet scan FOLDER");
-} else if (FindingsText.counts(result.findings()).isEmpty()) {
-screen.next("To check the machine that will run it:", "rocvet check");
-}
-}
+    if (result.filesRead() == 0) {
+      screen.next("To scan another folder:", "rocvet scan FOLDER");
+    } else if (FindingsText.counts(result.findings()).isEmpty()) {
+      screen.next("To check the machine that will run it:", "rocvet check");
+    }
+  }
 
   /** "Read 9 source files. Not read: 2 .md, 1 excluded." */
   static String coverage(ScanResult result, boolean verbose) {

@@ -100,28 +100,31 @@ public final class TrialText {
     FindingsText text = new FindingsText(screen, facts);
     text.findings(result.findings(), verbose);
     text.unknown(result.unknown());
-    text.tally(result.findings(), verbose, () -> closing(result, CauseContext.of(facts))); }
+    text.tally(result.findings(), verbose, () -> closing(result, CauseContext.of(facts)));
+  }
 
   private void closing(TrialResult result, CauseContext context) {
     if (result.verdict() != Verdict.OK) {
-      screen.next("Too few steps ran to say that PyTorch works. To see why:", context.command("check"));
-return;
+      screen.next(
+          "Too few steps ran to say that PyTorch works. To see why:", context.command("check"));
+      return;
     }
     long passed = result.steps().stream().filter(StepResult::passed).count();
     long rest = result.steps().size() - passed;
     boolean cpu =
         result.steps().stream().anyMatch(step -> step.task().device().equals(StepDevice.CPU));
-    String count = Words.count(passed, "step")
-        + " passed"
-        + (rest == 0 ? "" : ", and " + rest + " did not")
-        + ". ";
-if (cpu) {
-screen.paragraph("", count + "PyTorch computes correctly on the CPU; no GPU was tested.");
-screen.next("To test the GPU:", context.command("test"));
-} else {
-screen.paragraph("", count + "PyTorch computes correctly on the GPU.");
-screen.line("Next: run your own program.");
-}
+    String count =
+        Words.count(passed, "step")
+            + " passed"
+            + (rest == 0 ? "" : ", and " + rest + " did not")
+            + ". ";
+    if (cpu) {
+      screen.paragraph("", count + "PyTorch computes correctly on the CPU; no GPU was tested.");
+      screen.next("To test the GPU:", context.command("test"));
+    } else {
+      screen.paragraph("", count + "PyTorch computes correctly on the GPU.");
+      screen.line("Next: run your own program.");
+    }
   }
 
   private void line(StepResult step, String label, String detail) {

@@ -200,7 +200,7 @@ class DistributionSdkTest {
             "set HIP_CLANG_PATH=" + CLANG,
             "set HIP_DEVICE_LIB_PATH=" + BITCODE,
             "set ROCM_HOME=/usr/.. ")
-        .doesNotContain("set ROCM_HOME=/usr ", "not mended");
+        .doesNotContain("set ROCM_HOME=/usr ", "not fixed");
   }
 
   @Test

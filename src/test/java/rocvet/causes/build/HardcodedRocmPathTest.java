@@ -19,7 +19,7 @@ class HardcodedRocmPathTest {
     checkBuild(machine)
         .hasOnlyError(HARDCODED_ROCM_PATH)
         .shows("Caffe2Targets.cmake:2")
-        .suggests("better choice than the SDK's", "rocvet fix")
+        .suggests("at PyTorch's own copies", "rocvet fix")
         .isAutomatic(true);
     Checked.assertThatCheck(machine).hasOnlyWarning(HARDCODED_ROCM_PATH);
   }
@@ -44,7 +44,7 @@ class HardcodedRocmPathTest {
     checkBuild(machine).isHealthy();
     machine.file("/opt/rocm/.info/version", "7.0.0");
     Checked.assertThatCheck(machine).isHealthy();
-    checkBuild(machine).hasOnlyError(HARDCODED_ROCM_PATH).shows("is of ROCm 7.0.0");
+    checkBuild(machine).hasOnlyError(HARDCODED_ROCM_PATH).shows("belongs to ROCm 7.0.0");
     assertThat(machine.run("fix", "--build", "--yes").status()).isZero();
     assertThat(machine.files().read(BuildMachine.TARGETS)).doesNotContain("/opt/rocm/");
   }

@@ -17,7 +17,7 @@ class MixedSdkTest {
     BuildMachine.sdk(machine, "7.0.1").env("ROCM_PATH", "/opt/rocm-7.0.1");
     checkBuild(machine)
         .hasOnlyError(MIXED_ROCM_LIBRARIES)
-        .shows("ROCm 7.0", "torch loads 6.0")
+        .shows("ROCm 7.0", "PyTorch uses 6.0")
         .hasCommands("export ROCM_PATH=/opt/rocm-6.0.0");
     Checked.assertThatCheck(machine).isHealthy();
   }

@@ -72,7 +72,7 @@ class RocmToolchainNotFoundTest {
   void onlyThePackagesThatTorchSurelyRequiresCount() {
     checkBuild(machine.without(BuildMachine.SDK + "/lib/cmake/hipblaslt"))
         .hasOnlyError(ROCM_TOOLCHAIN_NOT_FOUND)
-        .shows("it lacks hipblaslt,");
+        .shows("it does not have hipblaslt,");
     machine.file("/spack/lt/lib64/cmake/hipblaslt/hipblaslt-config.cmake", "");
     checkBuild(machine.env("CMAKE_PREFIX_PATH", "/spack/lt")).isHealthy();
   }

@@ -62,7 +62,7 @@ class AmdsmiMismatchTest {
   void aWrapperWithNoLibraryOrAnOlderOne() {
     var rocm = Compiled.withRocmTorch();
     var machine = rocm.machine().file(WRAPPER, BINDING);
-    assertThatCheck(machine).hasOnlyError(AMDSMI_MISMATCH).shows("finds no");
+    assertThatCheck(machine).hasOnlyError(AMDSMI_MISMATCH).shows("cannot find its library");
     rocm.library(SITE + "/amdsmi/libamd_smi.so", Compiled.defining("amdsmi_old"));
     assertThatCheck(machine)
         .hasOnlyError(AMDSMI_MISMATCH)

@@ -34,7 +34,7 @@ class ExtensionKernelsMissingTest {
     rocm.addOn("ops", calls, unit, rocm.elsewhere("libamdhip64.so.6", ""));
     assertThatCheck(rocm.machine())
         .hasOnlyError(EXTENSION_KERNELS_MISSING)
-        .shows("it has gfx90a")
+        .shows("it has code for gfx90a")
         .suggests("PYTORCH_ROCM_ARCH=gfx1100 ");
     assertThatCheck(rocm.machine(), "gfx90a").isHealthy();
   }

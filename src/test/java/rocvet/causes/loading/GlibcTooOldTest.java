@@ -21,6 +21,6 @@ class GlibcTooOldTest {
     rocm.addOn("ops", Compiled.calling("late"), rocm.c10(), newer);
     assertThatCheck(rocm.machine())
         .hasOnlyError(GLIBC_TOO_OLD)
-        .shows("GLIBC_2.38", "ends at GLIBC_2.28");
+        .shows("GLIBC_2.38", "goes only up to GLIBC_2.28");
   }
 }

@@ -21,9 +21,12 @@ class NoexecMountTest {
     assertThatCheck(machine)
         .hasOnlyError(NOEXEC_MOUNT)
         .shows(
-            "/home is mounted noexec", "import torch", "failed to map segment", "1 other package")
-        .suggests("Make the environment again");
-    assertThat(machine.run("libs", module).out()).contains("lies on /home", "causes noexec-mount");
+            "/home does not allow programs (noexec)",
+            "import torch",
+            "failed to map segment",
+            "1 other package")
+        .suggests("Create the Python environment again");
+    assertThat(machine.run("libs", module).out()).contains("is on /home", "causes noexec-mount");
   }
 
   @Test
@@ -41,7 +44,7 @@ class NoexecMountTest {
     rocm.addOn("ops", "", rocm.c10(), rocm.library("/my data/libcore.so", ""));
     var machine = mounted("30 22 8:2 / /my\\040data rw,noexec").env("LD_LIBRARY_PATH", "/opt/lib");
     machine.files().link("/opt/lib", "/my data");
-    assertThatCheck(machine).hasOnlyError(NOEXEC_MOUNT).shows("ops 1.0", "/my data is mounted");
+    assertThatCheck(machine).hasOnlyError(NOEXEC_MOUNT).shows("ops 1.0", "/my data does not allow programs");
   }
 
   @Test
@@ -72,7 +75,9 @@ class NoexecMountTest {
     var message = "libtorch_global_deps.so: failed to map segment from shared object";
     assertThat(halves[0])
         .containsPattern("OSError: .*" + message)
-        .contains("site-packages/torch is mounted noexec", "will fail with \\\"" + message);
+        .contains(
+            "site-packages/torch does not allow programs (noexec)",
+            "will fail with \\\"" + message);
     assertThat(halves[1]).contains("cpu-wheel").doesNotContain("mounted noexec");
   }
 

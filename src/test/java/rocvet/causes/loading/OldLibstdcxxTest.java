@@ -21,7 +21,7 @@ class OldLibstdcxxTest {
     assertThatCheck(rocm.machine()).isHealthy();
     assertThatCheck(rocm.machine().env("LD_LIBRARY_PATH", "/opt/gcc"))
         .hasOnlyError(OLD_LIBSTDCXX)
-        .shows("GLIBCXX_3.4.30", "ends at GLIBCXX_3.4.29")
+        .shows("GLIBCXX_3.4.30", "goes only up to GLIBCXX_3.4.29")
         .suggests("LD_PRELOAD=", system);
   }
 }

@@ -27,7 +27,7 @@ class StaleLibraryLinkTest {
     var machine = with("2.10.0+rocm7.1");
     assertThatCheck(machine)
         .hasOnlyWarning(STALE_LIBRARY_LINK)
-        .shows("it now leads to libamdhip64.so.7");
+        .shows("it now points to libamdhip64.so.7");
     assertThat(machine.run("fix", "--yes").status()).isZero();
     assertThatCheck(machine).isHealthy().lacks(STALE_LIBRARY_LINK);
     assertThat(machine.run("undo", "--yes").status()).isZero();

@@ -72,7 +72,7 @@ class MiopenCacheUnwritableTest {
   void withNothingWritableNoFolderIsAdvised() {
     assertThatCheck(machine.readOnly(Machine.HOME).readOnly("/tmp").readOnly("/dev/shm"))
         .hasOnlyWarning(MIOPEN_CACHE_UNWRITABLE)
-        .suggests("No usual folder can be written")
+        .suggests("You cannot write to any of the usual folders")
         .hasCommands()
         .isAutomatic(false);
   }

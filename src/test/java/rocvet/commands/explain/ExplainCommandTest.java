@@ -287,7 +287,7 @@ class ExplainCommandTest {
     var run = run(healthy, log);
     assertThat(run.status()).isZero();
     assertThat(run.out())
-        .contains("line 1: ValueError: bad shape", "not recognised")
+        .contains("line 1: ValueError: bad shape", "not a known problem")
         .doesNotContain("\033", "\b");
     var json = explain(healthy, log);
     assertThat(json.get("verdict")).isEqualTo("unknown");

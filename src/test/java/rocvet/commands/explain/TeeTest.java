@@ -39,7 +39,9 @@ class TeeTest {
     pass(tee, "KeyboardInterrupt\n");
     // The program has fallen silent, and then turns out to have been saving its work.
     var screen = new StringBuilder();
-    while (!screen.toString().matches("(?s).*More: rocvet causes [^\\n]*\\n")) {
+    while (!screen
+        .toString()
+        .matches("(?s).*To read more: rocvet causes [^\\n]*\\nNext: [^\\n]*\\n")) {
       int next = tee.getInputStream().read();
       assertThat(next).as("%s", screen).isNotNegative();
       screen.append((char) next);

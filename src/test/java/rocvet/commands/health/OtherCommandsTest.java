@@ -36,8 +36,8 @@ class OtherCommandsTest {
     assertThat(pick("--gpus", "1"))
         .contains(
             "HIP_VISIBLE_DEVICES=2 ",
-            "passed by: gpu-hardware-error: GPU 0",
-            "passed by: pcie-link-degraded")
+            "skipped a GPU: gpu-hardware-error: GPU 0",
+            "skipped a GPU: pcie-link-degraded")
         .hasLineCount(4);
     assertThat(pick("--gpus", "2")).contains("HIP_VISIBLE_DEVICES=2,1 ");
     assertThat(pick("--gpus", "3")).contains("only 2 GPUs are visible and usable");

@@ -15,7 +15,7 @@ class LocateCommandTest {
     rocm.library("/opt/rocm-5.7.0/lib/libamdhip64.so.5", "");
     var machine = rocm.machine().env("LD_LIBRARY_PATH", "/opt/rocm-5.7.0/lib");
     assertThat(machine.run("locate", "amdhip64").out())
-        .contains("version 5, ROCm 5.7", "beats LD_LIBRARY_PATH");
+        .contains("version 5, ROCm 5.7", "comes before LD_LIBRARY_PATH");
     var json = ParsedJson.parse(machine.run("locate", "--json", "libamdhip64.so").out());
     assertThat(json.keys()).containsExactly("schema", "name", "copies", "chosen", "wanted_by");
     assertThat(json.each("copies", "version")).containsExactly("6", "5");

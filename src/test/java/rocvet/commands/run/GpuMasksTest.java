@@ -41,7 +41,7 @@ class GpuMasksTest {
   void aMistypedListIsNotWidenedToEveryGpu(String prefix, String value) {
     var result = machine.env(prefix + "_VISIBLE_DEVICES", value).run("run", "true");
     assertThat(result.out()).isEqualTo("command:1\n");
-    assertThat(result.err()).contains("not mended", value, "more GPUs than it names");
+    assertThat(result.err()).contains("not fixed", value, "more GPUs than it names");
   }
 
   @Test

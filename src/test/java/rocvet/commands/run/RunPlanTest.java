@@ -69,7 +69,7 @@ class RunPlanTest {
   void runsDespiteAnErrorOrAnUnknownPython() {
     var machine = Machine.with(Card.MI210);
     assertThat(plan(machine, "")).isEmpty();
-    assertThat(machine.run("run", "true").err()).contains("not mended: torch-missing");
+    assertThat(machine.run("run", "true").err()).contains("not fixed: torch-missing");
     assertThat(plan(machine.env("VIRTUAL_ENV", null), "")).isEmpty();
     assertThat(machine.run("run", "true").err()).contains("not checked: Python");
   }

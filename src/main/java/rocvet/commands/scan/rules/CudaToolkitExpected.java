@@ -122,8 +122,8 @@ public record CudaToolkitExpected(BuildFiles build) implements Rule {
                         .finding(
                             Severity.WARNING, "a plain Extension is built with the CUDA toolkit")
                         .effect(
-                            "ROCm does not have CUDA's headers, and nothing translates these sources to"
-                                + " HIP."),
+                            "ROCm does not have CUDA's headers, and nothing translates these"
+                                + " sources to HIP."),
                     Remedy.of(
                         "Build it with torch's CUDAExtension, which translates them. Or look for"
                             + " ROCm too, and use HIP's headers and names there.")));

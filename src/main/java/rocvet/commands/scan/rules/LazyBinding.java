@@ -58,10 +58,11 @@ public final class LazyBinding implements Rule {
             Catalog.UNDEFINED_SYMBOLS_ALLOWED
                 .finding(Severity.WARNING, "RTLD_LAZY hides undefined symbols")
                 .effect(
-                    "A library with a missing function loads, and kills the process at the first call"
-                        + " of it."),
+                    "A library with a missing function loads, and kills the process at the first"
+                        + " call of it."),
             Remedy.of(
-                "Use RTLD_NOW, and link what is missing. To list what is missing from a built library:",
+                "Use RTLD_NOW, and link what is missing. To list what is missing from a built"
+                    + " library:",
                 "rocvet libs LIBRARY"));
       }
     }

@@ -31,7 +31,8 @@ public final class NvidiaSmiCall implements Rule {
                     .effect("The call fails, and the program stops here.");
             case NO_OUTPUT ->
                 Catalog.NVIDIA_SMI_MISSING
-                    .finding(Severity.WARNING, "nvidia-smi is called, which AMD machines do not have")
+                    .finding(
+                        Severity.WARNING, "nvidia-smi is called, which AMD machines do not have")
                     .effect("The shell says \"command not found\", and the caller gets no output.");
             case NO_GPU ->
                 Catalog.NVIDIA_SMI_MISSING
@@ -39,7 +40,8 @@ public final class NvidiaSmiCall implements Rule {
                     .effect("On an AMD machine the program concludes that there is no GPU.");
             case REFUSES ->
                 Catalog.NVIDIA_SMI_MISSING
-                    .finding(Severity.ERROR, "nvidia-smi is required, which AMD machines do not have")
+                    .finding(
+                        Severity.ERROR, "nvidia-smi is required, which AMD machines do not have")
                     .effect("The program refuses to go on without it.");
           };
       hits.add(file, use.offset(), finding, remedy(file, use.effect()));

@@ -53,7 +53,8 @@ public final class UndefinedSymbolsAllowed implements Rule {
                     "A source or library that the ROCm build skips still links, and fails at"
                         + " run time."),
             Remedy.of(
-                "Remove the flag and link what is missing. To list what is missing from a built library:",
+                "Remove the flag and link what is missing. To list what is missing from a built"
+                    + " library:",
                 "rocvet libs LIBRARY"));
       }
     }
