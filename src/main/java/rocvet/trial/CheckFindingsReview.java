@@ -50,8 +50,15 @@ final class CheckFindingsReview {
 
   private boolean wasAskedAbout(Finding finding) {
     return device.equals(StepDevice.CPU)
-        ? NO_TORCH.contains(Catalog.of(finding)) && check.facts().python().torchAbsent()
+        ? (NO_TORCH.contains(Catalog.of(finding)) && check.facts().python().torchAbsent())
+            || awaitsFailedImport(finding)
         : isAbout(finding, device);
+  }
+
+  /** An import that stopped at another error will meet this one next. */
+  private boolean awaitsFailedImport(Finding finding) {
+    return Catalog.of(finding).has(Trait.SHOWN_BY_IMPORT)
+        && steps.stream().anyMatch(step -> step.failed() && tests(step, finding));
   }
 
   private boolean isAbout(Finding finding, StepDevice where) {

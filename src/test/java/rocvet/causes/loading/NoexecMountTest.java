@@ -44,7 +44,9 @@ class NoexecMountTest {
     rocm.addOn("ops", "", rocm.c10(), rocm.library("/my data/libcore.so", ""));
     var machine = mounted("30 22 8:2 / /my\\040data rw,noexec").env("LD_LIBRARY_PATH", "/opt/lib");
     machine.files().link("/opt/lib", "/my data");
-    assertThatCheck(machine).hasOnlyError(NOEXEC_MOUNT).shows("ops 1.0", "/my data does not allow programs");
+    assertThatCheck(machine)
+        .hasOnlyError(NOEXEC_MOUNT)
+        .shows("ops 1.0", "/my data does not allow programs");
   }
 
   @Test
