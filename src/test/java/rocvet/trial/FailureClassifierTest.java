@@ -9,6 +9,8 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import rocvet.causes.CauseContext;
+import rocvet.findings.Finding;
+import rocvet.testing.Compiled;
 import rocvet.testing.Machine;
 
 class FailureClassifierTest {
@@ -90,17 +92,27 @@ class FailureClassifierTest {
 
   @Test
   void aMissingLibraryIsBlamedOnlyForTheImportErrorThatItGives() {
-    var machine = Machine.with(RX_7900_XTX).rocmTorch().without("/usr/lib/libc.so.6");
+    var rocm = Compiled.withRocmTorch();
+    rocm.addOn("ops", "", rocm.c10(), rocm.library("/usr/local/lib/libmpi.so.40", ""));
+    var machine = rocm.machine();
     var absent = ": cannot open shared object file: No such file or directory";
-    assertThat(ofImport(machine, "OSError: libc.so.6" + absent)).containsExactly("library-missing");
-    assertThat(ofImport(machine, "ModuleNotFoundError: No module named 'typing_extensions'"))
-        .containsExactly("unexplained-failure");
-    assertThat(ofImport(machine, "SyntaxError: invalid syntax"))
+    assertThat(ofImport(machine, "ImportError: libmpi.so.40" + absent))
+        .singleElement()
+        .satisfies(finding -> assertThat(finding.summary()).endsWith("cannot load libmpi.so.40"));
+    assertThat(ofImport(machine, "ImportError: libpng16.so.16" + absent))
+        .isNotEmpty()
+        .noneMatch(finding -> finding.summary().contains("libmpi"));
+    assertThat(ofImport(machine, "ModuleNotFoundError: No module named 'einops'"))
+        .extracting(Finding::id)
         .containsExactly("unexplained-failure");
   }
 
-  private static List<String> ofImport(Machine machine, String output) {
-    return causes(machine, StepKind.TORCH_IMPORT, StepDevice.ANY, StepResult.Ending.FAIL, output);
+  private static List<Finding> ofImport(Machine machine, String output) {
+    var check = machine.check();
+    var task = new PendingStep(StepKind.ADD_ON, StepDevice.ANY, "ops", List.of("ops"));
+    var step = new StepResult(task, StepResult.Ending.FAIL, Duration.ZERO, output, output);
+    return new FailureClassifier(check, new ObservedGpus(check.prediction()), Duration.ofSeconds(1))
+        .of(step).stream().map(FailureClassifier.Failure::finding).toList();
   }
 
   @Test

@@ -29,7 +29,9 @@ class TorchStepsTest {
         .contains("cuda:1   ✓ peer-copy  to cuda:0")
         .contains("✓ all-reduce  over cuda:0, cuda:1")
         .doesNotContain("Differs")
-        .endsWith("36 steps passed. PyTorch computes correctly on the GPU.\n");
+        .endsWith(
+            "36 steps passed. PyTorch computes correctly on the GPU.\n"
+                + "Next: run your own program.\n");
     assertThat(result.status()).isZero();
     assertThat(TrialMachine.notes(machine))
         .filteredOn(line -> line.startsWith("python"))

@@ -58,7 +58,7 @@ class TeeTest {
     var tee = start();
     pass(tee, "epoch 1");
     signal(tee, "TERM");
-    assertThat(rest(tee)).startsWith("\n\n").contains("unknown");
+    assertThat(rest(tee)).startsWith("\n\n").contains("No known error in this log.");
     assertThat(tee.waitFor()).isEqualTo(143);
   }
 

@@ -22,6 +22,7 @@ import rocvet.testing.Run;
 
 /** {@code rocvet fleet FILE...}. */
 class FleetFilesTest {
+  private static final String NEXT = "To test each GPU too: rocvet fleet --slurm --test\n";
   private static final String HERE = Machine.HOME + "/project/";
 
   private final Machine login = Machine.with();
@@ -64,7 +65,7 @@ class FleetFilesTest {
     var result = login.run("fleet", "out");
     assertThat(result.out())
         .startsWith("✓ n[9-11]  3 nodes\n  2 x ")
-        .endsWith("3 nodes: all are alike. No fault found.\n");
+        .endsWith("3 nodes: all are alike. No fault found.\n" + NEXT);
     assertThat(result.status()).isZero();
     assertThat(login.run("fleet", "out", "--format", "exclude").out()).isEqualTo("\n");
   }
@@ -91,7 +92,7 @@ class FleetFilesTest {
     assertThat(json.each("groups.3.differences", "value")).contains("2.7.0+rocm6.3");
     assertThat(json.each("groups.4.differences", "subject")).containsExactly("MEC firmware");
     assertThat(json.keys())
-        .containsExactly("schema", "verdict", "groups", "unreachable", "exclude");
+        .containsExactly("schema", "verdict", "groups", "unreachable", "speed", "exclude");
     assertThat(json.list("groups").getFirst().keys())
         .containsExactly(
             "nodes", "range", "summary", "verdict", "unknown", "findings", "steps", "differences");
@@ -261,7 +262,7 @@ class FleetFilesTest {
     Stream.of("README.md", "README", "hosts", "collect2.sh", "n1.err", "ideas.txt", "fleet.json")
         .forEach(name -> login.file(HERE + "out/" + name, "some text\n"));
     var result = login.run("fleet", "out");
-    assertThat(result.out()).endsWith("3 nodes: all are alike. No fault found.\n");
+    assertThat(result.out()).endsWith("3 nodes: all are alike. No fault found.\n" + NEXT);
     assertThat(result.err()).contains("not counted as nodes: ", "out/README.md", " and 7 more");
     assertThat(result.status()).isZero();
     assertThat(json("out", "out/README.md").get("exclude")).isEqualTo("README");
