@@ -66,7 +66,7 @@ class FromTest {
   void explainChecksALogAgainstTheSnapshot() {
     for (var machine : List.of(Machine.with(Card.RX_6700_XT).rocmTorch(), Fixtures.radeon())) {
       var report = machine.run("report", "--no-redact").out();
-      assertThat(elsewhere(report, NO_KERNEL, "explain", "--from", "given"))
+      assertThat(asIfHere(elsewhere(report, NO_KERNEL, "explain", "--from", "given")))
           .isEqualTo(Cli.run(machine.host(), NO_KERNEL, "explain"));
     }
     var report = Machine.with(Card.RX_6700_XT).rocmTorch().run("report").out();
