@@ -66,7 +66,10 @@ class FromTest {
   void explainChecksALogAgainstTheSnapshot() {
     for (var machine : List.of(Machine.with(Card.RX_6700_XT).rocmTorch(), Fixtures.radeon())) {
       var report = machine.run("report", "--no-redact").out();
-      assertThat(asIfHere(elsewhere(report, NO_KERNEL, "explain", "--from", "given")))
+      assertThat(
+              asIfHere(
+                  elsewhere(report, NO_KERNEL, "explain", "--from", "given"),
+                  "run your program again"))
           .isEqualTo(Cli.run(machine.host(), NO_KERNEL, "explain"));
     }
     var report = Machine.with(Card.RX_6700_XT).rocmTorch().run("report").out();
@@ -122,12 +125,16 @@ class FromTest {
 
   /** Only the last line differs, which says where to type. */
   private static Run.Result asIfHere(Run.Result result) {
+    return asIfHere(result, "run this command again");
+  }
+
+  private static Run.Result asIfHere(Run.Result result, String then) {
     var out =
         result
             .out()
             .replace(
                 "that machine: follow the fix above.",
-                "that machine: follow the fix above, then run this command again.")
+                "that machine: follow the fix above, then " + then + ".")
             .replace(", on that machine:", ":");
     return new Run.Result(result.status(), out, result.err());
   }
