@@ -45,11 +45,19 @@ final class CauseRanking {
       }
     }
     boolean exact =
-        faults.stream().anyMatch(fault -> severity(fault) == Severity.ERROR && !isSubject(fault));
+        faults.stream()
+            .anyMatch(
+                fault ->
+                    severity(fault) == Severity.ERROR && !isSubject(fault) && !isSymptom(fault));
     long lastError = found.lastError().map(Quote::line).orElse(0L);
     faults.removeIf(
         fault ->
             isSubject(fault) && (exact || survived(fault) || fault.lastLine() + NEAR < lastError));
+    boolean explained =
+        faults.stream()
+            .anyMatch(
+                fault -> !isSymptom(fault) && !survived(fault) && severity(fault) != Severity.NOTE);
+    faults.removeIf(fault -> isSymptom(fault) && (explained || survived(fault)));
     // Of equals the first leads, since what follows an error is mostly its consequence.
     faults.sort(
         Comparator.comparing(this::severity)
@@ -111,11 +119,15 @@ final class CauseRanking {
     Signature signature = match.signature();
     return !signature.causes().isEmpty()
         && signature.needs().holds(signs)
-        && !(signature.kind() == Kind.VAGUE && match.softened());
+        && !((signature.kind() == Kind.VAGUE || isSymptom(match)) && match.softened());
   }
 
   private static boolean isSubject(Match match) {
     return match.signature().kind() == Kind.SUBJECT;
+  }
+
+  private static boolean isSymptom(Match match) {
+    return match.signature().kind() == Kind.SYMPTOM;
   }
 
   private boolean survived(Match match) {

@@ -26,22 +26,40 @@ final class LastError {
           "(?<![\\w-])(?:[Ee]rror[:!]|error [A-Z]+\\d+:|\\[error]|FATAL|[Ff]atal:|CMake Error|Error"
               + " \\d|Error \\[)|^E: |command not found|what\\(\\):");
 
+  /** A compiler's or linker's own error. Those after the first mostly follow from it. */
+  private static final Pattern DIAGNOSTIC =
+      Pattern.compile(
+          "\\.\\w{1,4}(?::\\d+(?::\\d+)?|\\(\\d+(?:,\\d+)?\\) ?): (?:fatal )?error[:"
+              + " ]|\\b(?:ld|lld|lld-link): error: |: (?:undefined reference to|multiple definition"
+              + " of) |\\bld: cannot find ");
+
+  /** A person names an error, or quotes one, and pastes no log. */
+  private static final Pattern TOLD =
+      Pattern.compile(
+          "(?:\\b(?:with|gets?|got|getting|raises|throws|gives) (?:an?"
+              + " )?\\W{0,2}|[\"`“])[\\w.]*[a-zS](?:Error|Exception)\\b|\\b(?:error|says|saying|message)"
+              + " \\W?[\"`“'][A-Za-z][^\"`”]{9}|\\w\\W?[\"`”][_*]{0,2} error\\b");
+
   private static final Pattern LEVEL = Pattern.compile("(?<![\\w-])(?:ERROR|CRITICAL)\\b");
 
   /** Failures that do not call themselves errors. */
   private static final Pattern FAILURE =
       Pattern.compile(
-          "aborting with error|Assertion .*failed|Check failed: |terminate called|panicked"
-              + " at|^panic: |Unhandled exception|No module named|: Permission denied|: No such"
-              + " file or directory|: cannot execute|\\d: \\S+: not found$|is not recognized"
-              + " as|undefined (?:symbol|reference)|double free|(?:free|malloc|munmap_chunk)\\(\\):"
-              + " |stack smashing|Out of memory: Kill|Kernel panic|BUG: ");
+          "aborting with error|\\*\\*\\* No (?:rule|targets) |Some packages could not be"
+              + " installed|have unmet dependencies|Device-side assertion|CPU \\d+: Machine"
+              + " Check|Assertion .*failed|Check failed: |terminate called|panicked at|^panic:"
+              + " |Unhandled exception|No module named|: Permission denied|: No such file or"
+              + " directory|: cannot execute|\\d: \\S+: not found$|is not recognized as|undefined"
+              + " (?:symbol|reference)|double free|(?:free|malloc|munmap_chunk)\\(\\): |stack"
+              + " smashing|Out of memory: Kill|BUG: ");
 
   private static final Pattern CRASH =
       Pattern.compile(
           "Segmentation [Ff]ault|segfault at|Bus error|Illegal (?:hardware )?instruction|Floating"
-              + " point exception|Fatal Python error|Windows fatal exception|Exception Code: 0x"
-              + "|general protection|(?:^|\\d+ +)(?:Killed(?: |$)|segmentation fault|killed )");
+              + " point exception|Fatal Python error|Windows fatal exception|Exception Code:"
+              + " 0x|Kernel panic|BUG: (?:unable to|kernel NULL|soft lockup)|kernel BUG at|WARNING:"
+              + " CPU: \\d+ PID|general protection|(?:^|\\d+ +)(?:Killed(?: |$)|segmentation"
+              + " fault|killed )");
 
   /** How the process ended, which says less than an error of its own just before. */
   private static final Pattern ENDING =
@@ -52,7 +70,7 @@ final class LastError {
               + " \\w|(?-i:\\bSIG(?:SEGV|ABRT|KILL|BUS|ILL|FPE)\\b|^Aborted|^Terminated$|CANCELLED"
               + " AT)|core dumped|0xC0000\\w{3}\\b|code=(?:dumped|killed)|OOMKilled|access"
               + " violation|(?:died|exited|terminated) unexpectedly|kernel (?:died|crashed|appears"
-              + " to have died)");
+              + " to have died)|^SystemExit: [1-9]");
 
   /** What launchers and build tools add after the error that matters. */
   private static final Pattern WRAPPER =
@@ -61,7 +79,10 @@ final class LastError {
               + " not build wheels|Error (?:compiling objects|building extension)|\\*\\*\\* .*Error"
               + " \\d|metadata-generation|initialization failed\\. See|legacy-install|build"
               + " stopped:|^FAILED\\b|\\w FAILED$|Failed to execute script|EngineDeadError|errors"
-              + " occurred!|Engine process failed to start|Failed with result");
+              + " occurred!|Engine process failed to start|Failed with result|collect2:"
+              + " error|linker command failed|error: [Cc]ommand .* failed|Command errored out|A"
+              + " failure occurred in|dpkg: error processing|Sub-process \\S+"
+              + " returned|##\\[error]Process completed");
 
   private static final Pattern PROSE =
       Pattern.compile("(?:^|\\s)(?:I|I'm|I've|[Ww]e|[Mm]y|[Aa]nyone) [a-z]|^#+ ");
@@ -72,11 +93,16 @@ final class LastError {
           ("rror,xception,fatal,fault,fail,abort,kill,exit,return,sig,dump,found,(),e:"
                   + " ,panic,illegal,denied,no such,no"
                   + " module,cancel,terminat,interrupt,died,crash,0xc0,violation,"
-                  + "critical,cannot,recognized,undefined,double,smash,bug:,protection,stopped")
+                  + "critical,cannot,recognized,undefined,double,smash,bug:,protection,stopped,"
+                  + "*** no,not be inst,unmet,multiple def,bug at,cpu: ,says,saying,message")
               .split(",", -1));
 
   private static final int EXCEPTION_REACH = 5;
+  private static final int REPEAT_REACH = 12;
   private static final int WRAPPER_REACH = 200;
+
+  /** The other jobs of a parallel build go on printing after one has failed. */
+  private static final int BUILD_REACH = 2000;
 
   /** From the least telling to the most. */
   private enum Kind {
@@ -85,6 +111,7 @@ final class LastError {
     ENDING,
     LEVEL,
     ERROR,
+    DIAGNOSTIC,
     CRASH,
     EXCEPTION
   }
@@ -105,7 +132,7 @@ final class LastError {
    */
   boolean read(JoinedLine message, LogLine line, boolean soft, boolean known) {
     String text = line.text();
-    if (text.startsWith("File \"")) {
+    if (text.startsWith("File \"") || (text.startsWith("from ") && text.contains(" import "))) {
       return false;
     }
     Line found = classify(message, text, soft);
@@ -113,13 +140,14 @@ final class LastError {
       found = new Line(message, 0, text.length(), Kind.ERROR);
     }
     inTraceback = found == null && (inTraceback || text.startsWith("Traceback ("));
+    if (found == null && !soft && !inTraceback && mayTell(text)) {
+      found = find(TOLD, Kind.MENTION, message, text);
+    }
     if (found == null) {
       return false;
     }
     Line weighed = new Line(message, found.start(), found.end(), weigh(found, line));
-    // Among a reporter's words, the known message says more than what follows it.
-    boolean outweighed = lastIsKnown && !known && weighed.kind() == Kind.MENTION;
-    if (!outweighed && replaces(weighed)) {
+    if (!(lastIsKnown && addsNothing(weighed, known)) && replaces(weighed)) {
       last = weighed;
       lastIsKnown = known;
       runsTo = message.number();
@@ -150,6 +178,7 @@ final class LastError {
       return found != null ? found : find(ENDING, Kind.MENTION, message, text);
     }
     found = find(EXCEPTION, Kind.EXCEPTION, message, text);
+    found = found != null ? found : find(DIAGNOSTIC, Kind.DIAGNOSTIC, message, text);
     found = found != null ? found : find(CRASH, Kind.CRASH, message, text);
     found = found != null ? found : find(ENDING, Kind.ENDING, message, text);
     found = found != null ? found : find(ERROR, Kind.ERROR, message, text);
@@ -176,7 +205,9 @@ final class LastError {
   private static Kind weigh(Line found, LogLine line) {
     String text = line.text();
     boolean opens = text.lastIndexOf(' ', found.start() - 1) < 0 && found.kind() != Kind.LEVEL;
-    if (text.startsWith("# ") || (found.start() == 0 && PROSE.matcher(text).lookingAt())) {
+    if (text.startsWith("# ")
+        || text.equalsIgnoreCase("error:")
+        || (found.start() == 0 && PROSE.matcher(text).lookingAt())) {
       return Kind.MENTION;
     }
     boolean announces = text.endsWith(" error:") || text.endsWith("?");
@@ -184,12 +215,20 @@ final class LastError {
         && (line.prose() || announces || PROSE.matcher(text).region(0, found.start()).find())) {
       return Kind.MENTION;
     }
-    if (WRAPPER.matcher(text).find()) {
+    if (WRAPPER.matcher(text).find() || text.endsWith("(most recent call last):")) {
       return Kind.WRAPPER;
     }
     return found.kind() == Kind.EXCEPTION && ENDING.matcher(text).find()
         ? Kind.ENDING
         : found.kind();
+  }
+
+  /** A known message says more than a reporter's later words, and than its own further lines. */
+  private boolean addsNothing(Line next, boolean known) {
+    boolean sameFailure =
+        known && next.kind() == Kind.ERROR && next.message().number() - runsTo < REPEAT_REACH;
+    return next.kind() == Kind.MENTION
+        || (sameFailure && last != null && last.kind() == Kind.ERROR);
   }
 
   /** A library says why it aborts, and Python then adds only that it did. */
@@ -205,6 +244,9 @@ final class LastError {
       return true;
     }
     long distance = next.message().number() - runsTo;
+    if (last.kind() == Kind.DIAGNOSTIC && distance < BUILD_REACH) {
+      return next.kind() == Kind.EXCEPTION || next.kind() == Kind.CRASH;
+    }
     boolean runsOn = last.kind() == Kind.EXCEPTION && distance < EXCEPTION_REACH;
     boolean crashed = last.kind() == Kind.CRASH && distance < WRAPPER_REACH;
     return switch (next.kind()) {
@@ -212,7 +254,7 @@ final class LastError {
       case WRAPPER, ENDING -> distance >= WRAPPER_REACH || last.kind().compareTo(next.kind()) < 0;
       // An exception's own text may run on for some lines and speak of an error again.
       case LEVEL -> !runsOn && !crashed;
-      case ERROR -> !runsOn;
+      case ERROR, DIAGNOSTIC -> !runsOn && !(crashed && distance < EXCEPTION_REACH);
       case CRASH -> !runsOn && !crashed && !isAbortAfterError(next, distance);
       case EXCEPTION -> true;
     };

@@ -64,7 +64,7 @@ final class LogLines {
       boolean answers = answersNo(rows, i);
       boolean fresh = answers || (!row.piece() && startsMessage(rows, i));
       if (!row.piece()) {
-        boolean title = row.number() == 1 && rows.size() > 1 && rows.get(1).number() > 2;
+        boolean title = row.number() == 1 && isTitle(rows);
         isQuoted = quoted.covers(row.number(), row.body(), row.text(), title || row.prose());
       }
       boolean wrapped = i > 0 && !fresh && wraps(rows, i);
@@ -87,6 +87,12 @@ final class LogLines {
       inCmake |= row.text().startsWith("CMake Error") || row.text().startsWith("CMake Warning");
     }
     return lines;
+  }
+
+  /** An issue's title stands apart, or starts with a tracker's tag such as [Bug]. */
+  private static boolean isTitle(List<Row> rows) {
+    return rows.getFirst().text().startsWith("# [")
+        || (rows.size() > 1 && rows.get(1).number() > 2);
   }
 
   /** A warning may quote the exception that it failed "with", and be wrapped just there. */

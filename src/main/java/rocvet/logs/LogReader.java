@@ -25,12 +25,18 @@ public final class LogReader {
     LogFacts facts = matches.facts();
     CauseRanking ranking = new CauseRanking(matches, facts, false);
     List<Candidate> onAmd = new CauseRanking(matches, facts, true).all();
-    // A known message need not call itself an error.
+    // A known message need not call itself an error, and a warning may be all that a text holds.
     Optional<Quote> fatal =
         onAmd.stream()
             .filter(candidate -> candidate.severity() == Severity.ERROR)
             .map(Candidate::quote)
-            .findFirst();
+            .findFirst()
+            .or(
+                () ->
+                    ranking.all().stream()
+                        .filter(candidate -> candidate.severity() == Severity.WARNING)
+                        .map(Candidate::quote)
+                        .findFirst());
     return new LogReading(
         empty,
         bytes.cutShort(),

@@ -38,13 +38,14 @@ record Signature(
     ERROR,
     VAGUE,
     SUBJECT,
+    SYMPTOM,
     WARNING,
     HINT,
     HARMLESS,
     SIGN;
 
     boolean isFatal() {
-      return this == ROOT || this == ERROR || this == VAGUE || this == SUBJECT;
+      return this == ROOT || this == ERROR || this == VAGUE || this == SUBJECT || this == SYMPTOM;
     }
   }
 

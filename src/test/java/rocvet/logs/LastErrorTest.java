@@ -13,6 +13,25 @@ class LastErrorTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "=>a.hip:3:9: error: no member named 'x'\nb.hip:8:1: error: expected ';'\n"
+            + "CMake Error at gen.cmake:2 (message):\nninja: build stopped: subcommand failed.\n"
+            + "RuntimeError: Error compiling objects for extension",
+        "=>a.cpp(12): error C2065: 'x': undeclared identifier\nerror: command 'cl.exe' failed",
+        "=>a.o:(.text+0x1): multiple definition of `f()'\n"
+            + "collect2: error: ld returned 1 exit status",
+        "a.cpp:3:9: error: a probe\n=>KeyError: 'a'",
+        "=>make: *** No rule to make target 'all'.  Stop.",
+        "=>Error! Bad return status for module build on kernel: 6.1\n"
+            + "dpkg: error processing package x",
+        "=>The following packages have unmet dependencies:",
+        "=>BUG: kernel NULL pointer dereference, address: 08\n"
+            + "#PF error: [normal kernel read fault]",
+        "=>Memory access fault by GPU node-1 on address 0x7f00.\n"
+            + "amdgpu: [gfxhub] page fault (ring:24)",
+        "=>ERROR no such model\nERROR worker Traceback (most recent call last):",
+        "Hello.\n=>The import stops with a ModuleNotFoundError each time.",
+        "Hello.\n=>Then it says \"the weights cannot be read\" and closes.",
+        "torch 2.9.1+rocm6.4\n=>INFO --> Using torch device: CPU",
         "step 1\n=>Bus error (core dumped)",
         "=>Illegal instruction (core dumped)",
         "=>run.sh: line 3:  4711 Killed python a.py",
@@ -57,6 +76,8 @@ class LastErrorTest {
   @ValueSource(
       strings = {
         "Process finished with exit code 0",
+        "from pkg.errors import ConfigError",
+        "INFO the server says \"ready to take requests\"",
         "12 passed, 0 failed, 0 errors",
         "INFO installing a handler for SIGTERM",
         "-- Performing Test HAVE_X - Failed",
