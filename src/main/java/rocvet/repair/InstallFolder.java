@@ -70,6 +70,20 @@ public record InstallFolder(Host host, Path path) {
     return stagedSite().map(site -> Distribution.in(host, site)).orElse(List.of());
   }
 
+  /** Takes a fetched package out again, to make way for another version of it. */
+  public void unstage(Distribution fetched) throws IOException {
+    FileTree tree = new FileTree(host);
+    Path site = fetched.info().resolveSibling("");
+    for (Path file : fetched.files(host).keySet()) {
+      Path up = file;
+      while (up.startsWith(staging()) && !site.startsWith(up)) {
+        tree.delete(up);
+        up = PackageSwap.parent(up);
+      }
+    }
+    tree.remove(fetched.info());
+  }
+
   /** Whether it has begun to change the environment, and has not been undone. */
   public boolean hasManifest() {
     return !host.isAbsent(path.resolve(InstallFolders.MANIFEST));

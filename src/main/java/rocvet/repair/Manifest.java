@@ -22,7 +22,7 @@ import tools.jackson.core.JsonGenerator;
  * @param moved their files, and any other that was in a new file's way
  * @param bytes the size of those
  * @param folders those that only the added files need
- * @param others the names of the packages that stayed
+ * @param others the packages that stayed, each as its name, a blank and its version
  */
 public record Manifest(
     String time,
@@ -100,7 +100,12 @@ public record Manifest(
           .writeStringProperty("info", each.info().toString())
           .writeArrayPropertyStart("files");
       for (Stamp file : each.files()) {
-        JsonWriter.write(out, List.of(file.path(), file.size(), file.modified(), file.hash()));
+        out.writeStartArray()
+            .writeString(file.path().toString())
+            .writeNumber(file.size())
+            .writeNumber(file.modified())
+            .writeString(file.hash())
+            .writeEndArray();
       }
       out.writeEndArray().writeEndObject();
     }

@@ -2,6 +2,7 @@ package rocvet.repair;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -14,6 +15,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import rocvet.host.BackgroundTask;
 import rocvet.host.Disk;
 import rocvet.host.FileTree;
 import rocvet.host.Host;
@@ -28,6 +31,9 @@ public final class PackageSwap {
   /** What the staging folder holds besides the packages' own files. */
   private static final Set<String> SCAFFOLD = Set.of("lib64", ".lock", "pyvenv.cfg");
 
+  /** For a look at each fetched file, on the slowest of network file systems. */
+  private static final Duration LISTING = Duration.ofHours(1);
+
   private final Host host;
   private final FileTree tree;
   private final InstallFolder folder;
@@ -40,6 +46,10 @@ public final class PackageSwap {
   private final Map<Path, FileTree.Entry> present = new LinkedHashMap<>();
 
   private final Set<Path> walked = new HashSet<>();
+
+  /** The folders that have been walked, and that no link leads to. */
+  private final Set<Path> sound = new HashSet<>();
+
   private final Set<Path> moved = new LinkedHashSet<>();
 
   /** The files and whole folders to rename, which together hold just the moved files. */
@@ -57,22 +67,20 @@ public final class PackageSwap {
     base = folder.base();
     stagedSite = folder.stagedSite().orElseThrow(() -> new IOException("nothing was downloaded"));
     stagedBase = InstallFolder.baseOf(stagedSite);
+    BackgroundTask<List<Manifest.Dist>> staged = new BackgroundTask<>(this::added);
     List<Distribution> staying =
         Distribution.in(host, site).stream().filter(each -> !leaving.contains(each)).toList();
-    List<Manifest.Dist> added = added();
+    chooseOwned(leaving, staying);
+    List<Manifest.Dist> added = staged.await(LISTING);
     List<Path> arriving =
         added.stream()
             .flatMap(each -> each.files().stream())
             .map(file -> base.resolve(file.path()))
             .toList();
-    chooseOld(leaving, staying, arriving);
+    chooseInTheWay(arriving);
     Set<Path> whole = wholeFolders();
-    for (Path file : moved) {
-      Path top = file;
-      while (whole.contains(parent(top))) {
-        top = parent(top);
-      }
-      renamed.add(top);
+    for (Set<Path> paths : List.of(whole, moved)) {
+      paths.stream().filter(path -> !whole.contains(parent(path))).forEach(renamed::add);
     }
     manifest =
         new Manifest(
@@ -81,12 +89,12 @@ public final class PackageSwap {
             base.relativize(site),
             added,
             leaving.stream().map(each -> describe(each, each.info(), List.of())).toList(),
-            moved.stream().map(base::relativize).toList(),
+            moved.stream().map(file -> below(base, file)).toList(),
             moved.stream()
                 .mapToLong(file -> Objects.requireNonNull(present.get(file)).size())
                 .sum(),
             newFolders(arriving, whole),
-            staying.stream().map(Distribution::name).toList());
+            staying.stream().map(Distribution::toString).toList());
   }
 
   public Manifest manifest() {
@@ -133,30 +141,40 @@ public final class PackageSwap {
     return Objects.requireNonNullElse(path.getParent(), path);
   }
 
+  /** As relativize, which is several times slower, for a path that is known to lie there. */
+  private static Path below(Path folder, Path path) {
+    return path.subpath(folder.getNameCount(), path.getNameCount());
+  }
+
   private List<Manifest.Dist> added() throws IOException {
     Map<Path, FileTree.Entry> files = tree.walk(stagedBase);
     files.values().removeIf(FileTree.Entry::folder);
     SCAFFOLD.forEach(name -> files.remove(stagedBase.resolve(name)));
     List<Distribution> staged = folder.staged();
+    Path siteInBase = base.relativize(site);
     List<Manifest.Dist> packages = new ArrayList<>();
     for (Distribution each : staged) {
       Map<Path, String> own = each.files(host);
       // A RECORD cannot hold its own hash, and a repair may write it again.
       Path record = each.info().resolve("RECORD");
       own.put(record, PackageRestore.hash(new Disk(host), record));
-      if (each.equals(staged.getLast())) {
-        files.keySet().forEach(unlisted -> own.putIfAbsent(unlisted, ""));
-      }
       List<Manifest.Stamp> stamps = new ArrayList<>();
-      own.forEach(
+      BiConsumer<Path, String> stamp =
           (file, hash) -> {
             FileTree.Entry entry = files.remove(file);
             if (entry != null) {
-              Path path = base.relativize(destination(file));
+              Path path =
+                  file.startsWith(stagedSite)
+                      ? siteInBase.resolve(below(stagedSite, file))
+                      : below(stagedBase, file);
               stamps.add(new Manifest.Stamp(path, entry.size(), entry.modified(), hash));
             }
-          });
-      packages.add(describe(each, destination(each.info()), stamps));
+          };
+      own.forEach(stamp);
+      if (each.equals(staged.getLast())) {
+        List.copyOf(files.keySet()).forEach(unlisted -> stamp.accept(unlisted, ""));
+      }
+      packages.add(describe(each, site.resolve(below(stagedSite, each.info())), stamps));
     }
     return packages;
   }
@@ -165,14 +183,7 @@ public final class PackageSwap {
     return new Manifest.Dist(each.name(), each.version(), base.relativize(info), files);
   }
 
-  private Path destination(Path staged) {
-    return staged.startsWith(stagedSite)
-        ? site.resolve(stagedSite.relativize(staged))
-        : base.resolve(stagedBase.relativize(staged));
-  }
-
-  private void chooseOld(
-      List<Distribution> leaving, List<Distribution> staying, List<Path> arriving)
+  private void chooseOwned(List<Distribution> leaving, List<Distribution> staying)
       throws IOException {
     Set<Path> owned = new LinkedHashSet<>();
     for (Distribution each : leaving) {
@@ -184,7 +195,7 @@ public final class PackageSwap {
       }
     }
     // NVIDIA's packages all list nvidia/__init__.py, and those that stay need it.
-    for (Distribution each : staying) {
+    for (Distribution each : owned.isEmpty() ? List.<Distribution>of() : staying) {
       each.files(host).keySet().forEach(owned::remove);
     }
     for (Path file : owned) {
@@ -192,6 +203,9 @@ public final class PackageSwap {
         moved.add(file);
       }
     }
+  }
+
+  private void chooseInTheWay(List<Path> arriving) throws IOException {
     for (Path file : arriving) {
       Optional<FileTree.Entry> there = look(file);
       if (there.filter(FileTree.Entry::folder).isPresent()) {
@@ -209,6 +223,9 @@ public final class PackageSwap {
 
   /** What is at a path now. One that is reached through a link is refused: others may share it. */
   private Optional<FileTree.Entry> look(Path file) throws IOException {
+    if (sound.contains(parent(file))) {
+      return Optional.ofNullable(present.get(file));
+    }
     if (file.equals(site) || file.equals(base)) {
       return Optional.empty();
     }
@@ -231,6 +248,9 @@ public final class PackageSwap {
         throw new IOException(up + " is a link or a file, where a package has a folder");
       }
     }
+    if (file.startsWith(site) && !parent(file).equals(site)) {
+      sound.add(parent(file));
+    }
     return Optional.ofNullable(present.get(file));
   }
 
@@ -242,7 +262,11 @@ public final class PackageSwap {
           if (!entry.folder() && file.startsWith(site)) {
             boolean goes = moved.contains(file);
             for (Path up = parent(file); !up.equals(site); up = parent(up)) {
-              whole.merge(up, goes, Boolean::logicalAnd);
+              Boolean before = whole.putIfAbsent(up, goes);
+              if (before != null && (goes || !before)) {
+                break;
+              }
+              whole.put(up, goes);
             }
           }
         });
@@ -261,7 +285,7 @@ public final class PackageSwap {
     }
     return needed.stream()
         .filter(each -> !present.containsKey(each) || whole.contains(each))
-        .map(base::relativize)
+        .map(each -> below(base, each))
         .toList();
   }
 }
