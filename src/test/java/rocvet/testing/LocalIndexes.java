@@ -7,6 +7,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;
@@ -108,18 +109,28 @@ public final class LocalIndexes implements AutoCloseable {
         zip.write(entry.getValue());
       }
     }
-    var folder =
-        index.replace("https:/", "").replaceAll("/$", "")
-            + "/"
-            + PythonPackage.normalName(name)
-            + "/";
     var file = start + "-py3-none-any.whl";
-    files.put(folder + file, zipped.toByteArray());
-    files.put(folder + file + ".metadata", utf8(metadata));
+    files.put(folder(index, name) + file + ".metadata", utf8(metadata));
+    list(folder(index, name), file, zipped.toByteArray(), " data-dist-info-metadata=\"true\"");
+  }
+
+  /** Adds a wheel or a source archive as it is, with no metadata beside it, as AMD has them. */
+  public void add(String index, String name, Path file) throws IOException {
+    list(folder(index, name), file.getFileName().toString(), Files.readAllBytes(file), "");
+  }
+
+  private static String folder(String index, String name) {
+    return index.replace("https:/", "").replaceAll("/$", "")
+        + "/"
+        + PythonPackage.normalName(name)
+        + "/";
+  }
+
+  private void list(String folder, String file, byte[] bytes, String attributes) {
+    files.put(folder + file, bytes);
     pages.merge(
         folder,
-        "<a href=\"%s\" data-dist-info-metadata=\"true\">%s</a>\n"
-            .formatted(file.replace("+", "%2B"), file),
+        "<a href=\"%s\"%s>%s</a>\n".formatted(file.replace("+", "%2B"), attributes, file),
         (page, link) -> page + link);
     pages.compute(folder, (_, page) -> page.startsWith("<!") ? page : "<!DOCTYPE html>\n" + page);
   }

@@ -2,6 +2,7 @@ package rocvet.testing;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** What PyPI, pytorch.org and AMD publish, as stand-in wheels with upstream's requirements. */
@@ -10,14 +11,26 @@ public final class UpstreamIndexes {
   public static final String PYTORCH = "https://download.pytorch.org/whl/rocm7.2";
   public static final String AMD = "https://stable.repo.amd.com/rocm/whl-next/";
 
-  private final LocalIndexes indexes = new LocalIndexes();
+  private final LocalIndexes indexes;
 
-  private UpstreamIndexes() throws IOException {}
+  private UpstreamIndexes(LocalIndexes indexes) {
+    this.indexes = indexes;
+  }
 
   public static LocalIndexes publish() throws IOException {
-    var upstream = new UpstreamIndexes();
+    var upstream = new UpstreamIndexes(new LocalIndexes());
     upstream.fill();
     return upstream.indexes;
+  }
+
+  /** Adds two nights of AMD's, across a change of ROCm's version that sorts wrongly as text. */
+  public static String publishNightly(LocalIndexes indexes) throws IOException {
+    var index = "https://nightly.repo.amd.com/rocm/whl-next/";
+    var upstream = new UpstreamIndexes(indexes);
+    upstream.buildTools(index);
+    upstream.amd(index, "2.15.0a0", "0.30.0a0", "2.11.0a0", "7.15.0a20260823");
+    upstream.amd(index, "2.15.0a0", "0.30.0a0", "2.11.0a0", "10.2.0a20260915");
+    return index;
   }
 
   private void fill() throws IOException {
@@ -58,35 +71,43 @@ public final class UpstreamIndexes {
     companion(PYTORCH, "torchvision", "0.29.1+rocm7.2", "torch>=2.14.0");
     companion(PYTORCH, "torchaudio", "2.11.0+rocm7.2");
 
-    amd("2.14.0", "0.29.0a0", "2.11.0.3", "10.1.0");
-    amd("2.15.0", "0.29.2", "2.11.1", "10.2.0");
+    buildTools(PYPI);
+    buildTools(AMD);
+    amd(AMD, "2.14.0", "0.29.0a0", "2.11.0.3", "10.1.0");
+    amd(AMD, "2.15.0", "0.29.2", "2.11.1", "10.2.0");
   }
 
-  private void amd(String torch, String vision, String audio, String rocm) throws IOException {
+  private void amd(String index, String torch, String vision, String audio, String rocm)
+      throws IOException {
     var local = "+rocm" + rocm;
     var all = Tree.temporary();
-    Upstream.install(all, "", torch + local, "gfx1103");
+    new StandInTorch(all, "").amd(torch + local, "gfx1103");
     var extra = "; extra == \"device-gfx1103\"";
-    indexes.add(AMD, "amd-torch-device-gfx1103", torch + local, take(all, "torch/.kpack"));
+    indexes.add(index, "amd-torch-device-gfx1103", torch + local, take(all, "torch/.kpack"));
     indexes.add(
-        AMD, "amd-torch-device-gfx110x", torch + local, take(all, "torch/lib/aotriton.images"));
+        index, "amd-torch-device-gfx110x", torch + local, take(all, "torch/lib/aotriton.images"));
     indexes.add(
-        AMD,
+        index,
         "rocm-sdk-device-gfx1103",
         rocm,
         take(all, "_rocm_sdk_libraries/.kpack", "_rocm_sdk_libraries/lib/rocblas"));
-    indexes.add(AMD, "rocm-sdk-libraries", rocm, take(all, "_rocm_sdk_libraries"));
-    indexes.add(AMD, "rocm-sdk-core", rocm, take(all, "_rocm_sdk_core"));
+    indexes.add(index, "rocm-sdk-libraries", rocm, take(all, "_rocm_sdk_libraries"));
+    indexes.add(index, "rocm-sdk-core", rocm, take(all, "_rocm_sdk_core"));
+    // A build takes seconds, so the release that most tests install has been built already.
+    if (rocm.equals("10.1.0")) {
+      indexes.add(
+          index,
+          "rocm",
+          rocm,
+          take(all, "rocm_sdk"),
+          "rocm-sdk-core==" + rocm,
+          "rocm-sdk-libraries==" + rocm + "; extra == \"libraries\"");
+    } else {
+      indexes.add(index, "rocm", source(rocm, take(all, "rocm_sdk")));
+    }
+    indexes.add(index, "triton", "3.8.0" + local, triton("therock"));
     indexes.add(
-        AMD,
-        "rocm",
-        rocm,
-        take(all, "rocm_sdk"),
-        "rocm-sdk-core==" + rocm,
-        "rocm-sdk-libraries==" + rocm + "; extra == \"libraries\"");
-    indexes.add(AMD, "triton", "3.8.0" + local, triton("therock"));
-    indexes.add(
-        AMD,
+        index,
         "torch",
         torch + local,
         all,
@@ -97,14 +118,55 @@ public final class UpstreamIndexes {
         "amd-torch-device-gfx1103==" + torch + local + extra,
         "amd-torch-device-gfx110x==" + torch + local + extra,
         "rocm-sdk-device-gfx1103==" + rocm + extra);
-    indexes.add(AMD, "amd-torchvision-device-gfx1103", vision + local, Tree.temporary());
+    indexes.add(index, "amd-torchvision-device-gfx1103", vision + local, Tree.temporary());
     companion(
-        AMD,
+        index,
         "torchvision",
         vision + local,
         "torch",
         "amd-torchvision-device-gfx1103==" + vision + local + extra);
-    companion(AMD, "torchaudio", audio + local);
+    companion(index, "torchaudio", audio + local);
+  }
+
+  /** AMD publishes rocm only as source, which requires itself, and which a stale variable fails. */
+  private static Path source(String version, Tree files) {
+    files
+        .write(
+            "pyproject.toml",
+            "[build-system]\n"
+                + "requires = ['setuptools', 'wheel']\n"
+                + "build-backend = 'setuptools.build_meta'\n")
+        .write(
+            "setup.py",
+            """
+            import os, setuptools
+            assert 'ROCM_SDK_TARGET_FAMILY' not in os.environ
+            setuptools.setup(
+                name='rocm', version='VERSION', packages=['rocm_sdk'],
+                entry_points={'console_scripts': ['rocm-sdk = platform:python_version']},
+                install_requires=['rocm==VERSION', 'rocm-sdk-core==VERSION'],
+                extras_require={'libraries': ['rocm-sdk-libraries==VERSION']})
+            """
+                .replace("VERSION", version));
+    var archive = Tree.temporary().at("rocm-" + version + ".tar.gz");
+    Run.of(
+            "tar",
+            "-czf",
+            archive,
+            "-C",
+            files.root(),
+            "--transform=s,^[.],rocm-" + version + ",",
+            ".")
+        .output();
+    return archive;
+  }
+
+  /** Those of the system, for building rocm. */
+  private void buildTools(String index) throws IOException {
+    for (var name : List.of("setuptools-66.1.1", "wheel-0.38.4")) {
+      var wheel = Path.of("/usr/share/python-wheels", name + "-py3-none-any.whl");
+      indexes.add(index, name.substring(0, name.indexOf('-')), Needs.file(wheel));
+    }
   }
 
   private static Tree take(Tree from, String... folders) throws IOException {

@@ -1,5 +1,6 @@
 package rocvet.commands.install;
 
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -25,6 +26,9 @@ final class Fetcher {
   private final Requirements rest;
   private final Map<String, Distribution> staged = new HashMap<>();
 
+  /** What each package was last fetched for. It only narrows, so the fetching comes to an end. */
+  private final Map<String, Requirement> fetchedFor = new HashMap<>();
+
   private Fetcher(Plan plan, Installed installed, Requirements rest) {
     this.plan = plan;
     this.installed = installed;
@@ -38,12 +42,13 @@ final class Fetcher {
 
   /** Returns what now lies in the folder, which agrees with the packages that stay. */
   static List<Distribution> fetch(
-      Plan plan, Requirements rest, Installed installed, PackageTool tool, InstallFolder folder) {
+      Plan plan, Requirements rest, Installed installed, PackageTool tool, InstallFolder folder)
+      throws IOException {
     Fetcher fetcher = new Fetcher(plan, installed, rest);
     for (List<Requirement> wanted = fetcher.unmet(); !wanted.isEmpty(); wanted = fetcher.unmet()) {
-      tool.fetch(plan.index(), wanted, folder);
+      List<Requirement> got = fetcher.get(wanted, tool, folder);
       folder.staged().forEach(each -> fetcher.staged.put(each.name(), each));
-      for (Requirement each : wanted) {
+      for (Requirement each : got) {
         if (!fetcher.staged.containsKey(each.name())) {
           throw Refusal.failed(
               tool.name()
@@ -66,9 +71,61 @@ final class Fetcher {
     return List.copyOf(fetcher.staged.values());
   }
 
+  /**
+   * Returns those that it has fetched. A ROCm index has only copies of some releases of numpy and
+   * its like, and a folder may have none, so these may come from the user's own indexes.
+   */
+  private List<Requirement> get(List<Requirement> wanted, PackageTool tool, InstallFolder folder)
+      throws IOException {
+    for (Requirement each : wanted) {
+      fetchedFor.put(each.name(), each);
+      Distribution unfit = staged.remove(each.name());
+      if (unfit != null) {
+        folder.unstage(unfit);
+      }
+    }
+    try {
+      tool.fetch(plan.index(), wanted, folder);
+      return wanted;
+    } catch (Refusal failure) {
+      List<Requirement> common =
+          wanted.stream().filter(each -> !isOnlyOnItsIndex(each.name())).toList();
+      if (common.isEmpty()) {
+        throw failure;
+      }
+      for (Requirement each : common) {
+        boolean got =
+            wanted.size() > 1
+                && isWhole(folder)
+                && succeeds(() -> tool.fetch(plan.index(), List.of(each), folder));
+        if (!got && !(isWhole(folder) && succeeds(() -> tool.fetchAsUsual(each, folder)))) {
+          throw failure;
+        }
+        folder.staged().stream()
+            .filter(found -> found.name().equals(each.name()))
+            .forEach(found -> staged.put(found.name(), found));
+      }
+      return common;
+    }
+  }
+
+  /** An installer that failed as it unpacked may have left a package in part. */
+  private boolean isWhole(InstallFolder folder) {
+    return folder.staged().size() == staged.size();
+  }
+
+  private static boolean succeeds(Runnable fetch) {
+    try {
+      fetch.run();
+      return true;
+    } catch (Refusal e) {
+      return false;
+    }
+  }
+
   private List<Requirement> unmet() {
     Map<String, Requirement> unmet = new LinkedHashMap<>();
-    Map<String, Requirement> asked = new HashMap<>();
+    Map<String, Requirement> asked = new HashMap<>(fetchedFor);
     Set<Requirement> seen = new HashSet<>(plan.pins());
     for (Deque<Requirement> open = new ArrayDeque<>(plan.pins()); !open.isEmpty(); ) {
       Requirement next = open.poll();
@@ -76,7 +133,8 @@ final class Fetcher {
       Distribution fetched = staged.get(next.name());
       Distribution found = fetched == null ? kept(next) : fetched;
       if (fetched != null && !next.admits(fetched.version())) {
-        throw conflict("the new packages need " + next + ", and also " + fetched);
+        requireAnotherVersion(next, fetched);
+        unmet.put(next.name(), next);
       } else if (found == null && next.name().equals("torch") && plan.torch().isEmpty()) {
         throw conflict("the new packages need " + next + ", which is not the installed torch");
       } else if (found == null) {
@@ -95,6 +153,18 @@ final class Fetcher {
     return unmet.values().stream()
         .map(each -> withCaps(asked.getOrDefault(each.name(), each)))
         .toList();
+  }
+
+  /** A package that is fetched later may ask for more than those did for which this one was. */
+  private void requireAnotherVersion(Requirement wanted, Distribution fetched) {
+    Requirement before = fetchedFor.get(wanted.name());
+    if (before == null
+        || before.pinned().isPresent()
+        || before.clauses().containsAll(wanted.clauses())
+        || isApart(wanted, before)
+        || isApart(before, wanted)) {
+      throw conflict("the new packages need " + wanted + ", and also " + fetched);
+    }
   }
 
   /** The installed package that meets it. A new torch gets all its own packages anew. */

@@ -109,10 +109,14 @@ record Installed(
                 .toList(),
             replaced);
     // AMD's packages for other GPUs serve the new torch only if they are of its release.
-    arriving.stream()
-        .flatMap(each -> each.requires().stream())
-        .filter(each -> find(each.name()).filter(old -> each.admits(old.version())).isPresent())
-        .forEach(each -> needed.add(each.name()));
+    List<Distribution> serving =
+        arriving.stream()
+            .flatMap(each -> each.requires().stream())
+            .filter(each -> !replaced.contains(each.name()))
+            .flatMap(each -> find(each.name()).filter(old -> each.admits(old.version())).stream())
+            .toList();
+    serving.forEach(each -> needed.add(each.name()));
+    needed.addAll(closure(serving, replaced));
     return candidates.stream()
         .filter(each -> !needed.contains(each.name()) && !replaced.contains(each.name()))
         .toList();

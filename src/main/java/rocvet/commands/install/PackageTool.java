@@ -160,9 +160,7 @@ record PackageTool(
     if (uv != null && !index.wheels().isEmpty()) {
       words.add("--no-index");
     }
-    for (Requirement each : wanted) {
-      words.add(spelled(new Requirement(each.name(), List.of(), each.clauses(), "")));
-    }
+    words.addAll(withoutExtras(wanted));
     Host child = child(index, scratchIn(folder));
     if (wanted.stream().anyMatch(each -> each.name().equals("triton"))) {
       // uv would heed the override by which a project keeps PyPI's out.
@@ -175,6 +173,18 @@ record PackageTool(
         index.hasSecrets() ? index::hide : null,
         "the packages from " + index,
         " --index-url names a mirror.");
+  }
+
+  /** Likewise from the user's own indexes. */
+  void fetchAsUsual(Requirement wanted, InstallFolder folder) {
+    relay("Trying your usual index for " + wanted.name() + ".");
+    fetch("torch", withoutExtras(List.of(wanted)), folder, Secrets::cut);
+  }
+
+  private static List<String> withoutExtras(List<Requirement> wanted) {
+    return wanted.stream()
+        .map(each -> spelled(new Requirement(each.name(), List.of(), each.clauses(), "")))
+        .toList();
   }
 
   /** Likewise what those arguments name, from the user's own indexes. */
