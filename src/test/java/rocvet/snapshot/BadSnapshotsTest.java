@@ -16,7 +16,7 @@ import rocvet.text.BadInputException;
 class BadSnapshotsTest {
   private static final Machine MACHINE = Fixtures.radeon();
   private static final String JSON = MACHINE.run("report", "--json").out();
-  private static final String REPORT = MACHINE.run("report").out();
+  private static final String REPORT = Fixtures.reportOf(JSON, "markdown");
   private static final Snapshot SNAPSHOT = Fixtures.parse(JSON);
 
   private static void refused(String text, String why) {

@@ -178,6 +178,11 @@ final class Fixtures {
     return Snapshots.parse(text.getBytes(StandardCharsets.UTF_8));
   }
 
+  /** A second report of the machine itself could bear a later time. */
+  static String reportOf(String json, String format) {
+    return elsewhere(json, "", "report", "--from", "given", "--format", format).out();
+  }
+
   /** Runs a command line on a machine that has nothing but this file, "given". */
   static Run.Result elsewhere(String given, String input, String... arguments) {
     var files = Tree.temporary().write("/given", given);

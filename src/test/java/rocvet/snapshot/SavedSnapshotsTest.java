@@ -23,14 +23,10 @@ class SavedSnapshotsTest {
   private static final Machine MACHINE =
       Fixtures.radeon().env("HSA_CU_MASK", "a  b &amp; <c> \"{d}\" é");
   private static final String JSON = MACHINE.run("report", "--json").out();
-  private static final String REPORT = MACHINE.run("report").out();
+  private static final String REPORT = Fixtures.reportOf(JSON, "markdown");
   private static final Snapshot SNAPSHOT = Fixtures.parse(JSON);
   private static final List<String> FORMS =
-      List.of(
-          JSON,
-          REPORT,
-          Snapshots.packed(SNAPSHOT) + "\n",
-          MACHINE.run("report", "--format=html").out());
+      List.of(JSON, REPORT, Snapshots.packed(SNAPSHOT) + "\n", Fixtures.reportOf(JSON, "html"));
 
   private static void same(String text) {
     assertThat(Fixtures.parse(text)).isEqualTo(SNAPSHOT);
