@@ -126,11 +126,7 @@ class BadSnapshotsTest {
   @Test
   void aSnapshotSurvivesWhatHappensToPastedText() {
     for (var original :
-        List.of(
-            JSON,
-            REPORT,
-            Snapshots.packed(SNAPSHOT),
-            MACHINE.run("report", "--format", "html").out())) {
+        List.of(JSON, REPORT, Snapshots.packed(SNAPSHOT), Fixtures.reportOf(JSON, "html"))) {
       for (var text :
           List.of(
               original,
