@@ -41,8 +41,9 @@ public final class PackageIndex {
     }
     Path folder = InstallRequest.folder(host, "--index-url", given.replaceFirst("^file://", ""));
     if (host.isDirectory(folder)) {
+      // uv splits its variable at commas.
       return new PackageIndex(
-          host.physical(folder).toUri().toString(),
+          host.physical(folder).toUri().toString().replace(",", "%2C"),
           host.children(folder, name -> name.endsWith(".whl")).stream()
               .map(file -> String.valueOf(file.getFileName()))
               .toList());

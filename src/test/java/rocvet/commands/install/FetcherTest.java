@@ -6,6 +6,8 @@ import static rocvet.commands.install.RealVenv.succeeded;
 import static rocvet.testing.UpstreamIndexes.PYPI;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import rocvet.commands.install.RealVenv.Tool;
 import rocvet.testing.Card;
@@ -41,6 +43,28 @@ class FetcherTest {
         .contains("nothing to install");
     succeeded(venv.machine.run("undo", "--yes"));
     assertThat(venv.listing()).isEqualTo(before);
+  }
+
+  @Test
+  void uvReadsAFolderWithABlankAndAComma() throws IOException {
+    var venv = new RealVenv(Tool.UV);
+    var host = venv.machine.host();
+    var wheels = Path.of("/wheels, new");
+    venv.files.folder(wheels.toString());
+    new StubWheel("sample", "1.0", List.of()).write(host, wheels);
+    var result =
+        venv.command(
+                RealVenv.uv(),
+                "pip",
+                "install",
+                "--dry-run",
+                "--no-index",
+                "sample",
+                "--python",
+                venv.folder)
+            .env("UV_FIND_LINKS", PackageIndex.named(host, wheels.toString()).url())
+            .finish();
+    assertThat(result.err()).contains("+ sample==1.0");
   }
 
   @Test
