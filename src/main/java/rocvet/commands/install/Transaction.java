@@ -22,6 +22,7 @@ import rocvet.repair.Edit;
 import rocvet.repair.InstallFolder;
 import rocvet.repair.Manifest;
 import rocvet.repair.PackageSwap;
+import rocvet.repair.RelocatableScripts;
 import rocvet.repair.Repairer;
 import rocvet.text.Words;
 
@@ -86,6 +87,7 @@ final class Transaction implements AutoCloseable {
       after.addAll(arriving);
       List<Edit> edits = agreed.lasting().edits(after, tool, own, installed.python());
       requireUnchanged(site, installed);
+      RelocatableScripts.anchor(own);
       PackageSwap swap = new PackageSwap(own, site, leaving, summary(plan, rest, installed));
       commit(repairer, swap, edits);
       text.swapped(swap.manifest(), edits);

@@ -11,11 +11,12 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import rocvet.commands.install.RealVenv.Tool;
 import rocvet.testing.Card;
+import rocvet.testing.Machine;
 import rocvet.testing.Tree;
 import rocvet.testing.Upstream;
 import rocvet.testing.UpstreamIndexes;
 
-/** What the fetched torch requires, where the first choice of a version will not do. */
+/** What real installers fetch and build, where an index or a venv is not the usual one. */
 class FetcherTest {
   @Test
   void theLatestNightIsBuiltAndInstalled() throws IOException {
@@ -65,6 +66,21 @@ class FetcherTest {
             .env("UV_FIND_LINKS", PackageIndex.named(host, wheels.toString()).url())
             .finish();
     assertThat(result.err()).contains("+ sample==1.0");
+  }
+
+  @Test
+  void theScriptsOfARelocatableVenvStartWhereverItIs() throws IOException {
+    var venv = new RealVenv(Tool.UV, Card.RX_7900_XTX);
+    var config = Machine.VENV + "/pyvenv.cfg";
+    var relocatable = venv.files.read(config) + "relocatable = true\n";
+    venv.files.remove(config).write(config, relocatable);
+    succeeded(venv.install(UpstreamIndexes.PYTORCH));
+    var script = venv.files.read(Machine.VENV + "/bin/torchrun");
+    assertThat(script).contains("realpath", "# rocm");
+    assertThat(venv.files.read(SITE + "/torch-2.14.1+rocm7.2.dist-info/RECORD"))
+        .containsPattern("bin/torchrun,sha256=[^,]+," + script.length() + "\\s");
+    venv.files.move(Machine.VENV, "/moved");
+    succeeded(venv.command(venv.files.at("/moved/bin/torchrun")).finish());
   }
 
   @Test
