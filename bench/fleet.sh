@@ -20,8 +20,7 @@ for number in range(1, int(count) + 1):
 PYTHON
 }
 
-# merge LABEL EVERY MOST-RATIO. The peer only parses the files. rocvet 0.1.0 took about 17 times as long, and twice
-# that where no two are alike; the targets are half of those.
+# merge LABEL EVERY MOST-RATIO. The peer only parses the files.
 merge() {
   snapshots "$work/many" 10000 "$2"
   # A run that refused the files would be quick too.
