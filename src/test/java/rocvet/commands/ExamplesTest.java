@@ -143,6 +143,7 @@ class ExamplesTest {
             PROJECT + ".venv",
             Machine.HOME + "/ml/.venv",
             Machine.HOME + "/venvs/train",
+            Machine.HOME + "/venv-new",
             "/path/to/venv",
             "/new/venv",
             PROJECT + "ENVIRONMENT",
@@ -187,6 +188,7 @@ class ExamplesTest {
         .write(PROJECT + "dist/ops-1.0-cp312-cp312-linux_x86_64.whl", wheel.toByteArray());
     return machine
         .file(PROJECT + "start.sh", "python train.py\n")
+        .file(PROJECT + "requirements.txt", "torch\n")
         .file(PROJECT + "train.py", "import torch\n")
         .file(Machine.HOME + "/src/project/train.py", "import torch\n");
   }
