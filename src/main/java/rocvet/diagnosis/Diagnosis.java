@@ -45,7 +45,7 @@ public record Diagnosis(
     return of(context, outcomes, ignored, Scope.TORCH);
   }
 
-  private static Diagnosis of(
+  static Diagnosis of(
       CauseContext context, Map<Catalog, Outcome> outcomes, IgnoredCauses ignored, Scope scope) {
     Facts facts = context.facts();
     List<Finding> all = scope.select(findingsOf(outcomes), context);
@@ -65,6 +65,13 @@ public record Diagnosis(
             .map(new NotebookRemedies(context)::adapt)
             .map(finding -> image.map(recipe -> recipe.reword(finding)).orElse(finding))
             .toList();
+    return showing(findings, context, outcomes, scope);
+  }
+
+  /** With the findings that those outcomes have already been worked into. */
+  static Diagnosis showing(
+      List<Finding> findings, CauseContext context, Map<Catalog, Outcome> outcomes, Scope scope) {
+    Facts facts = context.facts();
     List<Gap> unknown = new ArrayList<>(facts.gaps());
     unknownGpus(facts, scope).ifPresent(unknown::add);
     unknown.addAll(scope.unknown(facts));

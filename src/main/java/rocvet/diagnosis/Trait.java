@@ -25,7 +25,8 @@ public enum Trait {
 
   /**
    * A fault of the hardware. It may come and go, so neither a kernel that runs nor a card that is
-   * healthy now refutes it. {@link Scope} says where it is shown.
+   * healthy now refutes it. {@link Scope} says where it is shown. Only such a cause may read what
+   * {@link SharedDiagnoses} leaves out.
    */
   HEALTH,
 

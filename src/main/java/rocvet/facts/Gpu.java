@@ -77,6 +77,20 @@ public record Gpu(
         null, id.spelling(), gfx, null, null, null, node, Memory.UNKNOWN, Firmware.UNKNOWN);
   }
 
+  Gpu withoutMemoryInUse() {
+    Memory sizes = new Memory(memory.total, null, memory.vram, memory.gtt);
+    return new Gpu(pci, name, gfx, integrated, driver, partition, node, sizes, firmware);
+  }
+
+  Gpu withoutId() {
+    if (node == null) {
+      return this;
+    }
+    Node plain =
+        new Node(node.index, node.renderMinor, 0, node.sramEcc, node.atomics, node.exportsSaveArea);
+    return new Gpu(pci, name, gfx, integrated, driver, partition, plain, memory, firmware);
+  }
+
   public Optional<GfxTarget> target() {
     return Optional.ofNullable(gfx).map(Sourced::value);
   }

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * The machine's AMD GPUs.
@@ -54,6 +55,22 @@ public record Hardware(
 
   public Hardware with(Health other) {
     return new Hardware(gpus, cpuNodes, withheldNodes, kfd, cardsKnown, nodesKnown, nvidia, other);
+  }
+
+  /** Without the cards' health, their speed and their memory in use. */
+  public Hardware withoutReadings() {
+    return withEach(Gpu::withoutMemoryInUse)
+        .with(health.nodeAlone() ? Health.UNKNOWN.ofNodeAlone() : Health.UNKNOWN);
+  }
+
+  /** As if no GPU had a unique id. */
+  public Hardware withoutIds() {
+    return withEach(Gpu::withoutId);
+  }
+
+  private Hardware withEach(UnaryOperator<Gpu> change) {
+    List<Gpu> all = gpus.stream().map(change).toList();
+    return new Hardware(all, cpuNodes, withheldNodes, kfd, cardsKnown, nodesKnown, nvidia, health);
   }
 
   /** Each card once: its only GPU, or its first partition. */

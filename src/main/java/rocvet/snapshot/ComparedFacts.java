@@ -16,8 +16,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.IgnoredCauses;
-import rocvet.diagnosis.Scope;
 import rocvet.diagnosis.Trait;
 import rocvet.facts.CardHealth;
 import rocvet.facts.CardHealth.Readings;
@@ -61,9 +59,8 @@ public final class ComparedFacts {
   }
 
   /** By subject. */
-  static Map<String, ComparedFact> of(Snapshot snapshot) {
+  static Map<String, ComparedFact> of(Snapshot snapshot, Diagnosis diagnosis) {
     ComparedFacts all = new ComparedFacts(snapshot);
-    Diagnosis diagnosis = snapshot.diagnose(IgnoredCauses.NOTHING, Scope.MACHINE);
     all.findings(diagnosis);
     Optional.ofNullable(snapshot.tested()).ifPresent(all::tested);
     all.gpus(diagnosis);

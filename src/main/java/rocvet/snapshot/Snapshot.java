@@ -2,6 +2,7 @@ package rocvet.snapshot;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
@@ -121,8 +122,12 @@ public record Snapshot(
   }
 
   public Diagnosis diagnose(IgnoredCauses ignored, Scope scope) {
+    return diagnoseBy(all -> Diagnosis.of(all, ignored, scope));
+  }
+
+  public Diagnosis diagnoseBy(Function<Facts, Diagnosis> judge) {
     try {
-      return Diagnosis.of(facts, ignored, scope);
+      return judge.apply(facts);
     } catch (RuntimeException e) {
       // Each value was checked as it was read, but values that no one machine has together were
       // not.

@@ -8,7 +8,6 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
@@ -28,14 +26,15 @@ import rocvet.causes.health.SpeedCensus;
 import rocvet.commands.fleet.slurm.HostList;
 import rocvet.commands.fleet.slurm.NodeAnswer;
 import rocvet.commands.fleet.slurm.Progress;
+import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
+import rocvet.diagnosis.Scope;
+import rocvet.diagnosis.SharedDiagnoses;
 import rocvet.facts.Facts;
 import rocvet.facts.Hardware;
 import rocvet.facts.Health.Expected;
 import rocvet.facts.Speed;
-import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
-import rocvet.snapshot.Difference;
 import rocvet.snapshot.Differences;
 import rocvet.snapshot.Snapshot;
 import rocvet.snapshot.Snapshots;
@@ -53,6 +52,7 @@ final class NodeGrouper {
   private final Map<Kind, AlikeNodes> byKind = new HashMap<>();
   private final List<NodeAnswer.None> unreachable = new ArrayList<>();
   private final SpeedCensus speeds = new SpeedCensus();
+  private final SharedDiagnoses diagnoses = new SharedDiagnoses();
 
   /** Nodes with figures wait for all the others', which decide whether a GPU of theirs is slow. */
   private final List<AlikeNodes> measured = new ArrayList<>();
@@ -108,7 +108,7 @@ final class NodeGrouper {
 
   private record Refused(NodeAnswer.None answer) implements Examined {}
 
-  /** The costly half of adding an answer. It changes nothing, so any thread may do it. */
+  /** The costly half of adding an answer. Any thread may do it. */
   Examined examine(NodeAnswer answer) {
     try {
       return switch (answer) {
@@ -116,7 +116,7 @@ final class NodeGrouper {
         case NodeAnswer.Printed printed -> {
           Snapshot snapshot = parse(printed.output());
           // Even where it must wait, since a snapshot that cannot be judged is refused here.
-          yield new Read(printed, snapshot, kind(snapshot));
+          yield new Read(printed, snapshot, kind(snapshot, snapshot.diagnoseBy(diagnoses::of)));
         }
       };
     } catch (BadInputException e) {
@@ -144,47 +144,62 @@ final class NodeGrouper {
     unreachable.removeIf(each -> !nodes.contains(each.node()));
   }
 
-  private static int trouble(NodeVerdict nodeVerdict) {
-    if (nodeVerdict.verdict() != Verdict.OK) {
-      return 2;
-    }
-    return nodeVerdict.findings().stream().anyMatch(found -> found.severity() == Severity.WARNING)
-        ? 1
-        : 0;
+  private static int trouble(NodeGroup group) {
+    return group.verdict() != Verdict.OK ? 2 : group.hasWarning() ? 1 : 0;
   }
 
   /** The result, with each node under the name that the function gives it. */
   Fleet finish(IgnoredCauses ignored, UnaryOperator<String> naming) {
     FleetSpeed speed = foldMeasured(naming);
-    Map<AlikeNodes, NodeVerdict> verdicts = new HashMap<>();
-    Workers.forEach(
-        counted(), each -> () -> NodeVerdict.of(each.snapshot(), ignored), verdicts::put);
-    // Among the largest, a sound group is the better measure of the others.
-    Comparator<Map.Entry<AlikeNodes, NodeVerdict>> best =
-        Comparator.<Map.Entry<AlikeNodes, NodeVerdict>>comparingInt(e -> -e.getKey().nodes.size())
-            .thenComparingInt(e -> trouble(e.getValue()))
-            .thenComparing(e -> naming.apply(e.getKey().sampled), HostList.ORDER);
-    List<NodeGroup> groups = new ArrayList<>();
-    if (!verdicts.isEmpty()) {
-      AlikeNodes largest = Collections.min(verdicts.entrySet(), best).getKey();
-      var measure = Differences.from(largest.snapshot());
-      NodeVerdict own = Objects.requireNonNull(verdicts.remove(largest));
-      Workers.forEach(
-          verdicts.entrySet(),
-          each -> () -> group(each.getKey(), each.getValue(), measure, naming),
-          (_, group) -> groups.add(group));
-      groups.sort(
-          Comparator.<NodeGroup>comparingInt(group -> -group.nodes().size())
-              .thenComparing(group -> group.nodes().getFirst(), HostList.ORDER));
-      groups.addFirst(group(largest, own, measure, naming));
-    }
     return new Fleet(
-        List.copyOf(groups),
+        groups(ignored, naming),
         unreachable.stream()
             .map(each -> new NodeAnswer.None(naming.apply(each.node()), each.reason()))
             .sorted(Comparator.comparing(NodeAnswer.None::node, HostList.ORDER))
             .toList(),
         speed);
+  }
+
+  /** Largest first. */
+  private List<NodeGroup> groups(IgnoredCauses ignored, UnaryOperator<String> naming) {
+    List<AlikeNodes> all = new ArrayList<>(counted());
+    if (all.isEmpty()) {
+      return List.of();
+    }
+    all.sort(
+        Comparator.<AlikeNodes>comparingInt(each -> -each.nodes.size())
+            .thenComparing(each -> naming.apply(each.sampled), HostList.ORDER));
+    List<NodeGroup> groups = judge(all, all.getFirst(), ignored, naming);
+    // Among the largest, a sound group is the better measure of the others.
+    int best = 0;
+    for (int i = 1; i < all.size() && all.get(i).nodes.size() == all.get(0).nodes.size(); i++) {
+      best = trouble(groups.get(i)) < trouble(groups.get(best)) ? i : best;
+    }
+    if (best > 0) {
+      groups.clear();
+      groups = judge(all, all.get(best), ignored, naming);
+    }
+    NodeGroup measure = groups.remove(best);
+    groups.sort(
+        Comparator.<NodeGroup>comparingInt(group -> -group.nodes().size())
+            .thenComparing(group -> group.nodes().getFirst(), HostList.ORDER));
+    groups.addFirst(measure);
+    return List.copyOf(groups);
+  }
+
+  /** In their order, each with its differences from the measure. */
+  private static List<NodeGroup> judge(
+      List<AlikeNodes> all,
+      AlikeNodes measure,
+      IgnoredCauses ignored,
+      UnaryOperator<String> naming) {
+    Differences differences = new Differences(measure.snapshot());
+    List<NodeGroup> groups = new ArrayList<>();
+    Workers.forEach(
+        all,
+        each -> () -> group(each, ignored, differences, naming),
+        (_, group) -> groups.add(group));
+    return groups;
   }
 
   private FleetSpeed foldMeasured(UnaryOperator<String> naming) {
@@ -194,7 +209,7 @@ final class NodeGrouper {
       byNode.put(
           naming.apply(node.sampled),
           Objects.requireNonNull(snapshot.facts().hardware().health().speed()));
-      byKind.merge(kind(snapshot), node, AlikeNodes::join);
+      byKind.merge(kind(snapshot, Differences.diagnose(snapshot)), node, AlikeNodes::join);
     }
     return new FleetSpeed(byNode);
   }
@@ -211,8 +226,9 @@ final class NodeGrouper {
     return snapshot.with(speed.with(gpus).addedTo(snapshot.facts()));
   }
 
-  private static Kind kind(Snapshot snapshot) {
-    return new Kind(Differences.key(snapshot), CardCensus.Entry.of(snapshot.facts().hardware()));
+  private static Kind kind(Snapshot snapshot, Diagnosis diagnosis) {
+    return new Kind(
+        Differences.key(snapshot, diagnosis), CardCensus.Entry.of(snapshot.facts().hardware()));
   }
 
   /** The groups, of which those with fewer cards than their peers know so. */
@@ -259,10 +275,13 @@ final class NodeGrouper {
 
   private static NodeGroup group(
       AlikeNodes alike,
-      NodeVerdict nodeVerdict,
-      Function<Snapshot, List<Difference>> measure,
+      IgnoredCauses ignored,
+      Differences differences,
       UnaryOperator<String> naming) {
     Snapshot snapshot = alike.snapshot();
+    Diagnosis diagnosis = snapshot.diagnose(ignored, Scope.MACHINE);
+    NodeVerdict nodeVerdict = NodeVerdict.of(diagnosis, snapshot.tested(), ignored);
+    boolean whole = ignored.equals(IgnoredCauses.NOTHING);
     return new NodeGroup(
         alike.nodes.stream().map(naming).sorted(HostList.ORDER).toList(),
         outline(snapshot.facts()),
@@ -270,7 +289,7 @@ final class NodeGrouper {
         nodeVerdict.findings(),
         nodeVerdict.unknown(),
         Optional.ofNullable(snapshot.tested()).map(TestRecord::steps).orElse(List.of()),
-        measure.apply(snapshot));
+        differences.to(snapshot, () -> whole ? diagnosis : Differences.diagnose(snapshot)));
   }
 
   private static String outline(Facts facts) {

@@ -3,22 +3,19 @@ package rocvet.commands.fleet;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
-import rocvet.diagnosis.Scope;
 import rocvet.facts.Gap;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Verdict;
-import rocvet.snapshot.Snapshot;
 import rocvet.snapshot.TestRecord;
 
 /** What a node's facts and, if it ran kernels, their results come to together. */
 record NodeVerdict(Verdict verdict, List<Finding> findings, List<Gap> unknown) {
 
-  static NodeVerdict of(Snapshot snapshot, IgnoredCauses ignored) {
-    Diagnosis diagnosis = snapshot.diagnose(ignored, Scope.MACHINE);
-    TestRecord tested = snapshot.tested();
+  static NodeVerdict of(Diagnosis diagnosis, @Nullable TestRecord tested, IgnoredCauses ignored) {
     if (tested == null) {
       return new NodeVerdict(diagnosis.verdict(), diagnosis.findings(), diagnosis.unknown());
     }
