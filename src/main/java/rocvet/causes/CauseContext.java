@@ -195,7 +195,17 @@ public final class CauseContext {
   public String whereSet(String name) {
     List<String> lines =
         variables().origins(name).stream().map(Variables.Assignment::source).toList();
-    return lines.isEmpty() ? "" : " To make that permanent, change " + Words.and(lines) + " too.";
+    return lines.isEmpty()
+        ? ""
+        : unlessImage(facts, " To make that permanent, change " + Words.and(lines) + " too.");
+  }
+
+  /**
+   * For advice on a shell, a cluster's modules or life without root, which is of no use to someone
+   * who builds an image.
+   */
+  public static String unlessImage(Facts facts, String advice) {
+    return facts.origin().image() == null ? advice : "";
   }
 
   /** A remedy that sets a variable, and names the lines that set it now. */

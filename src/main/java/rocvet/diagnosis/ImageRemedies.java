@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rocvet.facts.Facts;
 import rocvet.facts.Hook;
@@ -28,13 +27,6 @@ public record ImageRemedies(Origin.Image image, Variables variables) {
       Pattern.compile("\\brocvet (fix|install|undo|run|envs)\\b");
 
   private static final Pattern TAKES_IMAGE = Pattern.compile("\\brocvet (check|report|explain)\\b");
-  private static final Pattern SENTENCE_END = Pattern.compile("(?<=[.:]) (?=[A-Z`])");
-
-  /** What speaks of a shell, a module or root, none of which an image's builder lacks or has. */
-  private static final Pattern OF_A_SHELL =
-      Pattern.compile(
-          ", or (un)?load the module that \\w+ it| To make that permanent, change .*? too\\.|"
-              + " Without root, take .*? from conda-forge\\.");
 
   public static Optional<ImageRemedies> of(Facts facts) {
     return Optional.ofNullable(facts.origin().image())
@@ -62,8 +54,8 @@ public record ImageRemedies(Origin.Image image, Variables variables) {
     if (lines.isEmpty()) {
       lines = forImage(remedy.actions().stream().map(Action::command));
     }
-    String text = forImage(remedy.text());
-    if (text.isEmpty() || (lines.isEmpty() && !remedy.commands().isEmpty())) {
+    String text = remedy.text();
+    if (lines.isEmpty() && !remedy.commands().isEmpty()) {
       return List.of();
     }
     Recipe recipe = new Recipe(image.engine());
@@ -122,12 +114,6 @@ public record ImageRemedies(Origin.Image image, Variables variables) {
 
   private static List<String> forImage(Stream<String> commands) {
     return commands.filter(line -> !OF_THIS_MACHINE.matcher(line).find()).toList();
-  }
-
-  private static String forImage(String text) {
-    return Stream.of(SENTENCE_END.split(OF_A_SHELL.matcher(text).replaceAll(""), -1))
-        .filter(OF_THIS_MACHINE.asPredicate().negate())
-        .collect(Collectors.joining(" "));
   }
 
   private static String closed(String text) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param effect what the user will see of it
  * @param gpus the GPUs that it is about, by their place in the machine's list; empty if none
  * @param pkg the Python package that it is about; null if none
+ * @param variable the environment variable whose value is at fault; null if none
  * @param remedies best first
  * @param aboutBuilds whether it concerns compiling extensions, and not running torch
  */
@@ -21,6 +22,7 @@ public record Finding(
     String effect,
     List<Integer> gpus,
     @Nullable String pkg,
+    @Nullable String variable,
     List<Evidence> evidence,
     List<Remedy> remedies,
     boolean aboutBuilds) {
@@ -45,26 +47,45 @@ public record Finding(
 
   public Finding withRemedies(List<Remedy> others) {
     return new Finding(
-        id, severity, summary, effect, gpus, pkg, evidence, List.copyOf(others), aboutBuilds);
+        id,
+        severity,
+        summary,
+        effect,
+        gpus,
+        pkg,
+        variable,
+        evidence,
+        List.copyOf(others),
+        aboutBuilds);
   }
 
   public Finding withEvidence(List<Evidence> others) {
     return new Finding(
-        id, severity, summary, effect, gpus, pkg, List.copyOf(others), remedies, aboutBuilds);
+        id,
+        severity,
+        summary,
+        effect,
+        gpus,
+        pkg,
+        variable,
+        List.copyOf(others),
+        remedies,
+        aboutBuilds);
   }
 
   public Finding withSeverity(Severity other) {
-    return new Finding(id, other, summary, effect, gpus, pkg, evidence, remedies, aboutBuilds);
+    return new Finding(
+        id, other, summary, effect, gpus, pkg, variable, evidence, remedies, aboutBuilds);
   }
 
   public Finding withText(String newSummary, String newEffect) {
     return new Finding(
-        id, severity, newSummary, newEffect, gpus, pkg, evidence, remedies, aboutBuilds);
+        id, severity, newSummary, newEffect, gpus, pkg, variable, evidence, remedies, aboutBuilds);
   }
 
   public Finding withSubject(List<Integer> numbers, @Nullable String name) {
     return new Finding(
-        id, severity, summary, effect, numbers, name, evidence, remedies, aboutBuilds);
+        id, severity, summary, effect, numbers, name, variable, evidence, remedies, aboutBuilds);
   }
 
   /** Collects the parts. A finding is finished by giving it its remedies, so none lacks one. */
@@ -76,6 +97,7 @@ public record Finding(
     private String effect = "";
     private List<Integer> gpus = List.of();
     private @Nullable String pkg;
+    private @Nullable String variable;
     private boolean aboutBuilds;
 
     private Builder(String id, Severity severity, String summary) {
@@ -96,6 +118,11 @@ public record Finding(
 
     public Builder pkg(String name) {
       pkg = name;
+      return this;
+    }
+
+    public Builder variable(String name) {
+      variable = name;
       return this;
     }
 
@@ -138,6 +165,7 @@ public record Finding(
           effect,
           gpus,
           pkg,
+          variable,
           List.copyOf(evidence),
           List.copyOf(remedies),
           aboutBuilds);

@@ -55,6 +55,7 @@ final class GeneralAdvice {
         candidate.meaning(),
         List.of(),
         known.get("package"),
+        null,
         List.copyOf(evidence),
         List.of(remedy(candidate.cause(), page, known)),
         false);

@@ -3,7 +3,10 @@ package rocvet.logs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import rocvet.diagnosis.Catalog;
+import rocvet.diagnosis.CausePage;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
@@ -64,5 +67,18 @@ class GeneralAdviceTest {
     assertThat(Cli.run(host, log, "explain", "--python", Machine.VENV).out())
         .contains("rocvet check --python " + Machine.VENV);
     assertThat(Cli.run(host, log, "explain").out()).contains("rocvet check\n");
+  }
+
+  /** For an image, a remedy is kept or dropped by its commands alone. */
+  @Test
+  void aRemedyThatSpeaksOfChangingThisMachineHasOnlySuchCommands() {
+    var changes = "(?s).*\\brocvet (fix|install|undo|run|envs)\\b.*";
+    assertThat(
+            Stream.of(Catalog.values())
+                .flatMap(cause -> CausePage.of(cause).generalRemedies().stream())
+                .filter(remedy -> remedy.text().matches(changes)))
+        .allSatisfy(
+            remedy ->
+                assertThat(remedy.commands()).isNotEmpty().allMatch(line -> line.matches(changes)));
   }
 }

@@ -44,6 +44,7 @@ public final class RocmToolchainNotFound implements BuildCause {
         error(name + " is set, but empty")
             .effect(
                 "CMake builds will use the empty value as ROCm's folder, and will not find ROCm.")
+            .variable(name)
             .seen(context.setting(name))
             .fix(context.unsetVariable("Remove it.", name)));
   }
@@ -187,6 +188,7 @@ public final class RocmToolchainNotFound implements BuildCause {
               .effect(
                   "Builds will fail. Only semicolons and spaces separate GPUs in this list, so the"
                       + " compiler gets one name that does not exist.")
+              .variable(ARCH)
               .seen(context.setting(ARCH))
               .fix(context.setVariable("Use semicolons.", ARCH, value.replaceAll("[,\\s]+", ";"))));
     }
@@ -194,6 +196,7 @@ public final class RocmToolchainNotFound implements BuildCause {
       return Optional.of(
           error(ARCH + " has a value that is not a GPU's gfx name")
               .effect("The compiler will stop with \"unsupported HIP gpu architecture\".")
+              .variable(ARCH)
               .seen(context.setting(ARCH))
               .fix(
                   naming(

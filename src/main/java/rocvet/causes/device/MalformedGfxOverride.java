@@ -66,6 +66,7 @@ public final class MalformedGfxOverride implements Cause {
             (mayBeIgnored ? "Unless its ROCm is new enough to ignore that, PyTorch" : "PyTorch")
                 + " will find no GPU at all, and rocminfo will report"
                 + " HSA_STATUS_ERROR_OUT_OF_RESOURCES.")
+        .variable(name)
         .seen(context.setting(name))
         .fix(remedies);
   }

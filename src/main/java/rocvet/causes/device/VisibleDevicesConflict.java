@@ -114,7 +114,7 @@ public final class VisibleDevicesConflict implements Cause {
   private static Outcome report(CauseContext context, String culprit, Finding.Builder finding) {
     List<String> set = NoGpuMask.NAMES.stream().filter(context.variables()::has).toList();
     set.forEach(name -> finding.seen(context.setting(name)));
-    return Outcome.present(finding.fix(remedies(context, culprit, set)));
+    return Outcome.present(finding.variable(culprit).fix(remedies(context, culprit, set)));
   }
 
   private static List<Remedy> remedies(CauseContext context, String culprit, List<String> set) {

@@ -38,6 +38,7 @@ public final class NeedlessGfxOverride implements Cause {
                         "This PyTorch was built for your GPU. If the variable stays set, it can"
                             + " cause crashes on another GPU that you use later.")
                     .gpus(new GpuGroup(devices).numbers())
+                    .variable(name)
                     .seen(context.setting(name))
                     .seen(GpuGroup.alike(devices).getFirst().identity())
                     .fix(context.unsetVariable("Remove it.", name)));

@@ -81,6 +81,7 @@ public final class WrongGfxOverride implements Cause {
                 override.variable() + " makes your " + real + " GPU run code for " + overrideTarget)
             .effect(effect)
             .gpus(group.numbers())
+            .variable(override.variable())
             .seen(List.of(context.setting(override.variable()), group.identity()))
             .fix(better.orElseGet(() -> withoutIt(context, override.variable()))));
   }

@@ -73,7 +73,9 @@ public final class RocmLibraryMissing extends LoadingCause {
             "PyTorch does not include it, and no ROCm on this machine has it. Install that library"
                 + " from "
                 + context.rocmName()
-                + ", the version that PyTorch uses. On a cluster, load the module that has it."),
+                + ", the version that PyTorch uses."
+                + CauseContext.unlessImage(
+                    context.facts(), " On a cluster, load the module that has it.")),
         PackageRemedies.remove(context, found, "If you do not need the package, remove it."));
   }
 

@@ -7,6 +7,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rocvet.causes.CauseContext;
 import rocvet.facts.Facts;
 import rocvet.facts.Platform;
 import rocvet.facts.PythonEnvironment;
@@ -66,12 +67,16 @@ final class SystemPackages {
     if (known.isEmpty()) {
       return List.of(
           Remedy.of(
-              "No copy was found. Install the package that has it or, on a cluster, load its"
-                  + " module. conda-forge has many libraries, and needs no root."
+              "No copy was found. Install the package that has it"
+                  + CauseContext.unlessImage(
+                      facts,
+                      " or, on a cluster, load its module. conda-forge has many libraries, and"
+                          + " needs no root")
+                  + "."
                   + (commands.isEmpty() ? "" : " This names the system's package:"),
               commands));
     }
-    String text = advice(known);
+    String text = advice(facts, known);
     if (!names.stream()
         .allMatch(name -> SystemLibrary.of(name).map(SystemLibrary::conda).isPresent())) {
       return List.of(Remedy.of(text, commands));
@@ -81,7 +86,9 @@ final class SystemPackages {
     if (environment == null || environment.conda() == null || !environment.writable()) {
       return List.of(
           Remedy.of(
-              text + " Without root, install " + Words.and(conda) + " from conda-forge.",
+              text
+                  + CauseContext.unlessImage(
+                      facts, " Without root, install " + Words.and(conda) + " from conda-forge."),
               commands));
     }
     Remedy inConda =
@@ -121,11 +128,15 @@ final class SystemPackages {
     return commands;
   }
 
-  private static String advice(List<SystemLibrary> known) {
+  private static String advice(Facts facts, List<SystemLibrary> known) {
     List<String> projects = known.stream().map(SystemLibrary::project).distinct().toList();
     Stream<String> remarks =
         known.stream().map(SystemLibrary::remark).filter(remark -> !remark.isEmpty()).distinct();
-    String install = "Install " + Words.and(projects) + " or, on a cluster, load its module.";
+    String install =
+        "Install "
+            + Words.and(projects)
+            + CauseContext.unlessImage(facts, " or, on a cluster, load its module")
+            + ".";
     return Stream.concat(Stream.of(install), remarks).collect(Collectors.joining(" "));
   }
 

@@ -170,8 +170,9 @@ public final class Reinstall {
           Remedy.of(
               "This PyTorch is on PYTHONPATH, and hides the environment's own "
                   + hidden.version()
-                  + ". Remove it from PYTHONPATH, or unload the module that adds it. Then check"
-                  + " again.",
+                  + ". "
+                  + takeOffThePath()
+                  + " Then check again.",
               withoutTorchOnPath(facts)));
     }
     if (torch.stack() != null || !isOwn(torch) || !canInstallHere() || isFromConda(torch)) {
@@ -192,6 +193,12 @@ public final class Reinstall {
             names));
   }
 
+  private String takeOffThePath() {
+    return "Remove it from PYTHONPATH"
+        + CauseContext.unlessImage(facts, ", or unload the module that adds it")
+        + ".";
+  }
+
   /** Its kernels were not read, but its runtime must at least know the GPUs. */
   private boolean mayServe(PythonSetup.Nearby hidden) {
     Optional<Version> rocm =
@@ -207,9 +214,7 @@ public final class Reinstall {
     List<String> first = List.of();
     String text = describe(fit, plan);
     if (torch != null && torch.placement() == Torch.Placement.PYTHONPATH) {
-      text +=
-          " Python would still use the PyTorch on PYTHONPATH. Remove it from PYTHONPATH, or unload"
-              + " the module that adds it.";
+      text += " Python would still use the PyTorch on PYTHONPATH. " + takeOffThePath();
       // First, or pip would take that torch for this environment's and remove it.
       first = List.of(withoutTorchOnPath(facts));
     }

@@ -59,9 +59,8 @@ public final class TorchMissing implements Cause {
             + (own.kernel() == null
                 ? ""
                 : " To use it in a notebook, change the notebook's kernel.")
-            + " `rocvet envs"
-            + context.gfxOption()
-            + "` compares them all.",
+            + CauseContext.unlessImage(
+                context.facts(), " `rocvet envs" + context.gfxOption() + "` compares them all."),
         "rocvet check --python " + Shell.quote(other.prefix()) + context.gfxOption());
   }
 }

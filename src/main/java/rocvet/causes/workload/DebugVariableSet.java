@@ -23,6 +23,7 @@ public final class DebugVariableSet implements Cause {
         findings.add(
             warning(name + " is on, and slows down all work on the GPU")
                 .effect("It is only for debugging, and can make your program several times slower.")
+                .variable(name)
                 .seen(context.setting(name))
                 .fix(context.unsetVariable("Remove it when you have finished debugging.", name)));
       }

@@ -205,6 +205,7 @@ public final class StalePathVariable implements Cause {
         };
     return finding(fatal ? Severity.ERROR : Severity.WARNING, name + " " + problem)
         .effect(effect)
+        .variable(name)
         .seen(context.setting(name))
         .fix(
             install.isPresent()

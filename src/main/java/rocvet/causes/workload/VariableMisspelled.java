@@ -51,6 +51,7 @@ public final class VariableMisspelled implements Cause {
             alsoRight ? Severity.NOTE : Severity.WARNING,
             name + " has no effect; the right name is " + meant)
         .effect("Nothing in ROCm or PyTorch reads that name.")
+        .variable(name)
         .seen(context.setting(name))
         .fix(remedies);
   }

@@ -62,7 +62,9 @@ public final class CheckCommand extends Command {
             ? snapshot.get().diagnose(ignored)
             : Diagnosis.of(call.survey(), ignored);
     ScriptLines scripts =
-        new ScriptLines(call.host(), folder == null ? List.of() : folder.judge(diagnosis));
+        folder == null
+            ? new ScriptLines(call.host(), List.of(), List.of())
+            : folder.judge(diagnosis);
     if (call.has("--json")) {
       printJson(call, diagnosis, scripts);
     } else {
@@ -84,7 +86,7 @@ public final class CheckCommand extends Command {
   private static int script(Invocation call, ScriptCheck check) {
     Diagnosis diagnosis = check.diagnosis();
     if (call.has("--json")) {
-      printJson(call, diagnosis, new ScriptLines(call.host(), List.of(check)));
+      printJson(call, diagnosis, new ScriptLines(call.host(), List.of(check), List.of()));
     } else {
       Screen screen = call.terminal().screen();
       ScriptLines.heading(screen, check);
@@ -98,9 +100,7 @@ public final class CheckCommand extends Command {
     call.printJson(
         json -> {
           CheckJson.write(json, diagnosis);
-          if (!scripts.checks().isEmpty()) {
-            scripts.write(json);
-          }
+          scripts.write(json);
         });
   }
 }

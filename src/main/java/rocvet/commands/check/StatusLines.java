@@ -254,7 +254,7 @@ public final class StatusLines {
     return choice.root() + " (" + state + "; from " + choice.why() + ")";
   }
 
-  /** A finding of any area counts against a variable that it shows and that its remedy changes. */
+  /** A finding of any area counts against a variable that it blames or that its remedy changes. */
   private Mark markOf(List<String> assignments) {
     Stream<Severity> severities =
         diagnosis.findings().stream()
@@ -271,7 +271,7 @@ public final class StatusLines {
 
   private static boolean isAbout(Finding finding, String assignment) {
     String name = assignment.substring(0, assignment.indexOf('='));
-    return finding.summary().contains(name)
+    return name.equals(finding.variable())
         || finding.remedy().actions().stream()
             .anyMatch(
                 action ->

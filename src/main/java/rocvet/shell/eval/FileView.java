@@ -17,7 +17,7 @@ public final class FileView {
 
   private final Host host;
   private final Budget budget;
-  private final boolean otherNode;
+  private boolean otherNode;
   private final Set<Path> changed = new HashSet<>();
   private boolean anyMade;
   private boolean anyChanged;
@@ -82,6 +82,13 @@ public final class FileView {
   public boolean setInContainer(boolean inside) {
     boolean before = inContainer;
     inContainer = inside;
+    return before;
+  }
+
+  /** Returns what it was before. */
+  public boolean setOtherNode(boolean other) {
+    boolean before = otherNode;
+    otherNode = other;
     return before;
   }
 

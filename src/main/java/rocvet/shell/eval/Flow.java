@@ -78,16 +78,63 @@ final class Flow {
     return shell.state().ended && !guard;
   }
 
+  /**
+   * What follows a step and {@code &&} is taken to run. The way on which the step fails joins in
+   * after it.
+   */
   void chain(Node.Chain chain) {
+    boolean hasAlternative = chain.links().stream().anyMatch(link -> !link.onSuccess());
+    int launches = shell.programs().launches();
+    Target failed = new Target();
     shell.run(chain.first());
+    boolean afterStep = isStep(chain.first(), hasAlternative);
     for (Node.Link link : chain.links()) {
-      Truth status = shell.state().status;
+      Place place = shell.place(link.line());
+      if (!link.onSuccess()) {
+        rejoin(failed, place, launches);
+      } else if (afterStep && shell.state().status == Truth.UNKNOWN) {
+        shell.state().status = Truth.FALSE;
+        failed.add(shell.copy());
+        shell.state().status = Truth.TRUE;
+      }
+      Truth runs = link.onSuccess() ? shell.state().status : shell.state().status.not();
       branch(
-          link.onSuccess() ? status : status.not(),
-          shell.place(link.line()),
+          runs,
+          place,
           () -> shell.run(link.command()),
           () -> shell.state().status = Truth.of(!link.onSuccess()));
+      afterStep = runs == Truth.TRUE && isStep(link.command(), hasAlternative);
     }
+    if (!chain.links().isEmpty()) {
+      rejoin(failed, shell.place(chain.links().getFirst().line()), launches);
+    }
+  }
+
+  private boolean isStep(Node node, boolean hasAlternative) {
+    if (node instanceof Node.Redirected redirected) {
+      return isStep(redirected.command(), hasAlternative);
+    }
+    List<String> words =
+        node instanceof Node.Simple simple
+            ? simple.words().stream()
+                .dropWhile(word -> word.assignment().isPresent())
+                .map(Word::unquoted)
+                .toList()
+            : List.of();
+    return !words.isEmpty() && shell.programs().isStep(words, hasAlternative);
+  }
+
+  /** After {@code step && exec python}, the rest of the script is only an alternative. */
+  private void rejoin(Target failed, Place place, int launches) {
+    State other = failed.state;
+    if (other.ended) {
+      return;
+    }
+    if (shell.state().ended && other.fork == null && launches != shell.programs().launches()) {
+      other.fork = new State.Fork(place, other.copy());
+    }
+    shell.become(shell.state().either(other, shell.budget()));
+    failed.state = State.nowhere();
   }
 
   void cases(Node.Case node) {

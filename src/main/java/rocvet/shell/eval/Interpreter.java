@@ -88,10 +88,16 @@ public final class Interpreter {
 
   /** Follows a new shell that the script starts, on a file or, with -c, on a text. */
   public Truth shell(Call call, @Nullable Path script, String text, List<String> arguments) {
+    return shell(call, script, script == null ? Unknown.TEXT : script.toString(), text, arguments);
+  }
+
+  /** Likewise, with that name as its {@code $0}. */
+  public Truth shell(
+      Call call, @Nullable Path script, String name, String text, List<String> arguments) {
     String outerZero = zero;
     Map<String, Hidden> outerHidden = hidden;
     hidden = null;
-    zero = script == null ? Unknown.TEXT : script.toString();
+    zero = name;
     Truth status =
         subshell(
             () -> {
@@ -110,6 +116,15 @@ public final class Interpreter {
     State end = flow.apart(() -> deeper(() -> finishWith(body.get())));
     state.output = end.ended && state.output != null ? Unknown.TEXT : end.output;
     return end.ended ? Truth.UNKNOWN : end.status;
+  }
+
+  /** Follows something that runs later, so that neither its output nor its status comes back. */
+  public void later(Runnable body) {
+    flow.apart(
+        () -> {
+          state.output = null;
+          deeper(body);
+        });
   }
 
   /** Follows a program, which no function or built-in command stands in for. */

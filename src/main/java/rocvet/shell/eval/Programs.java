@@ -1,6 +1,7 @@
 package rocvet.shell.eval;
 
 import java.nio.file.Path;
+import java.util.List;
 
 /** Knows what the programs that a script starts would do. The shell itself knows none of them. */
 public interface Programs {
@@ -12,6 +13,14 @@ public interface Programs {
 
   /** Does what sourcing that file would, if it is of a known kind. */
   boolean source(Path file, Call call);
+
+  /**
+   * Whether a command, as it is written, does some work and is expected to succeed, like {@code git
+   * pull}. One that asks about the machine is no step.
+   *
+   * @param hasAlternative whether {@code ||} follows it
+   */
+  boolean isStep(List<String> words, boolean hasAlternative);
 
   /** How often the script has so far started what it is there to start. */
   int launches();

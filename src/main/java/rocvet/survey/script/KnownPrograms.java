@@ -20,7 +20,7 @@ final class KnownPrograms implements Programs {
       Pattern.compile(
           "id|whoami|getconf|getent|e?grep|lspci|lscpu|lsmod|hostname|date|cat|head|tail|awk|sed|cut"
               + "|tr|wc|sort|uniq|xargs|nproc|ls|df|du|free|ps|pgrep|pkill|killall|printenv|tput|ldd"
-              + "|ldconfig|find|stat|expr|bc|logger|scontrol|squeue|sinfo|sbatch|rocminfo|hipconfig"
+              + "|ldconfig|find|stat|expr|bc|logger|scontrol|squeue|sinfo|rocminfo|hipconfig"
               + "|(rocm|amd|nvidia)-smi|xdg-open|notify-send|lsb_release|arch|tee");
   private static final Pattern CHANGES_FILES =
       Pattern.compile("mkdir|touch|rm|rmdir|cp|mv|ln|chmod");
@@ -32,15 +32,23 @@ final class KnownPrograms implements Programs {
   private static final Pattern SETS_UP_MODULES =
       Pattern.compile(".*/(profile\\.d/[\\w-]*(mod(ules)?)\\.sh|(?i:l?mod\\w*)/.*init/(ba|z)?sh)");
 
+  private static final Pattern CHORE =
+      Pattern.compile(
+          "cd|pushd|source|\\.|git|pip[0-9.]*|uv|poetry|pixi|conda|(micro)?mamba|c?make|ninja|npm|wget|curl|rsync|scp|tar|unzip|apt(-get)?|dnf");
+  private static final Pattern QUESTION =
+      Pattern.compile("(?i) -c |check|detect|probe|test|gpu|\\b(is|has)[_-]");
+
   private final Launches launches;
   private final Environments environments;
   private final Answers answers;
+  private final Submissions submissions;
   private final Modules modules = new Modules();
 
   KnownPrograms(Launches launches) {
     this.launches = launches;
     environments = new Environments(launches);
     answers = new Answers(launches);
+    submissions = new Submissions(launches);
   }
 
   @Override
@@ -59,6 +67,9 @@ final class KnownPrograms implements Programs {
       }
       case "docker", "podman", "nerdctl", "apptainer", "singularity" -> {
         return new Containers(launches).run(call);
+      }
+      case "sbatch" -> {
+        return submissions.run(call);
       }
       case "workon" -> Environments.workOn(call);
       case "sleep", "clear" -> {}
@@ -80,6 +91,17 @@ final class KnownPrograms implements Programs {
     return SETS_UP_MODULES.matcher(file.toString()).matches()
         || file.toString().matches(".*/(virtualenvwrapper(_lazy)?|spack/setup-env)\\.sh")
         || environments.source(file, call);
+  }
+
+  @Override
+  public boolean isStep(List<String> words, boolean hasAlternative) {
+    String program = words.getFirst().replaceFirst("(?s).*/(?=.)", "");
+    // The user's own programs may be there to tell one GPU from another.
+    boolean own = Pythons.isPython(program) || program.matches("(ba)?sh|.*\\.(sh|py)");
+    String start = String.join(" ", words.subList(0, Math.min(words.size(), 2))) + " ";
+    return own
+        ? !hasAlternative && !QUESTION.matcher(start).find()
+        : CHORE.matcher(program).matches() && !words.contains("show");
   }
 
   @Override

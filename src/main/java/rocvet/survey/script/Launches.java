@@ -33,11 +33,16 @@ final class Launches {
   private static final Pattern WRITTEN =
       Pattern.compile("MIOPEN_(USER_DB_PATH|CUSTOM_CACHE_DIR)|TMPDIR");
 
+  private static final Pattern IMPORTS_TORCH =
+      Pattern.compile("\\b(import|from)\\b[\\w ,.]{0,200}\\btorch");
+
   private final List<Launch> all = new ArrayList<>();
+  private final List<Launch> oneLiners = new ArrayList<>();
   private final Set<List<@Nullable Object>> seen = new HashSet<>();
   private final Map<Rank, Integer> counts = new EnumMap<>(Rank.class);
   private final Map<Rank, Place> skipped = new EnumMap<>(Rank.class);
   private int started;
+  private int added;
   private @Nullable JobRequest job;
   private @Nullable Container container;
   private boolean installs;
@@ -53,7 +58,17 @@ final class Launches {
 
   /** The first command of that rank for which there was no room. */
   @Nullable Place skipped(Rank rank) {
-    return skipped.get(rank);
+    return skipped.containsKey(Rank.MAIN) ? skipped.get(Rank.MAIN) : skipped.get(rank);
+  }
+
+  /** The minor commands whose own text imports torch. */
+  List<Launch> oneLiners() {
+    return oneLiners;
+  }
+
+  /** How many commands of any rank it has been given. */
+  int added() {
+    return added;
   }
 
   int started() {
@@ -68,10 +83,14 @@ final class Launches {
     return job != null;
   }
 
-  /** Follows a command that Slurm runs. */
+  /** Follows a command that Slurm runs, as a part of the job if there is one. */
   Truth inStep(JobRequest step, Supplier<Truth> command) {
+    return inNewJob(job == null ? step : job.narrowedBy(step), command);
+  }
+
+  Truth inNewJob(JobRequest request, Supplier<Truth> command) {
     JobRequest outer = job;
-    job = outer == null ? step : outer.narrowedBy(step);
+    job = request;
     Truth status = command.get();
     job = outer;
     return status;
@@ -103,8 +122,14 @@ final class Launches {
         given == Rank.MAIN && container != null && container.isForChores() ? Rank.MINOR : given;
     State state = call.state();
     started += rank == Rank.MAIN || container != null ? 1 : 0;
-    if (counts.getOrDefault(rank, 0) >= MOST_OF_A_RANK) {
-      skipped.putIfAbsent(rank, call.place());
+    added++;
+    boolean oneLiner =
+        rank == Rank.MINOR
+            && container == null
+            && call.arguments().stream().anyMatch(IMPORTS_TORCH.asPredicate());
+    // It may be judged beside the programs, so it takes of their room.
+    Rank room = oneLiner ? Rank.MAIN : rank;
+    if (skipped.containsKey(room)) {
       return;
     }
     call.shell().budget().spend(4L * state.variables().size());
@@ -124,9 +149,16 @@ final class Launches {
             container == null || fork == null ? container : container.withUnknownDevices(),
             job,
             installs);
-    if (seen.add(Arrays.asList(rank, launch.condition(), identity(launch)))) {
-      counts.merge(rank, 1, Integer::sum);
-      all.add(launch);
+    if (!seen.add(Arrays.asList(rank, oneLiner, launch.condition(), identity(launch)))) {
+      return;
+    }
+    if (counts.merge(room, 1, Integer::sum) > MOST_OF_A_RANK) {
+      skipped.putIfAbsent(room, call.place());
+      return;
+    }
+    all.add(launch);
+    if (oneLiner) {
+      oneLiners.add(launch);
     }
   }
 

@@ -19,7 +19,6 @@ import rocvet.shell.eval.Interpreter;
 import rocvet.shell.eval.LimitException;
 import rocvet.shell.eval.Place;
 import rocvet.shell.eval.Unknown;
-import rocvet.shell.eval.Variable;
 import rocvet.survey.script.Launch.Rank;
 
 /** Reads a launch or job script, as it would run from the host's folder with its variables. */
@@ -64,7 +63,8 @@ public final class ScriptReader {
     Interpreter shell =
         new Interpreter(new FileView(host, budget, job), budget, new KnownPrograms(launches));
     if (job) {
-      submit(new Call(shell, List.of("sbatch"), new Place(file, 1), List.of()), directives.flags());
+      Submissions.enter(
+          new Call(shell, List.of("sbatch"), new Place(file, 1), List.of()), directives.flags());
     }
     // Slurm runs a copy of the script, from a folder of its own.
     Place stop = shell.follow(file, job ? Unknown.TEXT : file.toString(), commands);
@@ -80,17 +80,11 @@ public final class ScriptReader {
     return new Script(
         file,
         best,
+        started && !launches.oneLiners().isEmpty() ? best(launches.oneLiners()) : List.of(),
         stop == null || started
             ? null
             : new Doubt("what the script would start", "here it exits before any Python", stop),
         launches.skipped(best.getFirst().rank()));
-  }
-
-  private static void submit(Call call, Flags flags) {
-    for (String name : List.of("SLURM_SUBMIT_DIR", "PBS_O_WORKDIR", "SGE_O_WORKDIR", "LS_SUBCWD")) {
-      call.state().put(name, Variable.exported(call.state().folder(), null));
-    }
-    Wrappers.enterJob(call, flags);
   }
 
   private static List<Launch> best(List<Launch> all) {

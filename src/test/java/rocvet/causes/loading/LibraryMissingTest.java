@@ -6,9 +6,11 @@ import static rocvet.diagnosis.Catalog.LIBRARY_MISSING;
 import static rocvet.testing.Checked.assertThatCheck;
 import static rocvet.testing.Machine.SITE;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rocvet.facts.Origin;
 import rocvet.testing.Card;
 import rocvet.testing.Compiled;
 import rocvet.testing.Machine;
@@ -110,6 +112,17 @@ class LibraryMissingTest {
         .hasCommands("sudo apt install libopenmpi3 libnuma1")
         .suggests("Open MPI 3 or 4")
         .neverSuggests("3 to 5", "from conda-forge");
+  }
+
+  @Test
+  void anImageGetsNoAdviceOnModulesOrOnLifeWithoutRoot() {
+    var facts = torchNeeding("libgone.so.1").check().facts();
+    var image = facts.with(facts.origin().withImage(new Origin.Image("a", Origin.Engine.OCI)));
+    for (var names : List.of(List.of("libgone.so.1"), List.of("libopenblas.so.0"))) {
+      assertThat(SystemPackages.remedies(facts, names).getFirst().text()).contains("root");
+      assertThat(SystemPackages.remedies(image, names).getFirst().text())
+          .doesNotContain("root", "module");
+    }
   }
 
   private Machine torchNeeding(String... names) {

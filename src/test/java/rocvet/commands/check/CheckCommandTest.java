@@ -202,4 +202,18 @@ class CheckCommandTest {
     assertThat(result.out()).isEmpty();
     assertThat(result.err()).startsWith("rocvet: ").contains(complaint).hasLineCount(1);
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "HSA_OVERRIDE_GFX_VERSION, 11.0.0",
+    "HSA_OVERRIDE_GFX_VERSION, 10.3",
+    "CUDA_VISIBLE_DEVICES, 3",
+    "AMD_SERIALIZE_KERNEL, 3",
+    "HIP_VISIBLE_DEVICE, 0"
+  })
+  void aFindingHoldsTheVariableThatItBlames(String name, String value) {
+    assertThat(machine.env(name, value).check().findings())
+        .anyMatch(finding -> name.equals(finding.variable()));
+    assertThat(machine.run().out()).containsPattern("Settings [✗!] " + name);
+  }
 }

@@ -57,7 +57,7 @@ record Doubts(Host host, Script script, Launch launch, Facts facts, boolean logi
     }
     if (script.skipped() != null) {
       gaps.add(
-          Gap.minor(
+          Gap.decisive(
               LATER_COMMANDS, "there are too many, so they were not checked", script.skipped()));
     }
     Doubt unread = launch.unread();
@@ -168,7 +168,7 @@ record Doubts(Host host, Script script, Launch launch, Facts facts, boolean logi
       names.addAll(NoGpuMask.NAMES);
     }
     if (cause == Catalog.VISIBLE_DEVICES_CONFLICT
-        && finding.summary().contains(Variables.CUDA_VISIBLE)) {
+        && Variables.CUDA_VISIBLE.equals(finding.variable())) {
       names.add(Variables.HIP_VISIBLE);
     }
     return names.stream()

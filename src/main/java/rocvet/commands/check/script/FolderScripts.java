@@ -5,6 +5,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import rocvet.cli.Invocation;
 import rocvet.diagnosis.Catalog;
@@ -23,55 +26,62 @@ public final class FolderScripts {
   private static final Duration LIMIT = Duration.ofSeconds(5);
 
   private final Invocation call;
-  private final BackgroundTask<List<Script>> reading;
+  private final BackgroundTask<Boolean> reading;
+
+  // Both are filled as the reading goes on, so that what it has done by the time limit counts.
+  private final List<Path> files = new CopyOnWriteArrayList<>();
+  private final Map<Path, Script> scripts = new ConcurrentHashMap<>();
 
   public FolderScripts(Invocation call) {
     this.call = call;
     reading = new BackgroundTask<>(() -> read(call.host()));
   }
 
-  private static List<Script> read(Host host) {
-    List<Path> files =
+  private boolean read(Host host) {
+    files.addAll(
         host.children(
             host.workingDirectory(),
-            name -> name.endsWith(".sh") || name.endsWith(".sbatch") || name.endsWith(".slurm"));
-    List<Script> scripts = new ArrayList<>();
+            name -> name.endsWith(".sh") || name.endsWith(".sbatch") || name.endsWith(".slurm")));
     for (Path file : files.subList(0, Math.min(files.size(), MOST))) {
       try {
-        scripts.add(ScriptReader.read(host, file));
+        scripts.put(file, ScriptReader.read(host, file));
       } catch (IOException e) {
-        // Nobody asked about it. `rocvet check SCRIPT` says why it cannot be read.
+        // It is named as not checked, and `rocvet check SCRIPT` says why.
       }
     }
-    return scripts;
+    return true;
   }
 
   /** Each with only the findings that this shell does not have too. */
-  public List<ScriptCheck> judge(Diagnosis shell) {
-    List<Script> scripts;
+  public ScriptLines judge(Diagnosis shell) {
     try {
-      scripts = reading.await(LIMIT);
+      reading.await(LIMIT);
     } catch (IOException e) {
       call.debug(e);
-      return List.of();
     }
     List<ScriptCheck> checks = new ArrayList<>();
+    List<Path> unchecked = new ArrayList<>();
     ScriptSurvey survey = null;
-    for (Script script : scripts) {
+    for (Path file : files) {
+      Script script = scripts.get(file);
+      if (script != null && !bearsOnTorch(script, shell)) {
+        continue;
+      }
+      if (script == null || (survey != null && survey.readings() >= ScriptCheck.MOST_PYTHONS)) {
+        unchecked.add(file);
+        continue;
+      }
       survey =
           survey == null ? ScriptSurvey.beside(call.host(), shell.facts(), call::debug) : survey;
-      if (bearsOnTorch(script, shell) && survey.readings() < ScriptCheck.MOST_PYTHONS) {
-        ScriptCheck check =
-            ScriptCheck.judge(
-                call.host(), script, survey, UnaryOperator.identity(), call.ignored());
-        checks.add(
-            check.with(
-                check.diagnosis().findings().stream()
-                    .filter(finding -> isNews(finding, shell))
-                    .toList()));
-      }
+      ScriptCheck check =
+          ScriptCheck.judge(call.host(), script, survey, UnaryOperator.identity(), call.ignored());
+      checks.add(
+          check.with(
+              check.diagnosis().findings().stream()
+                  .filter(finding -> isNews(finding, shell))
+                  .toList()));
     }
-    return checks;
+    return new ScriptLines(call.host(), checks, unchecked);
   }
 
   private static boolean bearsOnTorch(Script script, Diagnosis shell) {

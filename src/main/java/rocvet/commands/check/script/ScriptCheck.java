@@ -87,7 +87,13 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
     List<ScriptCheck> all = new ArrayList<>();
     List<Gap> skipped = new ArrayList<>();
     int before = survey.readings();
-    for (Launch launch : script.launches()) {
+    for (Launch launch :
+        Stream.concat(script.launches().stream(), script.oneLiners().stream()).toList()) {
+      if (script.oneLiners().contains(launch)
+          && all.stream()
+              .anyMatch(each -> each.mayHaveTorch() && each.launch.rank() == Launch.Rank.MAIN)) {
+        break;
+      }
       if (survey.readings() - before < MOST_PYTHONS) {
         Facts facts = where.apply(survey.of(launch));
         all.add(
@@ -95,16 +101,20 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
                 script, launch, new LaunchJudge(host, script, launch, ignored).judge(facts)));
       } else if (skipped.isEmpty()) {
         String why = "rocvet reads only " + MOST_PYTHONS + " Pythons, so they were not checked";
-        skipped.add(Gap.minor(Doubts.LATER_COMMANDS, why, launch.place()));
+        skipped.add(Gap.decisive(Doubts.LATER_COMMANDS, why, launch.place()));
       }
     }
     // A Python with no torch, beside one that may have it, is there for something else.
-    boolean torch = all.stream().anyMatch(each -> !each.diagnosis.facts().python().torchAbsent());
+    boolean torch = all.stream().anyMatch(ScriptCheck::mayHaveTorch);
     return all.stream()
-        .filter(each -> !torch || !each.diagnosis.facts().python().torchAbsent())
+        .filter(each -> !torch || each.mayHaveTorch())
         .min(Comparator.comparingInt(ScriptCheck::standing))
         .orElseThrow()
         .withUnknown(skipped);
+  }
+
+  private boolean mayHaveTorch() {
+    return !diagnosis.facts().python().torchAbsent();
   }
 
   private ScriptCheck withUnknown(List<Gap> more) {

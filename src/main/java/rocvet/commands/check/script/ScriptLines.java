@@ -13,14 +13,19 @@ import rocvet.output.FindingsJson;
 import rocvet.output.Json;
 import rocvet.output.Mark;
 import rocvet.output.Screen;
+import rocvet.shell.eval.Place;
 import rocvet.survey.script.Container;
 import rocvet.survey.script.JobRequest;
 import rocvet.survey.script.Launch;
 import rocvet.text.Shell;
 import rocvet.text.Words;
 
-/** What the screen and the JSON say of scripts. */
-public record ScriptLines(Host host, List<ScriptCheck> checks) {
+/**
+ * What the screen and the JSON say of scripts.
+ *
+ * @param unchecked the folder's scripts that are past a limit, or cannot be read
+ */
+public record ScriptLines(Host host, List<ScriptCheck> checks, List<Path> unchecked) {
   private static final int MOST_LINES = 5;
 
   static String command(Host host, Path file) {
@@ -32,11 +37,7 @@ public record ScriptLines(Host host, List<ScriptCheck> checks) {
   /** The first lines of the screen for one script. */
   public static void heading(Screen screen, ScriptCheck check) {
     Launch launch = check.launch();
-    Path file = launch.place().file();
-    String line =
-        "line "
-            + launch.place().line()
-            + (file.equals(check.file()) ? "" : " of " + file.getFileName());
+    String line = line(launch.place(), check.file());
     Container container = launch.container();
     String what =
         launch.rank() == Launch.Rank.END
@@ -54,17 +55,25 @@ public record ScriptLines(Host host, List<ScriptCheck> checks) {
     JobRequest job = launch.job();
     if (job != null) {
       screen.status(
-          "Job", Mark.NEUTRAL, describe(job) + "; the node's driver cannot be checked from here");
+          "Job",
+          Mark.NEUTRAL,
+          describe(job, check.file()) + "; the node's driver cannot be checked from here");
     }
   }
 
-  private static String describe(JobRequest job) {
-    if (job.place() == null) {
+  private static String line(Place place, Path script) {
+    return "line "
+        + place.line()
+        + (place.file().equals(script) ? "" : " of " + place.file().getFileName());
+  }
+
+  private static String describe(JobRequest job, Path script) {
+    Place place = job.place();
+    if (place == null) {
       return "no line asks for a GPU, which most clusters need (#SBATCH --gpus=1)";
     }
     String kind = job.type() == null ? "GPU" : job.type() + " GPU";
-    return "line "
-        + job.place().line()
+    return line(place, script)
         + " asks for "
         + (job.most() == null ? kind + "s" : Words.count(job.most(), kind));
   }
@@ -92,8 +101,7 @@ public record ScriptLines(Host host, List<ScriptCheck> checks) {
     }
     List<ScriptCheck> rest = checks.stream().filter(check -> check.faults().isEmpty()).toList();
     if (!rest.isEmpty()) {
-      List<String> names =
-          rest.stream().limit(3).map(check -> "" + check.file().getFileName()).toList();
+
       boolean sure = rest.stream().allMatch(check -> check.diagnosis().verdict() == Verdict.OK);
       screen.status(
           label,
@@ -101,10 +109,21 @@ public record ScriptLines(Host host, List<ScriptCheck> checks) {
           "no fault of "
               + (rest.size() == 1 ? "its" : "their")
               + " own found in "
-              + Words.list(names)
-              + (rest.size() > 3 ? " and " + (rest.size() - 3) + " more" : "")
+              + names(rest.stream().map(ScriptCheck::file).toList())
               + (sure ? "" : ", as far as rocvet can tell"));
+      label = "";
     }
+    if (!unchecked.isEmpty()) {
+      screen.status(
+          label,
+          Mark.UNKNOWN,
+          "not checked: " + names(unchecked) + ". Try: " + command(host, unchecked.getFirst()));
+    }
+  }
+
+  private static String names(List<Path> files) {
+    return Words.list(files.stream().limit(3).map(file -> "" + file.getFileName()).toList())
+        + (files.size() > 3 ? " and " + (files.size() - 3) + " more" : "");
   }
 
   /** The shell's diagnosis, less its bare mentions of the scripts that were judged. */
@@ -136,6 +155,12 @@ public record ScriptLines(Host host, List<ScriptCheck> checks) {
   }
 
   public void write(Json json) {
+    if (!unchecked.isEmpty()) {
+      json.objects("unchecked_scripts", unchecked, (each, file) -> each.put("script", file));
+    }
+    if (checks.isEmpty()) {
+      return;
+    }
     json.objects(
         "launches",
         checks,

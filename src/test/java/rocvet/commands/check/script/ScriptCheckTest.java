@@ -33,6 +33,9 @@ class ScriptCheckTest {
         "main() { env BAD nohup python main.py & }\nmain",
         "export BAD; grep -q x /etc/none || exit 1\npython -m app",
         "export BAD\nmodule load rocm\nmpirun -np 2 python train.py",
+        "git pull && BAD python main.py",
+        "git pull >log && export BAD && python main.py || echo failed",
+        "python prepare.py && BAD python main.py",
         "export BAD"
       })
   void aWrongOverrideIsFoundOnItsLine(String script) {
@@ -64,6 +67,14 @@ class ScriptCheckTest {
       strings = {
         "case $(lspci) in *Navi\\ 2*) export BAD;; esac\npython main.py",
         "if lspci | grep -q Navi; then BAD python a.py; else python a.py; fi",
+        "lspci | grep -q Navi && git pull && BAD python a.py",
+        "./navi.sh && BAD python a.py || python a.py",
+        "python -c 'import navi' && BAD python a.py",
+        "git pull && exec python a.py\nBAD python a.py",
+        "git pull && export BAD\npython a.py",
+        "sbatch gone.sh",
+        "sbatch --wrap ./solver",
+        "sbatch <<EOF\npython a.py\nEOF",
         "if nvidia-smi; then exec python a.py; fi\nBAD python a.py",
         "export BAD\neval \"$(./detect)\"\npython a.py",
         "source /gone/bin/activate\npython a.py",
@@ -220,7 +231,12 @@ class ScriptCheckTest {
       commands.append("GPU_JOB=" + line + " python a.py\n");
     }
     assertThat(machine.file(SCRIPT, commands.toString()).run("check", SCRIPT).out())
-        .contains("were not checked (~/project/start.sh:33)");
+        .contains("were not checked (~/project/start.sh:33)")
+        .doesNotContain("should work");
+    assertThat(machine.run("check", SCRIPT).status()).isEqualTo(2);
+    assertThat(check(commands.toString().replace("=33 ", "=1 ")).get("verdict"))
+        .as("a repeated command is not one more")
+        .isEqualTo("ok");
     commands.setLength(0);
     for (int line = 1; line <= 6; line++) {
       machine.python("/env" + line, "3.12.3").rocmTorch();
@@ -228,6 +244,7 @@ class ScriptCheckTest {
     }
     assertThat(machine.file(SCRIPT, commands.toString()).run("check", SCRIPT).out())
         .contains("only 5 Pythons, so they were not checked (~/project/start.sh:6)");
+    assertThat(machine.run("check", SCRIPT).status()).isEqualTo(2);
   }
 
   @Test
@@ -255,6 +272,60 @@ class ScriptCheckTest {
         "for a in {1..30}; do\n".repeat(6) + "A=1\n" + "done\n".repeat(6), "50,000 steps");
     assertRefused("echo 'open\npython a.py", "line 1: a quote is never closed");
     assertRefused("#!/usr/bin/env python\nimport torch", "not a script for sh or bash");
+  }
+
+  @Test
+  void aBareCheckNamesTheScriptsThatItLeavesOut() {
+    for (int n = 1; n <= 6; n++) {
+      machine.python("/env" + n, "3.12.3").rocmTorch();
+      machine.file(HERE + "a" + n + ".sh", "/env" + n + "/bin/python a.py\n");
+    }
+    machine.env("VIRTUAL_ENV", "/env1").file(HERE + "b.sh", "source b.sh\n");
+    for (int n = 10; n < 45; n++) {
+      machine.file(HERE + "c" + n + ".sh", "echo\n");
+    }
+    var result = machine.run();
+    assertThat(result.out())
+        .contains("not checked: a6.sh, b.sh, c43.sh and 1 more. Try: rocvet check a6.sh");
+    assertThat(result.status()).isZero();
+    assertThat(ParsedJson.parse(machine.run("--json").out()).each("unchecked_scripts", "script"))
+        .hasSize(4)
+        .endsWith(HERE + "c44.sh");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "sbatch job.sh",
+        "id=$(sbatch --parsable --wait job.sh | cut -d';' -f1)",
+        "for n in 1 2; do sbatch -J run$n job.sh $n; done"
+      })
+  void aSubmittedJobIsJudgedOnItsNode(String script) {
+    machine = Machine.with().rocmTorch();
+    var job =
+        "#!/bin/bash\n"
+            + "#SBATCH --gres=gpu:mi250x:2\n"
+            + "HIP_VISIBLE_DEVICES=1 python a.py\n"
+            + "sbatch job.sh\n";
+    machine.file(HERE + "job.sh", job);
+    assertThat(check(script).get("verdict")).isEqualTo("ok");
+    assertThat(machine.run("check", "start.sh").out())
+        .contains("line 2 of job.sh asks for 2 mi250x GPUs");
+    assertThat(faults(check("export BAD\n" + script))).containsExactly("wrong-gfx-override");
+    assertThat(faults(check(script.replace("sbatch", "sbatch --gres=gpu:mi250x:1"))))
+        .containsExactly("visible-devices-conflict");
+  }
+
+  @Test
+  void aOneLinerCountsWhereOnlyItsPythonHasTorch() {
+    machine.python("/helper", "3.12.3").env("VIRTUAL_ENV", Machine.VENV);
+    var helper = "/helper/bin/python fetch.py\n";
+    var oneLiner = "~/venv/bin/python -c 'import os, torch; print(torch.ones(1).cuda())'\n";
+    assertThat(check(helper + oneLiner).get("verdict")).isEqualTo("ok");
+    assertThat(faults(check(helper + "BAD " + oneLiner))).containsExactly("wrong-gfx-override");
+    assertThat(faults(check(helper + "~/venv/bin/python -c 'print(1)'")))
+        .containsExactly("torch-missing");
+    assertThat(faults(check("BAD " + oneLiner + "~/venv/bin/python a.py"))).isEmpty();
   }
 
   private void assertRefused(String script, String why) {
