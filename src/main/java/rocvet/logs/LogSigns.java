@@ -16,6 +16,9 @@ import rocvet.tables.TorchBuild;
 
 /** What the conditions of signatures.txt may ask of a log. */
 final class LogSigns {
+  private static final int LINES_BEFORE = 3;
+  private static final int TRACEBACK_LINES = 100;
+
   private LogSigns() {}
 
   /** The names of the signatures seen, and the signs that follow from the facts. */
@@ -33,6 +36,9 @@ final class LogSigns {
         || Stream.of("rocm-torch", "zluda", "amd-in-use").anyMatch(signs::contains)) {
       signs.add("amd");
     }
+    if (isCompileInterrupted(found)) {
+      signs.add("compile-interrupted");
+    }
     addGpus(signs, facts);
     if (facts.windows()) {
       signs.add("windows");
@@ -40,6 +46,25 @@ final class LogSigns {
     }
     addVariables(signs, facts.variables());
     return signs;
+  }
+
+  /**
+   * Ctrl-C also ends the compiler that MIOpen has started, and MIOpen reports that as a failure. A
+   * compile that fails by itself has the compiler's reason, or ends in MIOpen's own exception.
+   */
+  private static boolean isCompileInterrupted(SignatureMatches found) {
+    long line = found.named("miopen-compile").map(match -> match.quote().line()).orElse(0L);
+    return isWithin(found, "miopen-compiler-ended", line, line)
+        && found.named("compiler-diagnostic").isEmpty()
+        && (isWithin(found, "interrupting", line - LINES_BEFORE, line)
+            || (isWithin(found, "keyboard-interrupt", line, line + TRACEBACK_LINES)
+                && found.named("miopen-unknown").isEmpty()));
+  }
+
+  private static boolean isWithin(SignatureMatches found, String sign, long from, long to) {
+    return found.named(sign).stream()
+        .flatMap(match -> Stream.of(match.quote().line(), match.lastLine()))
+        .anyMatch(line -> from <= line && line <= to);
   }
 
   private static void addGpus(Set<String> signs, LogFacts facts) {

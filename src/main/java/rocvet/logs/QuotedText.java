@@ -14,10 +14,9 @@ final class QuotedText {
   private static final Pattern RCCL_TESTS = Pattern.compile("# (?:Avg bus bandwidth|Rank \\d)");
   private static final Pattern AFTER_CODE =
       Pattern.compile("((?:export |import |from |[\\w.]+ ?= ?\\S|[\\w.]+\\()[^#]*?) (?:#|//) .*");
-  private static final Pattern FINDING =
-      Pattern.compile("(?:(?:error|warning|note)\\[|(?:also possible|ruled out): )([a-z0-9-]+)");
+  private static final Pattern FINDING = Pattern.compile("(?:error|warning|note)\\[([a-z0-9-]+)");
   private static final Pattern OTHER_ADVICE =
-      Pattern.compile("unknown: [^:]+: |Harmless, line \\d+: ");
+      Pattern.compile("unknown: [^:]+: |also possible: |ruled out, because |Harmless, line \\d+: ");
   private static final Pattern OWN_JSON =
       Pattern.compile(
           "\\{? ?\"rocvet(?:_snapshot)?\":|\\{? ?\"verdict\": ?\"(?:ok|broken|unknown)\"");

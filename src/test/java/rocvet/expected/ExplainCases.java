@@ -27,7 +27,7 @@ final class ExplainCases {
   private static final String NO_GPU = "RuntimeError: No HIP GPUs are available\n";
 
   /** The lines that say what the machine made of each candidate. */
-  private static final String VERDICTS = "^[a-z]+\\[|ruled out:|Not confirmed";
+  private static final String VERDICTS = "^[a-z]+\\[|ruled out,|Not confirmed";
 
   static final List<Case> ALL =
       List.of(

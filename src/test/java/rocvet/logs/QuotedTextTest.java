@@ -23,6 +23,8 @@ class QuotedTextTest {
         "    // %s",
         "export A=1  # or else %s",
         "<!-- for example %s -->",
+        "also possible: it stops with\n  %s [out-of-memory]",
+        "ruled out, because nothing says %s [out-of-memory]",
         "If you see `%s`, lower the batch size.",
         "error[out-of-memory]: too little memory\n  It will fail with \"%s\"\n  Fix: ask for less",
         "error[out-of-memory]: too little memory\nIt will fail with \"%s\"\n"

@@ -21,7 +21,7 @@ class SignaturesTest {
   private static final List<Signature> TABLE = SignatureTable.shipped().signatures();
   private static final List<String> FROM_FACTS =
       List.of(
-          "rocm-torch cuda-torch cpu-torch override bad-override stacked-masks igpu igpu-and-card rocm-older-than-gpu target-left-out windows"
+          "rocm-torch cuda-torch cpu-torch override bad-override stacked-masks igpu igpu-and-card rocm-older-than-gpu target-left-out compile-interrupted windows"
               .split(" ", -1));
 
   private record Example(String name, String cause, String fires, String quiet) {

@@ -114,13 +114,13 @@ final class ExplainText {
     for (Explained each : brief) {
       screen
           .painted(Mark.UNKNOWN, "also possible")
-          .flow(2, ": " + each.finding().id() + ": " + each.finding().summary())
+          .flow(2, ": " + each.finding().summary() + " [" + each.finding().id() + "]")
           .end();
     }
     for (RuledOut each : ruledOut) {
       screen
           .painted(Mark.NEUTRAL, "ruled out")
-          .flow(2, ": " + each.cause() + ": " + each.reason())
+          .flow(2, ", because " + each.reason() + " [" + each.cause() + "]")
           .end();
     }
   }

@@ -181,7 +181,10 @@ class ExplainCommandTest {
     assertThat(run.status()).isZero();
     assertThat(run.out())
         .contains(
-            NO_CUDA, "ruled out: cpu-wheel: PyTorch is the rocm build", "--python", "--log-only");
+            NO_CUDA,
+            "ruled out, because PyTorch is the rocm build [cpu-wheel]",
+            "--python",
+            "--log-only");
   }
 
   @Test
