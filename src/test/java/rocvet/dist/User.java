@@ -99,7 +99,8 @@ final class User implements AutoCloseable {
   Path venvWithTorchFor(String target, String name) {
     run(PYTHON, "-m", "venv", "--without-pip", name);
     var site = run(name + "/bin/python", "-c", "import site; print(site.getsitepackages()[0])");
-    new StandInTorch(new Tree(Path.of("/")), site.strip()).wheel("2.8.0+rocm6.4", target);
+    // An older ROCm would fail for the spaces in its path.
+    new StandInTorch(new Tree(Path.of("/")), site.strip()).wheel("2.10.0+rocm7.0", target);
     own(home.resolve(name));
     return home.resolve(name);
   }

@@ -65,7 +65,7 @@ class FormatsTest {
   void aLaterOrDamagedJournalIsRefused() {
     Map.of(
             JOURNAL_1.replace("\"version\":1", "\"version\":2"),
-            "a later rocvet",
+            "a newer rocvet",
             "{\"version\":1,",
             "damaged",
             "",

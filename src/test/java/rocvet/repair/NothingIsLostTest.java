@@ -188,7 +188,7 @@ class NothingIsLostTest {
     assertThat(result.status()).isEqualTo(2);
     assertThat(result.out())
         .contains(
-            "Caffe2Targets.cmake has changed since the repair",
+            "Caffe2Targets.cmake has changed since the fix",
             "The original is",
             "undone torch-kernels-missing");
     assertThat(machine.files().read(BuildMachine.TARGETS)).isEqualTo("mine\n");

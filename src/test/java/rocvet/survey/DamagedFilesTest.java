@@ -70,13 +70,13 @@ class DamagedFilesTest {
     "truncated, truncated",
     "nonsense, not an ELF file",
     "unreadable, permission denied",
-    "dangling, a dangling link"
+    "dangling, a broken link"
   })
   void torchsKernelsAreThenUnknownWithTheReason(String damage, String reason) {
     var machine = damaged(healthy(), TORCH + "lib/libtorch_hip.so", damage);
     assertThatCheck(machine)
         .hasVerdict(Verdict.UNKNOWN)
-        .leavesUnknown("torch's kernels", reason)
+        .leavesUnknown("which GPUs PyTorch was built for", reason)
         .hasTorchIndexes(0);
     assertThat(machine.run().status()).isEqualTo(2);
   }

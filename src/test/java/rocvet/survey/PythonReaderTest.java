@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import rocvet.facts.Facts;
 import rocvet.facts.Torch;
@@ -81,7 +82,9 @@ class PythonReaderTest {
     assertThat(facts.gaps())
         .anyMatch(gap -> gap.reason().equals("no answer within 5 s") && !gap.decisive());
     var status = Host.current().value(Path.of("/proc", files.read("child").strip(), "status"));
-    assertThat(status.filter(text -> !text.contains("zombie"))).isEmpty();
+    // On a busy machine it may not have run since SIGKILL, signal 9, was sent.
+    var killed = Pattern.compile("zombie|\\(dead\\)|Pnd:\\s+0+100\\b");
+    assertThat(status.filter(text -> !killed.matcher(text).find())).isEmpty();
   }
 
   @Test
@@ -98,7 +101,7 @@ class PythonReaderTest {
     files.link("env/bin/python", "gone/python3.9");
     assertThat(torch("env/bin/python")).isEqualTo("2.1.0+cpu ENVIRONMENT");
     assertThat(read("env/bin/python").gaps())
-        .anyMatch(gap -> gap.reason().contains("dangling") && gap.decisive());
+        .anyMatch(gap -> gap.reason().contains("a broken link") && gap.decisive());
   }
 
   @Test
