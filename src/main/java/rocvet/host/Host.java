@@ -354,7 +354,7 @@ public class Host {
       return file;
     }
     if (Files.isSymbolicLink(file) && Files.notExists(file)) {
-      throw new IOException("a dangling link to " + Files.readSymbolicLink(file));
+      throw new IOException("a broken link to " + Files.readSymbolicLink(file));
     }
     boolean folder = Files.readAttributes(file, BasicFileAttributes.class).isDirectory();
     throw new IOException(folder ? "a folder, not a file" : "not a regular file");

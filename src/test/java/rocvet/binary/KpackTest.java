@@ -76,7 +76,7 @@ class KpackTest {
     var archive = Files.createSymbolicLink(folder.resolve("lib/a_gfx90a.kpack"), Path.of("gone"));
     assertThatIOException()
         .isThrownBy(() -> targets(HOST, library))
-        .withMessage("a_gfx90a.kpack: a dangling link to gone");
+        .withMessage("a_gfx90a.kpack: a broken link to gone");
 
     Files.delete(archive);
     Files.writeString(archive, "version https://git-lfs.github.com/spec/v1");

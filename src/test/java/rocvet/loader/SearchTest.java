@@ -231,7 +231,7 @@ class SearchTest extends Fixture {
                 "an ELF file, but neither a shared library nor a program",
             gcc.module("old.so", "", "-m32"), "built for another architecture",
             Files.createSymbolicLink(folder.resolve("link.so"), Path.of("gone")),
-                "a dangling link to gone",
+                "a broken link to gone",
             folder.resolve("gone.so"), "no such file");
 
     refused.forEach(
