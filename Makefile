@@ -20,7 +20,7 @@ lint: test-deps
 
 # The tests that need no real software. ONLY names some: make unit ONLY="CpuWheelTest,Catalog*"
 unit:
-	$(QUICK_TESTS) -Drocvet.unit=true -Drocvet.excludedTags=slow $(if $(ONLY),'-Dtest=$(ONLY)')
+	$(QUICK_TESTS) -Drocvet.unit=true $(if $(ONLY),'-Dtest=$(ONLY)',-Drocvet.excludedTags=slow)
 
 generate:
 	$(QUICK_TESTS) -Drocvet.update=true -Dgroups=generates

@@ -18,10 +18,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import rocvet.testing.Slow;
 
 /**
  * Holds the code to the table in docs/architecture.md, which is read here so that it stays true.
  */
+@Slow
 class ArchitectureTest {
   private static final Path SOURCES = Path.of("src/main/java/rocvet");
   private static final JavaClasses CLASSES = compiled();

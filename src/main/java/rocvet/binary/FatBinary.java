@@ -17,6 +17,12 @@ final class FatBinary {
   private static final int PAGE = 4096;
   private static final int MOST_BUNDLES = 200_000;
 
+  /**
+   * A larger buffer would not fit in the collector's survivor space, and dead ones would fill the
+   * heap.
+   */
+  private static final int LONGEST_STEP = 1 << 16;
+
   private FatBinary() {}
 
   /** How many bundles there are of each list of targets. */
@@ -67,7 +73,7 @@ final class FatBinary {
 
   private static long skipZeros(BinaryFile file, long from, long end) throws IOException {
     long at = from;
-    for (int step = PAGE + 1; at < end; step = Math.min(step * 4, 1 << 20)) {
+    for (int step = PAGE + 1; at < end; step = Math.min(step * 4, LONGEST_STEP)) {
       byte[] bytes = file.read(at, Math.min(step, end - at)).array();
       int first = Arrays.mismatch(bytes, new byte[bytes.length]);
       if (first >= 0) {

@@ -22,8 +22,8 @@ final class ExecutableStackFlag {
     try (BinaryFile file = host.open(library)) {
       long at = locate(file);
       MessageDigest digest = Disk.digest();
-      for (long start = 0; start < file.size(); start += 1 << 20) {
-        ByteBuffer chunk = file.read(start, Math.min(1 << 20, file.size() - start));
+      for (long start = 0; start < file.size(); start += 1 << 16) {
+        ByteBuffer chunk = file.read(start, Math.min(1 << 16, file.size() - start));
         if (at >= start && at < start + chunk.limit()) {
           chunk.put((int) (at - start), with(chunk.get((int) (at - start)), false));
         }

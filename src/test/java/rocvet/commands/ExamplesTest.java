@@ -24,8 +24,10 @@ import rocvet.testing.Card;
 import rocvet.testing.Cli;
 import rocvet.testing.Links;
 import rocvet.testing.Machine;
+import rocvet.testing.Slow;
 
 /** Runs the examples of the help texts, the manual and the causes' pages. */
+@Slow
 class ExamplesTest {
   private static final String PROJECT = Machine.HOME + "/project/";
 

@@ -19,8 +19,10 @@ import rocvet.testing.Card;
 import rocvet.testing.Machine;
 import rocvet.testing.Needs;
 import rocvet.testing.Run;
+import rocvet.testing.Slow;
 
 /** In real processes. A lease on a file makes the kernel hold up an open, as a hung mount does. */
+@Slow
 class NothingHangsTest {
   private static final String PROJECT = Machine.HOME + "/project/";
   private static final String LEASE =

@@ -13,7 +13,9 @@ import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
+import rocvet.testing.Slow;
 
+@Slow
 class RemedySimulationTest {
   private static final Map<String, List<String>> VALUES =
       new TreeMap<>(

@@ -15,12 +15,14 @@ import org.junit.jupiter.api.TestFactory;
 import rocvet.testing.Generated;
 import rocvet.testing.Generates;
 import rocvet.testing.Machine;
+import rocvet.testing.Slow;
 
 /**
  * Holds each command's output to a reviewed file, so that a change of wording shows as a diff. With
  * -Drocvet.update=true, the files are written instead.
  */
 @Generates
+@Slow
 class ExpectedOutputTest {
   private static final Path FOLDER = Path.of("src/test/resources/expected");
 

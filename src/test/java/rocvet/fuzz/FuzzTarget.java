@@ -15,12 +15,14 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import rocvet.host.Host;
+import rocvet.testing.Slow;
 import rocvet.testing.Tree;
 
 /**
  * A parser that must answer any bytes with a result or an IOException, quickly and in bounded
  * memory. `make fuzz` finds each subclass named *FuzzTest, and `make test` runs the tests below.
  */
+@Slow
 public abstract class FuzzTarget {
   private static final Duration MOST_CPU_TIME = Duration.ofSeconds(5);
   private static final long MOST_ALLOCATED = 256L << 20;

@@ -24,9 +24,11 @@ import rocvet.diagnosis.IgnoredCauses;
 import rocvet.output.Screen;
 import rocvet.output.Style;
 import rocvet.snapshot.SnapshotMutations.Spot;
+import rocvet.testing.Slow;
 import rocvet.text.BadInputException;
 
 /** Changes each key of a snapshot in turn, and sees whether diff and {@code check -v} notice. */
+@Slow
 class ComparedFactsTest {
   private static final Path NOISE = Path.of("src/test/resources/rocvet/diff-noise.txt");
   private static final Path UNSHOWN = Path.of("src/test/resources/rocvet/diff-only.txt");

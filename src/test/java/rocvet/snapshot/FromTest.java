@@ -17,9 +17,11 @@ import rocvet.testing.Machine;
 import rocvet.testing.Needs;
 import rocvet.testing.ParsedJson;
 import rocvet.testing.Run;
+import rocvet.testing.Slow;
 import rocvet.testing.Tree;
 
 /** A snapshot gives the same findings anywhere. */
+@Slow
 class FromTest {
   private static final String NO_KERNEL = "RuntimeError: HIP error: invalid device function\n";
 

@@ -26,8 +26,10 @@ import rocvet.facts.Gap;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 import rocvet.output.Json;
+import rocvet.testing.Slow;
 
 /** A snapshot is someone else's input. */
+@Slow
 class UntrustedSnapshotsTest {
   private static final Pattern PAYLOAD = Pattern.compile("\\$\\(([^)]*)\\)!");
   private static final Pattern QUOTED =

@@ -17,8 +17,10 @@ import rocvet.findings.Severity;
 import rocvet.testing.BuildMachine;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
+import rocvet.testing.Slow;
 
 /** Debian's ROCm 7.2.4 under torch 2.13. Each verdict is what the real build does there. */
+@Slow
 class DistributionSdkTest {
   private static final String CLANG = "/usr/lib/llvm-22/bin";
   private static final String BITCODE = "/usr/lib/llvm-22/lib/clang/22/amdgcn/bitcode";

@@ -18,11 +18,13 @@ import rocvet.testing.LocalIndexes;
 import rocvet.testing.Needs;
 import rocvet.testing.ParsedJson;
 import rocvet.testing.Run;
+import rocvet.testing.Slow;
 import rocvet.testing.Tree;
 import rocvet.testing.UpstreamIndexes;
 import rocvet.text.Shell;
 
 /** The printed commands, run by real installers against local indexes of stand-in wheels. */
+@Slow
 class InstallCommandsTest {
   private static LocalIndexes indexes;
 
@@ -43,7 +45,9 @@ class InstallCommandsTest {
 
   @AfterAll
   static void stop() {
-    indexes.close();
+    if (indexes != null) {
+      indexes.close();
+    }
   }
 
   @ParameterizedTest

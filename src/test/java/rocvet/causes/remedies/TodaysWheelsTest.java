@@ -8,9 +8,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
+import rocvet.testing.Slow;
 import rocvet.testing.Upstream;
 
 /** Each of today's three layouts is healthy on the GPUs that it serves. */
+@Slow
 class TodaysWheelsTest {
   @ParameterizedTest
   @CsvSource({
