@@ -29,7 +29,7 @@ generate:
 # Only one Maven runs at a time, since two can spoil each other's downloads.
 test:
 	scripts/find-maven --system >/dev/null
-	command -v python3 >/dev/null || scripts/test-deps
+	{ command -v python3 && command -v strip; } >/dev/null || scripts/test-deps
 	$(MAKE) --no-print-directory -j2 lint dist
 	scripts/mvn verify
 
