@@ -94,6 +94,14 @@ public class Host {
     return workingDirectory.resolve(path);
   }
 
+  /** Also takes "~/", which a shell leaves as it is after "--option=". */
+  public Path expanded(String path) {
+    return home()
+        .filter(_ -> path.startsWith("~/"))
+        .map(home -> home.resolve(path.substring(2)))
+        .orElse(absolute(path));
+  }
+
   public Optional<Path> home() {
     return variable("HOME").map(this::absolute);
   }

@@ -63,11 +63,7 @@ public final class Images {
     if (name.isBlank()) {
       throw new BadInputException("--image needs a file, a folder or a name, and was given none");
     }
-    Path path =
-        host.home()
-            .filter(_ -> name.startsWith("~/"))
-            .map(home -> home.resolve(name.substring(2)))
-            .orElse(host.absolute(name));
+    Path path = host.expanded(name);
     if (host.isFile(path)) {
       return new ApptainerImage(host, name, path).read(new Inside(host, name, request, machine));
     }

@@ -33,7 +33,6 @@ record ReplyRemedies(LogFacts log, List<TargetId> assumed, ReplyPrivacy privacy)
   private static final Pattern COMMAND = Pattern.compile("(?<![\\w/.-])rocvet [a-z]");
   private static final Pattern IN_PROSE =
       Pattern.compile("`rocvet |\\b(?:let|through|[Rr]un) rocvet|rocvet's stand-in");
-  private static final Pattern OFFER = Pattern.compile("^Run `rocvet install.*? Or by hand: ");
   private static final Pattern LOCATE = Pattern.compile("rocvet locate (?:.* )?([\\w.+-]+)");
   private static final Pattern BLANK = Pattern.compile("\\{([a-z-]+)}");
 
@@ -92,7 +91,7 @@ record ReplyRemedies(LogFacts log, List<TargetId> assumed, ReplyPrivacy privacy)
         (throughRocvet || remedy.commands().isEmpty()) && remedy.automatic()
             ? remedy.actions().stream().map(Action::command)
             : remedy.commands().stream().map(ReplyRemedies::byHand);
-    return Remedy.of(OFFER.matcher(remedy.text()).replaceFirst(""), commands.toList());
+    return Remedy.of(remedy.text(), commands.toList());
   }
 
   private static String byHand(String command) {

@@ -66,11 +66,7 @@ public record InstallRequest(
     if (text.isBlank()) {
       throw new BadInputException(option + " needs a value, and was given an empty one");
     }
-    return host.home()
-        .filter(_ -> text.startsWith("~/"))
-        .map(home -> home.resolve(text.substring(2)))
-        .orElse(host.absolute(text))
-        .normalize();
+    return host.expanded(text).normalize();
   }
 
   private static String version(String text) {

@@ -25,11 +25,7 @@ record NamedPython(Host host, String argument, String why) {
     if (argument.isEmpty()) {
       throw new BadInputException("--python needs a path or a name, and was given an empty one");
     }
-    Path path =
-        host.home()
-            .filter(_ -> argument.startsWith("~/"))
-            .map(home -> home.resolve(argument.substring(2)))
-            .orElse(host.absolute(argument));
+    Path path = host.expanded(argument);
     boolean bare = !argument.contains("/") && !argument.matches("\\.\\.?");
     if (host.isDirectory(path)) {
       return inFolder(path)
