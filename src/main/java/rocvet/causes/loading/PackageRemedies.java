@@ -116,7 +116,7 @@ final class PackageRemedies {
     List<String> all = new ArrayList<>(List.of("--force-reinstall", "--no-deps"));
     all.addAll(arguments);
     Remedy install = Reinstall.adding(context, text, new Install(kind, all), "");
-    if (sharing.isEmpty() || !canChange(context.facts())) {
+    if (sharing.isEmpty() || !canChange(context.facts()) || !Reinstall.canInstallHere(context)) {
       return install;
     }
     Installer installer = Installer.of(context.facts().python());

@@ -310,7 +310,7 @@ public final class Reinstall {
         || old.placement() == Torch.Placement.USER_SITE;
   }
 
-  static boolean canInstallHere(CauseContext context) {
+  public static boolean canInstallHere(CauseContext context) {
     return new Reinstall(context).canInstallHere();
   }
 

@@ -31,6 +31,15 @@ class TritonInstallBrokenTest {
   }
 
   @Test
+  void nothingIsRemovedWhereTheNewOneGoesToAnotherEnvironment() {
+    machine.installed("triton", "3.2.0").file(INIT, "__version__ = '3.2.0'\n");
+    assertThatCheck(machine.readOnly(SITE + "/torch"))
+        .hasNote(TRITON_INSTALL_BROKEN)
+        .suggests("-m venv", "triton-rocm==3.6.0")
+        .neverSuggests("uninstall");
+  }
+
+  @Test
   void uninstallingTheOtherTookItsFiles() {
     assertThatCheck(machine).isHealthy();
     machine.file(SITE + "/triton_rocm-3.6.0.dist-info/RECORD", "triton/__init__.py,,\n");
