@@ -181,7 +181,7 @@ final class Reply {
 
   private void quote(String introduction, Quote quote) {
     text.append(introduction).append("\n\n");
-    text.append(Markdown.block(List.of(privacy.text(quote.text()))));
+    text.append(Markdown.block(List.of(privacy.quoted(quote.text()))));
   }
 
   private void paragraph(String label, String words) {

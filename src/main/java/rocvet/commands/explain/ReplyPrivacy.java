@@ -10,6 +10,7 @@ import rocvet.cli.Invocation;
 import rocvet.facts.Facts;
 import rocvet.facts.Secrets;
 import rocvet.snapshot.Snapshot;
+import rocvet.text.NamedMachines;
 import rocvet.text.Shell;
 
 /** Keeps the log's credentials, and the paths of the machine that answers, out of a reply. */
@@ -52,7 +53,12 @@ final class ReplyPrivacy {
     return judgedHere && (OWN_PATH.matcher(rest).find() || named.stream().anyMatch(rest::contains));
   }
 
-  /** A line of the log, or prose. */
+  /** A line of the log. */
+  String quoted(String line) {
+    return NamedMachines.withoutNodeNames(NamedMachines.withoutAddresses(text(line)));
+  }
+
+  /** Prose, or a finding's evidence. */
   String text(String text) {
     String shown = secrets.hide(text);
     for (Path home : homes) {

@@ -30,6 +30,7 @@ import rocvet.snapshot.Snapshot;
 import rocvet.snapshot.Snapshots;
 import rocvet.survey.Survey;
 import rocvet.text.BadInputException;
+import rocvet.text.NamedMachines;
 import rocvet.trial.SpeedTrial;
 
 public final class ReportCommand extends Command {
@@ -177,8 +178,8 @@ public final class ReportCommand extends Command {
         redaction.snapshot().diagnose(IgnoredCauses.NOTHING, Scope.MACHINE),
         trial.stream().map(redaction::text).toList(),
         log.map(own -> own.rewritten(redaction::text))
-            .map(own -> redact ? own.rewritten(ReportLog::withoutAddresses) : own)
-            .map(own -> redact && !keepHost ? own.rewritten(ReportLog::withoutNodeNames) : own)
+            .map(own -> redact ? own.rewritten(NamedMachines::withoutAddresses) : own)
+            .map(own -> redact && !keepHost ? own.rewritten(NamedMachines::withoutNodeNames) : own)
             .orElse(null));
   }
 

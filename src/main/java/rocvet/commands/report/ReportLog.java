@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rocvet.cli.LogOption;
 import rocvet.diagnosis.IgnoredCauses;
@@ -27,15 +26,6 @@ import rocvet.text.Words;
  * @param causes a sentence on what they point to, which holds none of the log's text
  */
 public record ReportLog(String causes, List<Quote> quotes) {
-  /** A job's log names machines that the snapshot does not know: by address, and as NCCL does. */
-  private static final Pattern ADDRESS =
-      Pattern.compile(
-          "(?<![\\w.+-]|==|(?i:version|driver|rocm|hip):?"
-              + " )(?!127\\.|0\\.)(?:(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}\\d{1,3}(?![\\w+-]|\\.\\d)"
-              + "|(?<=\\[)(?:\\p{XDigit}{1,4}:){1,7}(?::?\\p{XDigit}{1,4}){1,6}(?=\\]:\\d)");
-
-  private static final Pattern NCCL_HOST = Pattern.compile("[\\w.-]+(?=:\\d+:\\d+ \\[\\d+\\])");
-
   static LogReading read(LogOption log) {
     try (InputStream in = log.open()) {
       return LogReader.read(in);
@@ -72,14 +62,6 @@ public record ReportLog(String causes, List<Quote> quotes) {
                     ? "No known error in this log."
                     : "No cause was found for these lines.";
     return new ReportLog(sentence, List.copyOf(quotes));
-  }
-
-  static String withoutAddresses(String line) {
-    return ADDRESS.matcher(line).replaceAll("address");
-  }
-
-  static String withoutNodeNames(String line) {
-    return NCCL_HOST.matcher(line).replaceAll("host");
   }
 
   ReportLog rewritten(UnaryOperator<String> rewrite) {

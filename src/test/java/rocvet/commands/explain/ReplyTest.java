@@ -154,6 +154,13 @@ class ReplyTest {
     }
   }
 
+  @Test
+  void itNamesNoMachineOfTheJob() {
+    assertThat(reply(answerer, "n17:1:2 [0] " + NO_KERNEL + " at 10.1.2.3:80"))
+        .contains("host:1:2 [0]", "address:80")
+        .doesNotContain("n17", "10.1.2.3");
+  }
+
   /** GitHub's own parser renders it. GitHub finds mentions later, in any text outside code. */
   @Test
   void theLogsTextIsNeverMarkup(@TempDir Path folder) throws IOException {

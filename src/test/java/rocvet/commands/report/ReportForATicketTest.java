@@ -9,6 +9,7 @@ import rocvet.testing.Card;
 import rocvet.testing.Cli;
 import rocvet.testing.Machine;
 import rocvet.testing.ParsedJson;
+import rocvet.text.NamedMachines;
 
 class ReportForATicketTest {
   private static final String LOG =
@@ -43,11 +44,11 @@ class ReportForATicketTest {
   @Test
   void otherNodesAreHiddenAndVersionsAreNot() {
     assertThat(
-            ReportLog.withoutNodeNames(
-                ReportLog.withoutAddresses("n17:1:2 [0] to 10.1.2.3:80, [fd00::7]:22")))
+            NamedMachines.withoutNodeNames(
+                NamedMachines.withoutAddresses("n17:1:2 [0] to 10.1.2.3:80, [fd00::7]:22")))
         .isEqualTo("host:1:2 [0] to address:80, [address]:22");
     var versions = "version 6.2.0.1, libhip.so.6.4.1.2, a==1.2.3.4, 127.0.0.1, 32.0.21025.1";
-    assertThat(ReportLog.withoutAddresses(versions)).isEqualTo(versions);
+    assertThat(NamedMachines.withoutAddresses(versions)).isEqualTo(versions);
   }
 
   @Test
