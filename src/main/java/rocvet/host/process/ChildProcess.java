@@ -22,6 +22,12 @@ public final class ChildProcess implements AutoCloseable {
   /** A process that is stuck in a driver or on a mount cannot be killed, so the wait is short. */
   static final Duration STUCK = Duration.ofSeconds(2);
 
+  /** How long the JVM of a busy machine may take from a signal to the start of its shutdown. */
+  private static final Duration SIGNAL_DELAY = Duration.ofSeconds(1);
+
+  /** The statuses of an end by SIGHUP, SIGINT and SIGTERM. */
+  private static final Set<Integer> SIGNALLED = Set.of(129, 130, 143);
+
   private static final Set<ChildProcess> LIVE = ConcurrentHashMap.newKeySet();
   private static final ReadWriteLock STARTS = new ReentrantReadWriteLock();
 
@@ -113,9 +119,26 @@ public final class ChildProcess implements AutoCloseable {
   public void close() {
     if (process.isAlive() || how == Stop.KILL_GROUP) {
       stop();
+    } else if (mayHaveBeenSignalled() && !CLEANING_UP.isBound()) {
+      awaitOwnSignal();
     }
     standStillIfExiting();
     LIVE.remove(this);
+  }
+
+  /** A child that tidies up on a signal chooses its own status: pip and srun give 1. */
+  private boolean mayHaveBeenSignalled() {
+    int status = process.exitValue();
+    return how == Stop.ASK_FIRST ? status != 0 : SIGNALLED.contains(status);
+  }
+
+  /** Ctrl-C reaches the whole group of processes, and a child can be dead before the JVM reacts. */
+  private static void awaitOwnSignal() {
+    try {
+      Thread.sleep(SIGNAL_DELAY);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** By handles: Process.destroy closes the pipes too, which could kill one that is tidying up. */
@@ -152,7 +175,7 @@ public final class ChildProcess implements AutoCloseable {
    */
   private static void standStillIfExiting() {
     try {
-      // This fails from the moment of the signal, before any hook has run.
+      // This fails as soon as the shutdown starts, before any hook has run.
       Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
     } catch (IllegalStateException e) {
       exiting = true;

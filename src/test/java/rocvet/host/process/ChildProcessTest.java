@@ -35,6 +35,40 @@ class ChildProcessTest {
     }
   }
 
+  /** Its child ends, and only then does a signal start the shutdown, as on a busy machine. */
+  static final class LateToItsSignal {
+    public static void main(String[] arguments) throws Exception {
+      var messenger = new ProcessBuilder("sh", "-c", "read line; kill $PPID").start();
+      var script = List.of("-c", arguments[1]);
+      try (var child =
+          ChildProcess.start(
+              ChildProcess.builder(Host.current(), Path.of("/bin/sh"), script),
+              ChildProcess.Stop.valueOf(arguments[0]),
+              () -> System.out.print("cleaned up"))) {
+        child.process.waitFor();
+        messenger.getOutputStream().close();
+      }
+      System.out.print("the child failed");
+      Runtime.getRuntime().halt(2);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"KILL, kill $$", "KILL, exit 130", "ASK_FIRST, exit 1"})
+  void aChildThatTheSameSignalEndedFirstIsNoResult(String stop, String script) {
+    var result =
+        Run.of(
+                Path.of(System.getProperty("java.home"), "bin/java"),
+                "-cp",
+                System.getProperty("java.class.path"),
+                LateToItsSignal.class.getName(),
+                stop,
+                script)
+            .finish();
+    assertThat(result.out()).isEqualTo("cleaned up");
+    assertThat(result.status()).isEqualTo(143);
+  }
+
   @ParameterizedTest
   @CsvSource({"KILL, signal, 143", "KILL, exit, 0", "ASK_FIRST, signal, 143"})
   void variablesKeepTheirBytesAndNoDescendantIsLeft(String stop, String end, int status) {
