@@ -13,6 +13,9 @@ import java.util.concurrent.TimeoutException;
  * GPU cannot be interrupted, so the thread is a daemon and is simply left behind.
  */
 public final class BackgroundTask<T> {
+  /** How the reason starts wherever a read was given up on. */
+  public static final String NO_ANSWER = "no answer within ";
+
   private final FutureTask<T> task;
   private final Thread thread;
   private final long started = System.nanoTime();
@@ -28,7 +31,7 @@ public final class BackgroundTask<T> {
       return task.get(started + limit.toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
     } catch (TimeoutException e) {
       String from = Watchdog.awaitedBy(thread).map(file -> " from " + file).orElse("");
-      throw new IOException("no answer within " + limit.toSeconds() + " s" + from, e);
+      throw new IOException(NO_ANSWER + limit.toSeconds() + " s" + from, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IOException("interrupted", e);

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import rocvet.facts.DeviceAccess;
 import rocvet.facts.Driver;
 import rocvet.facts.Facts;
@@ -24,7 +25,7 @@ import rocvet.survey.variables.VariablesReader;
 
 /** Reads a node alone: its GPUs and their health, the driver and access, and no Python. */
 public final class HealthSurvey {
-  /** Above the limit for one card's firmware, and below the five seconds that schedulers give. */
+  /** Below the five seconds that schedulers give. */
   private static final Duration LIMIT = Duration.ofSeconds(4);
 
   private final Gaps gaps = new Gaps();
@@ -57,11 +58,14 @@ public final class HealthSurvey {
             "the GPUs");
     BackgroundTask<DeviceAccess> access =
         new BackgroundTask<>(() -> AccessReader.read(host, gpus, AccessReader.SELF));
-    BackgroundTask<Hardware> health = new BackgroundTask<>(() -> HealthReader.read(host, gpus));
+    BackgroundTask<Supplier<Hardware>> health =
+        new BackgroundTask<>(() -> HealthReader.prepare(host, gpus));
+    // A limit around the firmware's own could end first, and cost the cards that did answer.
+    Hardware withHealth = await(health, () -> gpus, "the health of the GPUs").get();
     return Facts.ofNode(
         await(platform, Platform.UNKNOWN, "the operating system"),
         await(driver, Driver.UNKNOWN, "the driver"),
-        await(health, gpus, "the health of the GPUs"),
+        withHealth,
         await(access, DeviceAccess.UNKNOWN, "access to the GPUs"),
         gaps.all());
   }

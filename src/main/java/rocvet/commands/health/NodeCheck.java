@@ -14,6 +14,7 @@ import rocvet.facts.Hardware;
 import rocvet.facts.Health;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
+import rocvet.host.BackgroundTask;
 import rocvet.host.Host;
 import rocvet.monitor.MemoryHolders;
 import rocvet.survey.HealthSurvey;
@@ -38,11 +39,11 @@ record NodeCheck(
 
   /** What may pass by itself counts only if a second look still finds it. */
   Diagnosis diagnose() {
-    long start = System.nanoTime();
     Diagnosis first = look();
     // After a read that hung there is no time for another, and there has been a wait.
-    boolean slow = System.nanoTime() - start > PAUSE.multipliedBy(2).toNanos();
-    if (slow || first.findings().stream().noneMatch(NodeCheck::mayPass)) {
+    boolean hung =
+        first.unknown().stream().anyMatch(gap -> gap.reason().startsWith(BackgroundTask.NO_ANSWER));
+    if (hung || first.findings().stream().noneMatch(NodeCheck::mayPass)) {
       return first;
     }
     try {

@@ -12,7 +12,10 @@ import rocvet.host.Host;
 /** Runs a short-lived program, with bounded time and bounded output. */
 public final class CapturedProcess {
   private static final int OUTPUT_LIMIT = 1 << 20;
-  private static final Duration DRAIN = Duration.ofSeconds(1);
+  private static final Duration GLANCE = Duration.ofMillis(50);
+
+  /** Glances are counted in place of time, so a pause of the whole process loses no output. */
+  private static final int GLANCES = 20;
 
   /** How a program ended; of its output, the last megabyte. */
   public record Result(int status, String output, String errors) {}
@@ -76,7 +79,9 @@ public final class CapturedProcess {
 
     /** A grandchild may hold the pipe open for ever, so this waits only briefly for its end. */
     String text() throws InterruptedException {
-      reader.join(DRAIN);
+      for (int glance = 0; glance < GLANCES && reader.isAlive(); glance++) {
+        reader.join(GLANCE);
+      }
       return kept.toString(StandardCharsets.UTF_8);
     }
   }

@@ -43,25 +43,32 @@ public final class HealthReader {
 
   /** The same GPUs, with their health. */
   public static Hardware read(Host host, Hardware hardware) {
+    return prepare(host, hardware).get();
+  }
+
+  /** Reads only what the kernel has at hand. The result asks the firmware, under its own limit. */
+  public static Supplier<Hardware> prepare(Host host, Hardware hardware) {
     if (hardware.gpus().isEmpty()) {
-      return hardware;
+      return () -> hardware;
     }
     ServerReader server = new ServerReader(host);
     boolean virtual = server.isVirtual();
-    List<CardHealth> cards = new HealthReader(host, hardware, virtual).cards();
-    return hardware.with(
-        new Health(cards, virtual ? null : server.model(), false, false, null, null));
+    String model = virtual ? null : server.model();
+    Supplier<List<CardHealth>> cards = new HealthReader(host, hardware, virtual).cards();
+    return () -> hardware.with(new Health(cards.get(), model, false, false, null, null));
   }
 
-  private List<CardHealth> cards() {
+  private Supplier<List<CardHealth>> cards() {
     List<Supplier<CardHealth>> started = new ArrayList<>();
     for (Gpu gpu : hardware.cards()) {
       if (gpu.pci() != null && gpu.onAmdgpu()) {
         started.add(start(gpu, gpu.pci()));
       }
     }
-    reads.run();
-    return started.stream().map(Supplier::get).toList();
+    return () -> {
+      reads.run();
+      return started.stream().map(Supplier::get).toList();
+    };
   }
 
   /** The result is for after the reads have run. */

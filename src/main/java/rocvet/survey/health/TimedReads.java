@@ -53,7 +53,7 @@ final class TimedReads {
       unread.add(
           new Unread(
               files.latest(),
-              reason != null ? reason : "no answer within " + LIMIT.toSeconds() + " s",
+              reason != null ? reason : BackgroundTask.NO_ANSWER + LIMIT.toSeconds() + " s",
               true));
       return unknown;
     }

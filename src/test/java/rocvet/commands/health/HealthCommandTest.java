@@ -12,10 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,7 +40,7 @@ class HealthCommandTest {
   private final CardState card = CardState.of(machine, 1);
 
   /** The machine, with something done before each file is read. */
-  private Host watched(Consumer<Path> before) {
+  private static Host watched(Machine machine, Consumer<Path> before) {
     return new Host(machine.files().root(), Map.of(), Path.of("/")) {
       @Override
       public byte[] bytes(Path path) throws IOException {
@@ -111,30 +113,36 @@ class HealthCommandTest {
     assertThat(result.status()).isZero();
   }
 
+  /** The last of so many reads starts, and so is given up on, long after the first. */
   @Test
   @Slow
-  void aCardThatHangsCostsNoOtherReading() {
-    var released = new CountDownLatch(1);
-    var stuck = Path.of(CardState.of(machine, 0).path("ras/gfx_err_count"));
+  void cardsThatHangCostNoOtherReadingAndNoSecondLook() {
+    var node = healthy(16, MI210);
+    CardState.of(node, 0).junction(104);
+    CardState.of(node, 15).errors("umc", 1, 0);
+    var stuck =
+        IntStream.range(1, 15)
+            .mapToObj(number -> CardState.of(node, number))
+            .flatMap(each -> Stream.of("ras/gfx_err_count", "gpu_busy_percent").map(each::path))
+            .toList();
+    var released = new CompletableFuture<Void>();
+    var waiting = new AtomicInteger();
     var host =
         watched(
+            node,
             path -> {
-              try {
-                if (path.equals(stuck)) {
-                  released.await();
-                }
-              } catch (InterruptedException e) {
-                throw new AssertionError(e);
+              if (stuck.contains(path.toString())) {
+                waiting.incrementAndGet();
+                released.join();
               }
             });
-    card.errors("umc", 1, 0);
-    CardState.of(machine, 0).junction(115);
     var json = ParsedJson.parse(Cli.run(host, "", "health", "--json").out());
-    released.countDown();
+    released.complete(null);
     assertThat(json.each("findings", "id"))
         .containsExactly("gpu-hardware-error", "gpu-overheating");
     assertThat(json.each("unknown", "reason")).containsExactly("no answer within 3 s");
-    assertThat(json.each("unknown", "source")).containsExactly(stuck.toString());
+    assertThat(json.each("unknown", "source")).containsExactly(stuck.getFirst());
+    assertThat(waiting).hasValue(stuck.size());
   }
 
   @Test
@@ -143,7 +151,7 @@ class HealthCommandTest {
     card.file("power/runtime_status", "suspended\n").errors("umc", 5, 0);
     CardState.of(machine, 0).file("pcie_bw", "1 2 3\n").file("xgmi_error", "0\n");
     GpuLoad.process(machine, 77, "exporter", 0, 1).file(GpuLoad.PROC + "77/sdma_1000", "0\n");
-    var result = Cli.run(watched(path -> read.add(path.toString())), "", "health", "--idle");
+    var result = Cli.run(watched(machine, path -> read.add(path.toString())), "", "health", "--idle");
     assertThat(result.out()).contains("GPU 1: it is asleep");
     assertThat(result.status()).isZero();
     assertThat(read)
@@ -162,6 +170,7 @@ class HealthCommandTest {
     var looks = new AtomicInteger();
     var host =
         watched(
+            machine,
             path -> {
               if (path.equals(Path.of(Machine.NODES, "0/properties"))
                   && looks.incrementAndGet() == 2) {
@@ -205,7 +214,7 @@ class HealthCommandTest {
         ip link set lo up
         "$1" --web.listen-address=127.0.0.1:9100 --collector.disable-defaults --collector.textfile \\
           --collector.textfile.directory="$2" &
-        for _ in {1..300}; do exec 3<>/dev/tcp/127.0.0.1/9100 && break; sleep 0.1; done
+        for _ in {1..1200}; do exec 3<>/dev/tcp/127.0.0.1/9100 && break; sleep 0.1; done
         printf 'GET /metrics HTTP/1.0\\r\\n\\r\\n' >&3
         cat <&3
         """;
