@@ -7,17 +7,18 @@ import java.util.Map;
 import rocvet.host.Host;
 import rocvet.testing.Machine;
 
-/** rocvet on the machine in a folder, where a file has one second to answer. */
+/** rocvet on the machine in a folder, with a short time for a file to answer. */
 public final class ShortTimeoutMain {
   private ShortTimeoutMain() {}
 
   /** The command line that starts it, to which rocvet's arguments are added. */
-  public static List<Object> on(Machine machine) {
+  public static List<Object> on(Machine machine, int seconds) {
     return List.of(
         Path.of(System.getProperty("java.home"), "bin/java"),
         "-XX:+UseSerialGC",
         "-XX:TieredStopAtLevel=1",
         "--enable-native-access=ALL-UNNAMED",
+        "-Dseconds=" + seconds,
         "-cp",
         System.getProperty("java.class.path") + ":" + System.getProperty("jdk.module.path", ""),
         ShortTimeoutMain.class.getName(),
@@ -29,6 +30,6 @@ public final class ShortTimeoutMain {
     Main.run(
         new Host(Path.of(arguments[0]), variables, Path.of(Machine.HOME, "project")),
         List.of(arguments).subList(1, arguments.length),
-        Duration.ofSeconds(1));
+        Duration.ofSeconds(Integer.getInteger("seconds")));
   }
 }

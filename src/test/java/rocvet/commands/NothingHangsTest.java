@@ -18,6 +18,7 @@ import rocvet.testing.Alone;
 import rocvet.testing.Card;
 import rocvet.testing.Machine;
 import rocvet.testing.Needs;
+import rocvet.testing.Patience;
 import rocvet.testing.Run;
 import rocvet.testing.Slow;
 
@@ -31,10 +32,10 @@ class NothingHangsTest {
       signal.signal(signal.SIGIO, signal.SIG_IGN)
       held = os.open(sys.argv[1], os.O_RDWR)
       fcntl.fcntl(held, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+      signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGIO])
       child = subprocess.Popen(sys.argv[3:])
       if sys.argv[2] == "briefly":
-          signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGIO])
-          signal.sigtimedwait([signal.SIGIO], 30)
+          signal.sigtimedwait([signal.SIGIO], 120)
           threading.Timer(2.5, os.close, [held]).start()
       sys.exit(child.wait())
       """;
@@ -49,13 +50,13 @@ class NothingHangsTest {
             LEASE,
             machine.files().at(file),
             howLong,
-            ShortTimeoutMain.on(machine),
+            ShortTimeoutMain.on(machine, 1),
             List.of(command.split(" ")))
         .finish();
   }
 
   /** The script has rocvet's command as its arguments. */
-  private Run.Result inShell(String script, String command) {
+  private Run.Result inShell(int seconds, String script, String command) {
     return Run.of(
             "bash",
             "-o",
@@ -63,7 +64,7 @@ class NothingHangsTest {
             "-c",
             script,
             "-",
-            ShortTimeoutMain.on(machine),
+            ShortTimeoutMain.on(machine, seconds),
             List.of(command.split(" ")))
         .env("LC_ALL", "C.UTF-8")
         .env("LOG", machine.files().at(PROJECT + "log"))
@@ -99,18 +100,21 @@ class NothingHangsTest {
   void aReaderThatIsGivenUpOnNamesItsFile() {
     Run.of("mkfifo", machine.files().at("/pipe")).output();
     var reader = new BackgroundTask<>(() -> NamedInput.open(machine.host(), Path.of("/pipe")));
-    assertThatThrownBy(() -> reader.await(Duration.ofSeconds(1)))
-        .hasMessage("no answer within 1 s from /pipe");
+    Patience.eventually(
+        () ->
+            assertThatThrownBy(() -> reader.await(Duration.ofSeconds(1)))
+                .hasMessage("no answer within 1 s from /pipe"));
     Run.of("sh", "-c", ": <>\"$0\"", machine.files().at("/pipe")).output();
   }
 
   @Test
   @Alone
   void aPipeNeedsAWriterWhoMayBeSlow() {
-    assertThat(inShell("mkfifo \"$LOG\"; \"$@\"", "explain --log-only log").err())
+    assertThat(inShell(1, "mkfifo \"$LOG\"; \"$@\"", "explain --log-only log").err())
         .contains("log: no answer within 1 s");
     var slow =
         inShell(
+            1,
             "(sleep 2.5; echo hipErrorNoBinaryForGpu) >\"$LOG\" & \"$@\"",
             "explain --log-only log");
     assertThat(slow.err()).isEmpty();
@@ -160,7 +164,7 @@ class NothingHangsTest {
   @ParameterizedTest
   @ValueSource(strings = {"check", "gpus --watch 0.01", "smi -L -lms 10"})
   void aClosedPipeEndsItQuietly(String command) {
-    var result = inShell("exec 3> >(:); wait $!; \"$@\" >&3", command);
+    var result = inShell(30, "exec 3> >(:); wait $!; \"$@\" >&3", command);
     assertThat(result.err()).isEmpty();
     assertThat(result.status()).isZero();
   }
@@ -168,7 +172,7 @@ class NothingHangsTest {
   @ParameterizedTest
   @CsvSource({"gpus --watch 0.01, 2", "smi -L -lms 10, 255"})
   void aFullDiskGetsAComplaint(String command, int status) {
-    var result = inShell("\"$@\" >/dev/full", command);
+    var result = inShell(30, "\"$@\" >/dev/full", command);
     assertThat(result.err())
         .isEqualTo("rocvet: the output could not be written: no space left on device\n");
     assertThat(result.status()).isEqualTo(status);

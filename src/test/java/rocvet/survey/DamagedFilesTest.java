@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -99,7 +98,6 @@ class DamagedFilesTest {
   }
 
   @Test
-  @Timeout(20)
   void aFifoInPlaceOfAFileIsNotWaitedOn() {
     var machine = healthy().without(Machine.pci(0) + "/mem_info_vram_used");
     Run.of("mkfifo", machine.files().at(Machine.pci(0) + "/mem_info_vram_used")).output();

@@ -8,13 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import rocvet.facts.Facts;
 import rocvet.facts.Torch;
 import rocvet.host.Host;
 import rocvet.survey.python.SiteFolders;
 import rocvet.testing.Needs;
+import rocvet.testing.Patience;
 import rocvet.testing.Run;
 import rocvet.testing.Slow;
 import rocvet.testing.StandInTorch;
@@ -81,10 +81,7 @@ class PythonReaderTest {
     assertThat(facts.torch().orElseThrow().version()).isEqualTo("2.1.0+cpu");
     assertThat(facts.gaps())
         .anyMatch(gap -> gap.reason().equals("no answer within 5 s") && !gap.decisive());
-    var status = Host.current().value(Path.of("/proc", files.read("child").strip(), "status"));
-    // On a busy machine it may not have run since SIGKILL, signal 9, was sent.
-    var killed = Pattern.compile("zombie|\\(dead\\)|Pnd:\\s+0+100\\b");
-    assertThat(status.filter(text -> !killed.matcher(text).find())).isEmpty();
+    Patience.assertThatProcessEnds(files.read("child").strip());
   }
 
   @Test

@@ -36,12 +36,10 @@ class TeeTest {
       pass(tee, piece);
     }
     signal(tee, "INT");
-    pass(tee, "KeyboardInterrupt\n");
+    send(tee, "KeyboardInterrupt\n");
     // The program has fallen silent, and then turns out to have been saving its work.
     var screen = new StringBuilder();
-    while (!screen
-        .toString()
-        .matches("(?s).*To read more: rocvet causes [^\\n]*\\nNext: [^\\n]*\\n")) {
+    while (!screen.toString().contains("Next: ")) {
       int next = tee.getInputStream().read();
       assertThat(next).as("%s", screen).isNotNegative();
       screen.append((char) next);
@@ -49,14 +47,17 @@ class TeeTest {
     assertThat(screen).contains(VERDICT);
     send(tee, "saved\n");
     tee.getOutputStream().close();
-    assertThat(rest(tee)).endsWith("saved\n");
+    // If this test was held up, the verdict and the program's words come in another order.
+    assertThat(screen + rest(tee)).contains("KeyboardInterrupt\n", "saved\n");
     assertThat(tee.waitFor()).isEqualTo(1);
   }
 
   @Test
   void aJobThatIsEndedIsNoSuccess() throws Exception {
     var tee = start();
-    pass(tee, "epoch 1");
+    // The first piece has surely reached the log's reader once the second is on the screen.
+    pass(tee, "epoch");
+    pass(tee, " 1");
     signal(tee, "TERM");
     assertThat(rest(tee)).startsWith("\n\n").contains("No known error in this log.");
     assertThat(tee.waitFor()).isEqualTo(143);

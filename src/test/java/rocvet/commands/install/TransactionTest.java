@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import rocvet.commands.install.RealVenv.Tool;
 import rocvet.testing.Needs;
+import rocvet.testing.Patience;
 import rocvet.testing.Run;
 import rocvet.testing.Tree;
 import rocvet.testing.Upstream;
@@ -36,9 +37,10 @@ class TransactionTest {
       assertThat(process.waitFor(1, TimeUnit.MINUTES)).isTrue();
       if (signal.equals("INT")) {
         assertThat(Files.readString(log)).contains("stopped; nothing was changed");
-        assertThat(children).noneMatch(ProcessHandle::isAlive);
+        children.forEach(child -> Patience.assertThatProcessEnds(child.pid()));
       } else {
         children.forEach(ProcessHandle::destroyForcibly);
+        children.forEach(child -> Patience.assertThatProcessEnds(child.pid()));
         assertThat(venv.listing()).containsAllEntriesOf(before).isNotEqualTo(before);
         assertThat(venv.machine.run("undo", "--yes").out()).contains("removed the unused download");
       }

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import rocvet.testing.Machine;
 import rocvet.testing.Needs;
+import rocvet.testing.Patience;
 import rocvet.testing.Run;
 
 /** A real Slurm, from scripts/on-cluster, that stays up while commands are run beside it. */
@@ -80,12 +80,8 @@ final class Cluster implements AutoCloseable {
   }
 
   /** Waits until a command prints that. */
-  void await(String output, Object... command) throws InterruptedException {
-    var deadline = Instant.now().plusSeconds(30);
-    while (!run(command).output().strip().equals(output) && Instant.now().isBefore(deadline)) {
-      Thread.sleep(100);
-    }
-    assertThat(run(command).output().strip()).isEqualTo(output);
+  void await(String output, Object... command) {
+    Patience.eventually(() -> assertThat(run(command).output().strip()).isEqualTo(output));
   }
 
   @Override

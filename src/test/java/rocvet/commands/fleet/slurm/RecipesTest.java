@@ -43,7 +43,7 @@ class RecipesTest {
   }
 
   @Test
-  void fleetNamesTheSickNodeAndTheEpilogDrainsIt() throws IOException, InterruptedException {
+  void fleetNamesTheSickNodeAndTheEpilogDrainsIt() throws IOException {
     var settings = List.of("Epilog=" + RECIPES.resolve("slurm-epilog"));
     var nodes =
         new Machine[] {
@@ -83,7 +83,7 @@ class RecipesTest {
   }
 
   @Test
-  void slurmsOwnHealthCheckDrainsANodeThatRunsNoJob() throws IOException, InterruptedException {
+  void slurmsOwnHealthCheckDrainsANodeThatRunsNoJob() throws IOException {
     var settings =
         List.of(
             "HealthCheckProgram=" + RECIPES.resolve("slurm-health-check"),

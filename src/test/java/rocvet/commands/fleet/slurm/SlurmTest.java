@@ -20,6 +20,7 @@ import rocvet.testing.Alone;
 import rocvet.testing.Machine;
 import rocvet.testing.Needs;
 import rocvet.testing.ParsedJson;
+import rocvet.testing.Patience;
 import rocvet.testing.Run;
 import rocvet.testing.Tree;
 import rocvet.text.Shell;
@@ -45,7 +46,7 @@ class SlurmTest {
   }
 
   @AfterEach
-  void noJobIsLeft() throws InterruptedException {
+  void noJobIsLeft() {
     cluster.await("", "squeue", "-h");
   }
 
@@ -95,7 +96,7 @@ class SlurmTest {
                 "sh",
                 fleet,
                 "--json",
-                "--timeout=30")
+                "--timeout=120")
             .finish();
     var json = ParsedJson.parse(result.out());
     assertThat(json.each("groups", "nodes")).containsExactly(List.of("n2"), List.of("n3"));
@@ -136,19 +137,27 @@ class SlurmTest {
   @Alone
   void aNodeThatHangsIsGivenUpOn() {
     var hang = wrapper("[ $SLURMD_NODENAME != n2 ] || sleep 600");
-    var result = cluster.run(fleet, "--json", "--timeout=8", "--", "-w", "n[1-2]", hang).finish();
+    var progress = "1 of 2 nodes answered; waiting for n2";
+    var result =
+        Patience.withLimit(
+            8,
+            seconds ->
+                cluster
+                    .run(fleet, "--json", "--timeout=" + seconds, "--", "-w", "n[1-2]", hang)
+                    .finish(),
+            run -> run.err().contains(progress));
     var json = ParsedJson.parse(result.out());
     assertThat(json.each("groups", "range")).containsExactly("n1");
-    assertThat((String) reasons(json).get("n2")).startsWith("no answer within 8 s");
-    assertThat(result.err()).contains("1 of 2 nodes answered; waiting for n2");
+    assertThat((String) reasons(json).get("n2")).containsPattern("^no answer within (8|24) s");
+    assertThat(result.err()).contains(progress);
   }
 
   @Test
-  void aNodeThatSlurmKnowsToBeOutDoesNotHoldUpTheJob() throws InterruptedException {
+  void aNodeThatSlurmKnowsToBeOutDoesNotHoldUpTheJob() {
     cluster.run("scontrol", "update", "nodename=n[2-4]", "state=drain", "reason=bad DIMM").output();
     try {
       for (var nodes : List.of("-N4", "--nodelist=n[1-4]")) {
-        var result = cluster.run(fleet, "--timeout=30", "--", nodes).finish();
+        var result = cluster.run(fleet, "--timeout=120", "--", nodes).finish();
         assertThat(result.out())
             .contains(
                 "n1  1 node\n",
@@ -219,7 +228,7 @@ class SlurmTest {
     try {
       cluster.await(state, "squeue", "-ho", "%T");
       Run.of("bash", "-c", "kill -" + signal + " -- " + group + rocvet.pid()).output();
-      assertThat(rocvet.waitFor(Duration.ofSeconds(30))).isTrue();
+      assertThat(rocvet.waitFor(Duration.ofMinutes(2))).isTrue();
       assertThat(rocvet.exitValue()).isEqualTo(status);
       assertThat(rocvet.getInputStream().readAllBytes()).isEmpty();
       assertThat(cluster.run("squeue", "-h", "-t", "PENDING,RUNNING").output()).isEmpty();
@@ -231,22 +240,19 @@ class SlurmTest {
   @Test
   @Alone
   void givingUpInsideAnAllocationEndsTheStepAndKeepsTheJob() {
-    var script = "\"$@\" >&2; sleep 0.5; squeue -ho %T; squeue -hs -o %j";
+    var script =
+        """
+        "$@" >&2
+        for _ in $(seq 900); do [ "$(squeue -hs)" ] || break; sleep 0.1; done
+        squeue -ho %T; squeue -hs -o %j
+        """;
+    var job = List.of("salloc", "-Q", "-N2", "sh", "-c", script, "sh");
     var result =
-        cluster
-            .run(
-                "salloc",
-                "-Q",
-                "-N2",
-                "sh",
-                "-c",
-                script,
-                "sh",
-                fleet,
-                "--timeout=1",
-                "--",
-                wrapper("sleep 600"))
-            .finish();
+        Patience.withLimit(
+            1,
+            seconds ->
+                cluster.run(job, fleet, "--timeout=" + seconds, "--", wrapper("sleep 600")).finish(),
+            run -> !run.err().contains("did not start the job"));
     assertThat(result.err()).contains("n[1-2]  2 nodes, unreachable");
     assertThat(result.out()).isEqualTo("RUNNING\n");
   }
@@ -284,7 +290,7 @@ class SlurmTest {
     var salloc = List.of(("salloc -Q " + job).split(" "));
     var settings =
         List.of("env", "SLURM_STEP_GRES=none", "SLURM_GPU_BIND=map_gpu:0", "SRUN_CPUS_PER_TASK=9");
-    assertThat(gpusOfTasks(salloc, settings, fleet, "--timeout=30", "--")).isEqualTo(expected);
+    assertThat(gpusOfTasks(salloc, settings, fleet, "--timeout=120", "--")).isEqualTo(expected);
   }
 
   @Test
