@@ -2,26 +2,48 @@ package rocvet.host;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** Writes a file that the user names on the command line. */
+/** Writes a file that the user names on the command line. Paths are absolute. */
 public final class OutputFiles {
   private OutputFiles() {}
 
-  /** Replaces a file whole or not at all, keeping its mode and any link that leads to it. */
-  public static void replace(Host host, Path file, byte[] bytes) throws IOException {
+  /** Fails if {@link #replace} plainly would. */
+  public static void requireWritable(Host host, Path file) throws IOException {
     if (host.isDirectory(file)) {
       throw new IOException("a folder, not a file");
     }
     boolean exists = host.exists(file);
+    if (exists && !host.isWritable(file)) {
+      throw new IOException("permission denied");
+    }
+    if (exists && !host.isFile(file)) {
+      return;
+    }
+    // The new file is made beside the old one.
+    Path folder = (exists ? host.real(file) : file).resolveSibling("");
+    Permission permission = host.access(folder, AccessMode.WRITE);
+    if (permission == Permission.DENIED) {
+      throw new IOException("permission denied in its folder");
+    }
+    if (!host.isDirectory(folder)) {
+      throw new IOException("its folder does not exist");
+    }
+    if (permission != Permission.GRANTED) {
+      throw new IOException("its folder is read-only");
+    }
+  }
+
+  /** Replaces a file whole or not at all, keeping its mode and any link that leads to it. */
+  public static void replace(Host host, Path file, byte[] bytes) throws IOException {
+    requireWritable(host, file);
+    boolean exists = host.exists(file);
     if (exists && !host.isFile(file)) {
       pour(host, file, bytes);
       return;
-    }
-    if (exists && !host.isWritable(host.workingDirectory().resolve(file))) {
-      throw new IOException("permission denied");
     }
     Path target = exists ? host.real(file) : file;
     // Such as /dev/stdout, when it stands for a file that has been deleted.

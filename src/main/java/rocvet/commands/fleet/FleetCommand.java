@@ -1,14 +1,8 @@
 package rocvet.commands.fleet;
 
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import rocvet.cli.Command;
@@ -22,13 +16,8 @@ import rocvet.commands.fleet.slurm.Progress;
 import rocvet.commands.fleet.slurm.Slurm;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.host.Host;
-import rocvet.host.IoErrors;
-import rocvet.host.OutputFiles;
 import rocvet.output.Json;
-import rocvet.output.Screen;
-import rocvet.output.Style;
 import rocvet.text.BadInputException;
-import rocvet.text.Words;
 
 public final class FleetCommand extends Command {
   private static final Duration CHECK_LIMIT = Duration.ofMinutes(2);
@@ -81,20 +70,19 @@ public final class FleetCommand extends Command {
   @Override
   public int run(Invocation call) {
     boolean strict = call.has("--strict");
-    Optional<String> file = OutputOption.name(call);
-    String format = format(call);
-    file.ifPresent(path -> requireWritable(call.host(), path));
+    String format = OutputOption.oneOf(call, FORMATS, "text", ".txt, .html or .json");
+    OutputOption.requireWritable(call);
     Fleet fleet = gather(call);
-    StringWriter document = new StringWriter();
-    PrintWriter out = file.isPresent() ? new PrintWriter(document) : call.terminal().out();
-    Screen screen = file.isPresent() ? new Screen(out, Style.PLAIN) : call.terminal().screen();
-    switch (format) {
-      case "json" -> Json.print(out, json -> FleetJson.write(json, fleet, strict));
-      case "html" -> FleetHtml.write(out, fleet, strict);
-      case "exclude" -> screen.line(HostList.fold(fleet.badNodes(strict)));
-      default -> new FleetText(screen, fleet, call.has("-v")).write(strict);
-    }
-    file.ifPresent(path -> save(call.host(), path, document.toString()));
+    OutputOption.write(
+        call,
+        (out, screen) -> {
+          switch (format) {
+            case "json" -> Json.print(out, json -> FleetJson.write(json, fleet, strict));
+            case "html" -> FleetHtml.write(out, fleet, strict);
+            case "exclude" -> screen.line(HostList.fold(fleet.badNodes(strict)));
+            default -> new FleetText(screen, fleet, call.has("-v")).write(strict);
+          }
+        });
     if (fleet.groups().isEmpty()) {
       NodeAnswer.None first = fleet.unreachable().getFirst();
       call.terminal().out().flush();
@@ -157,39 +145,10 @@ public final class FleetCommand extends Command {
         words, command, limit.orElse(runs.isEmpty() ? CHECK_LIMIT : TEST_LIMIT), limit.isPresent());
   }
 
-  private static String format(Invocation call) {
-    boolean json = call.has("--json");
-    String format = OutputOption.format(call, ".txt, .html or .json").orElse("text");
-    if (!FORMATS.contains(format)) {
-      throw new BadInputException("--format " + format + ": not one of " + Words.list(FORMATS));
-    }
-    if (json && !format.equals("json")) {
-      throw new BadInputException("--json and --format " + format + " cannot both be given");
-    }
-    return format;
-  }
-
   private static Duration seconds(String text) {
     if (!text.matches("[1-9][0-9]{0,6}")) {
       throw new BadInputException("--timeout " + text + ": not a whole number of seconds above 0");
     }
     return Duration.ofSeconds(Long.parseLong(text));
-  }
-
-  /** Better to hear of a wrong path now than after an hour in the queue. */
-  private static void requireWritable(Host host, String path) {
-    Path file = host.absolute(path);
-    Path folder = Objects.requireNonNullElse(file.getParent(), file);
-    if (host.isDirectory(file) || !host.isWritable(host.exists(file) ? file : folder)) {
-      throw new BadInputException(path + ": it cannot be written");
-    }
-  }
-
-  private static void save(Host host, String path, String text) {
-    try {
-      OutputFiles.replace(host, host.absolute(path), text.getBytes(StandardCharsets.UTF_8));
-    } catch (IOException e) {
-      throw new BadInputException(path + ": " + IoErrors.describe(e));
-    }
   }
 }

@@ -1,11 +1,7 @@
 package rocvet.commands.health;
 
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Optional;
 import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
@@ -17,18 +13,12 @@ import rocvet.diagnosis.Scope;
 import rocvet.facts.Facts;
 import rocvet.facts.Inventory;
 import rocvet.facts.Speed;
-import rocvet.host.Host;
-import rocvet.host.IoErrors;
-import rocvet.host.OutputFiles;
-import rocvet.host.Permission;
 import rocvet.output.Json;
 import rocvet.output.Screen;
-import rocvet.output.Style;
 import rocvet.snapshot.Snapshot;
 import rocvet.snapshot.Snapshots;
 import rocvet.survey.HealthSurvey;
 import rocvet.text.BadInputException;
-import rocvet.text.Words;
 import rocvet.trial.SpeedTrial;
 
 public final class HealthCommand extends Command {
@@ -58,8 +48,8 @@ public final class HealthCommand extends Command {
   @Override
   public int run(Invocation call) {
     String format = format(call);
-    Optional<String> file = OutputOption.name(call);
-    Diagnosis diagnosis =
+    OutputOption.requireWritable(call);
+    Diagnosis looked =
         new NodeCheck(
                 call.host(),
                 call.has("--idle"),
@@ -67,10 +57,10 @@ public final class HealthCommand extends Command {
                 call.ignored(),
                 call::debug)
             .diagnose();
-    if (call.has(SpeedOption.NAME)) {
-      diagnosis = withSpeed(call, diagnosis.facts());
-    }
-    return write(call, diagnosis, format, file);
+    Diagnosis diagnosis = call.has(SpeedOption.NAME) ? withSpeed(call, looked.facts()) : looked;
+    OutputOption.write(call, (out, screen) -> write(call, diagnosis, format, out, screen));
+    // Whoever reads a snapshot does the judging.
+    return format.equals("snapshot") ? OK : status(call, diagnosis);
   }
 
   private static Diagnosis withSpeed(Invocation call, Facts node) {
@@ -79,16 +69,16 @@ public final class HealthCommand extends Command {
     return Diagnosis.of(speed.addedTo(node), call.ignored(), Scope.NODE);
   }
 
-  private static int write(
-      Invocation call, Diagnosis diagnosis, String format, Optional<String> file) {
-    int status = call.status(diagnosis.verdict(), diagnosis.findings());
-    StringWriter document = new StringWriter();
-    PrintWriter out = file.isPresent() ? new PrintWriter(document) : call.terminal().out();
-    Screen screen = file.isPresent() ? new Screen(out, Style.PLAIN) : call.terminal().screen();
+  private static int status(Invocation call, Diagnosis diagnosis) {
+    return call.status(diagnosis.verdict(), diagnosis.findings());
+  }
+
+  private static void write(
+      Invocation call, Diagnosis diagnosis, String format, PrintWriter out, Screen screen) {
     switch (format) {
       case "json" -> Json.print(out, json -> HealthJson.write(json, diagnosis));
       case "line" -> screen.line(HealthLine.of(diagnosis));
-      case "prometheus" -> HealthMetrics.write(out, diagnosis, status);
+      case "prometheus" -> HealthMetrics.write(out, diagnosis, status(call, diagnosis));
       case "snapshot" ->
           out.print(
               Snapshots.line(
@@ -97,26 +87,11 @@ public final class HealthCommand extends Command {
                   + "\n");
       default -> new HealthText(screen, diagnosis).write(call.has("-v"));
     }
-    file.ifPresent(path -> save(call.host(), path, document.toString()));
-    // Whoever reads a snapshot does the judging.
-    return format.equals("snapshot") ? OK : status;
   }
 
   private static String format(Invocation call) {
     boolean prom = OutputOption.name(call).filter(name -> name.endsWith(".prom")).isPresent();
-    String format =
-        OutputOption.format(call, ".txt, .json or .prom").orElse(prom ? "prometheus" : "text");
-    if (!FORMATS.contains(format)) {
-      throw new BadInputException(
-          (call.has("--format") ? "--format " : "health cannot write ")
-              + format
-              + ": the formats are "
-              + Words.and(FORMATS));
-    }
-    if (call.has("--json") && !format.equals("json")) {
-      throw new BadInputException("--json and --format " + format + " cannot both be given");
-    }
-    return format;
+    return OutputOption.oneOf(call, FORMATS, prom ? "prometheus" : "text", ".txt, .json or .prom");
   }
 
   private static int count(String text) {
@@ -125,17 +100,5 @@ public final class HealthCommand extends Command {
           "--expect-gpus " + text + ": not a number of GPUs such as 4 or 8");
     }
     return Integer.parseInt(text);
-  }
-
-  private static void save(Host host, String path, String text) {
-    try {
-      OutputFiles.replace(host, host.absolute(path), text.getBytes(StandardCharsets.UTF_8));
-    } catch (IOException e) {
-      boolean noFolder = Permission.of(e) == Permission.MISSING;
-      throw new BadInputException(
-          path
-              + " was not written: "
-              + (noFolder ? "its folder does not exist" : IoErrors.describe(e)));
-    }
   }
 }

@@ -1,10 +1,6 @@
 package rocvet.commands.report;
 
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,9 +16,6 @@ import rocvet.diagnosis.IgnoredCauses;
 import rocvet.diagnosis.Scope;
 import rocvet.facts.Facts;
 import rocvet.host.Host;
-import rocvet.host.IoErrors;
-import rocvet.host.OutputFiles;
-import rocvet.host.Permission;
 import rocvet.logs.LogReading;
 import rocvet.logs.LogReading.Quote;
 import rocvet.snapshot.Redaction;
@@ -70,9 +63,20 @@ public final class ReportCommand extends Command {
     if (format == Format.JSON) {
       call.refuse(List.of("--log"), "needs markdown or html, since JSON is the snapshot alone");
     }
+    OutputOption.requireWritable(call);
     Report report = report(call);
-    StringWriter text = new StringWriter();
-    PrintWriter out = new PrintWriter(text);
+    OutputOption.write(call, (out, _) -> write(call, report, format, out));
+    // Scripts and cron jobs take any output for trouble.
+    if (file.isPresent() && call.terminal().isTerminal(1)) {
+      call.terminal()
+          .screen()
+          .paragraph(
+              "", "Wrote " + file.get() + ". Next: read it, then attach it to your bug report.");
+    }
+    return OK;
+  }
+
+  private static void write(Invocation call, Report report, Format format, PrintWriter out) {
     switch (format) {
       case JSON -> out.print(Snapshots.indented(report.snapshot()) + "\n");
       case HTML -> ReportHtml.write(out, report);
@@ -85,29 +89,6 @@ public final class ReportCommand extends Command {
         }
       }
     }
-    if (file.isEmpty()) {
-      call.terminal().out().print(text);
-      return OK;
-    }
-    try {
-      OutputFiles.replace(
-          call.host(), Path.of(file.get()), text.toString().getBytes(StandardCharsets.UTF_8));
-    } catch (IOException e) {
-      throw new BadInputException(
-          file.get()
-              + " was not written: "
-              + (Permission.of(e) == Permission.MISSING
-                  ? "its folder does not exist"
-                  : IoErrors.describe(e)));
-    }
-    // Scripts and cron jobs take any output for trouble.
-    if (call.terminal().isTerminal(1)) {
-      call.terminal()
-          .screen()
-          .paragraph(
-              "", "Wrote " + file.get() + ". Next: read it, then attach it to your bug report.");
-    }
-    return OK;
   }
 
   private static Report report(Invocation call) {

@@ -241,10 +241,10 @@ class FleetFilesTest {
     "fleet --slurm n1.json -- -N1, takes no FILE",
     "fleet --slurm --timeout 0, not a whole number",
     "fleet --test n1.json, needs --slurm",
-    "fleet --format pdf n1.json, not one of",
+    "fleet --format pdf n1.json, the formats are",
     "fleet -o map.pdf n1.json, cannot write a .pdf file",
     "fleet --json --format html n1.json, cannot both",
-    "fleet --slurm -o nowhere/map.html, cannot be written",
+    "fleet --slurm -o nowhere/map.html, its folder does not exist",
     "fleet ., a folder with no file"
   })
   void aCommandLineThatCannotWorkIsRefused(String line, String complaint) {
