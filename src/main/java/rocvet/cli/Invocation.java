@@ -14,6 +14,7 @@ import rocvet.output.Json;
 import rocvet.survey.Survey;
 import rocvet.text.BadInputException;
 import rocvet.text.Shell;
+import rocvet.text.Words;
 
 /**
  * One run of a command: its parsed command line, what the shared options mean, and its terminal.
@@ -71,10 +72,15 @@ public record Invocation(ParseResult arguments, Terminal terminal) {
     }
   }
 
-  /** The check of the environment that --python names, as a next step. */
+  /** The check of what --python, --pid and --gfx name, as a next step. */
   public String checkCommand() {
+    Survey.Request asked = request();
     return "rocvet check"
-        + value("--python").map(python -> " --python " + Shell.quote(python)).orElse("");
+        + (asked.python() == null ? "" : " --python " + Shell.quote(asked.python()))
+        + (asked.pid() == null ? "" : " --pid " + asked.pid())
+        + (asked.assumed().isEmpty()
+            ? ""
+            : " --gfx " + Words.list(asked.assumed()).replace(" ", ""));
   }
 
   public IgnoredCauses ignored() {

@@ -1,8 +1,6 @@
 package rocvet.commands.diff;
 
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
@@ -14,7 +12,6 @@ import rocvet.snapshot.Snapshot;
 import rocvet.survey.Survey;
 import rocvet.text.BadInputException;
 import rocvet.text.Shell;
-import rocvet.text.Words;
 
 public final class DiffCommand extends Command {
   public DiffCommand() {
@@ -60,23 +57,9 @@ public final class DiffCommand extends Command {
               "To look for faults in B:",
               two
                   ? "rocvet check --from " + (last.equals("-") ? "FILE" : Shell.quote(last))
-                  : "rocvet check" + sameSubject(call));
+                  : call.checkCommand());
     }
     return differences.isEmpty() ? OK : FAULT;
-  }
-
-  private static String sameSubject(Invocation call) {
-    return Stream.of("--python", "--pid")
-            .flatMap(
-                option ->
-                    call
-                        .value(option)
-                        .map(value -> " " + option + " " + Shell.quote(value))
-                        .stream())
-            .collect(Collectors.joining())
-        + (call.has("--gfx")
-            ? " --gfx " + Words.list(call.request().assumed()).replace(" ", "")
-            : "");
   }
 
   /** This machine, taken in the way that the other snapshot was. */
