@@ -17,7 +17,7 @@ import rocvet.facts.Speed.OfGpu;
 import rocvet.facts.Speed.Rates;
 import rocvet.facts.Speed.Setup;
 
-/** The figures of one node's GPUs, or a fleet's, by which are equals. */
+/** The figures of one node's GPUs, or a fleet's, by which are equals. Any thread may use it. */
 public final class SpeedCensus {
   /** A guess, well outside what sound chips differ by. */
   private static final double LEAST_SHARE = 0.8;
@@ -34,7 +34,7 @@ public final class SpeedCensus {
       @Nullable String runtime,
       Figure figure) {}
 
-  public void add(Hardware hardware, Speed speed) {
+  public synchronized void add(Hardware hardware, Speed speed) {
     sorted = false;
     for (OfGpu gpu : speed.gpus()) {
       for (Figure figure : Figure.values()) {
@@ -48,7 +48,7 @@ public final class SpeedCensus {
   }
 
   /** The median of the equals of a GPU that was added, for each figure that has any. */
-  public Rates usual(Hardware hardware, Speed speed, OfGpu gpu) {
+  public synchronized Rates usual(Hardware hardware, Speed speed, OfGpu gpu) {
     if (!sorted) {
       rates.values().forEach(Collections::sort);
       sorted = true;

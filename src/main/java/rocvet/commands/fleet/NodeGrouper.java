@@ -103,7 +103,8 @@ final class NodeGrouper {
   /** An answer that has been examined, and not yet added. */
   sealed interface Examined {}
 
-  private record Read(NodeAnswer.Printed answer, Snapshot snapshot, Kind kind)
+  /** The kind of a node with figures is not known until all have answered. */
+  private record Read(NodeAnswer.Printed answer, Snapshot snapshot, @Nullable Kind kind)
       implements Examined {}
 
   private record Refused(NodeAnswer.None answer) implements Examined {}
@@ -116,7 +117,9 @@ final class NodeGrouper {
         case NodeAnswer.Printed printed -> {
           Snapshot snapshot = parse(printed.output());
           // Even where it must wait, since a snapshot that cannot be judged is refused here.
-          yield new Read(printed, snapshot, kind(snapshot, snapshot.diagnoseBy(diagnoses::of)));
+          Diagnosis diagnosis = snapshot.diagnoseBy(diagnoses::of);
+          boolean waits = snapshot.facts().hardware().health().speed() != null;
+          yield new Read(printed, snapshot, waits ? null : kind(snapshot, diagnosis));
         }
       };
     } catch (BadInputException e) {
@@ -204,14 +207,23 @@ final class NodeGrouper {
 
   private FleetSpeed foldMeasured(UnaryOperator<String> naming) {
     SortedMap<String, Speed> byNode = new TreeMap<>(HostList.ORDER);
-    for (AlikeNodes node : measured) {
-      Snapshot snapshot = node.snapshot();
-      byNode.put(
-          naming.apply(node.sampled),
-          Objects.requireNonNull(snapshot.facts().hardware().health().speed()));
-      byKind.merge(kind(snapshot, Differences.diagnose(snapshot)), node, AlikeNodes::join);
-    }
+    Workers.forEach(
+        measured,
+        node -> () -> rate(node.snapshot()),
+        (node, rated) -> {
+          byNode.put(naming.apply(node.sampled), rated.speed());
+          byKind.merge(rated.kind(), node, AlikeNodes::join);
+        });
     return new FleetSpeed(byNode);
+  }
+
+  private record Rated(Speed speed, Kind kind) {}
+
+  /** Only the causes of health are judged again, as no other reads the fleet's figures. */
+  private Rated rate(Snapshot snapshot) {
+    return new Rated(
+        Objects.requireNonNull(snapshot.facts().hardware().health().speed()),
+        kind(snapshot, snapshot.diagnoseBy(diagnoses::of)));
   }
 
   /** With the fleet's usual figures beside each GPU's own. */
@@ -264,7 +276,7 @@ final class NodeGrouper {
     Hardware hardware = read.snapshot().facts().hardware();
     Speed speed = hardware.health().speed();
     if (speed == null) {
-      byKind.computeIfAbsent(read.kind(), _ -> new AlikeNodes()).add(read.answer());
+      byKind.computeIfAbsent(Objects.requireNonNull(read.kind()), _ -> new AlikeNodes()).add(read.answer());
     } else {
       speeds.add(hardware, speed);
       measured.add(new AlikeNodes());
