@@ -36,7 +36,7 @@ public class Host {
   public static final Path UNNAMED_FOLDER = Path.of("/proc/self/cwd");
 
   /** A page, which is the most that a file of sysfs holds. */
-  private static final int FIRST_READ = 4096;
+  private static final int PAGE = 4096;
 
   private static final String ACL_ATTRIBUTE = "system.posix_acl_access";
 
@@ -287,19 +287,24 @@ public class Host {
   public byte[] bytes(Path path) throws IOException {
     try (Watchdog.Call _ = watch(path);
         InputStream in = stream(regularFile(path))) {
-      byte[] bytes = new byte[FIRST_READ];
-      int length = 0;
-      for (int count; (count = in.read(bytes, length, bytes.length - length)) >= 0; ) {
-        length += count;
-        if (length > READ_LIMIT) {
-          throw new IOException("larger than " + (READ_LIMIT >> 20) + " MiB");
-        }
-        if (length == bytes.length) {
-          bytes = Arrays.copyOf(bytes, Math.min(4 * length, READ_LIMIT + 1));
-        }
-      }
-      return Arrays.copyOf(bytes, length);
+      return readAll(in);
     }
+  }
+
+  /** Each read has room for a page: a list in sysfs seems to end where no whole record fits. */
+  static byte[] readAll(InputStream in) throws IOException {
+    byte[] bytes = new byte[2 * PAGE];
+    int length = 0;
+    for (int count; (count = in.read(bytes, length, bytes.length - length)) >= 0; ) {
+      length += count;
+      if (length > READ_LIMIT) {
+        throw new IOException("larger than " + (READ_LIMIT >> 20) + " MiB");
+      }
+      if (bytes.length - length < PAGE) {
+        bytes = Arrays.copyOf(bytes, Math.min(4 * length, READ_LIMIT + PAGE));
+      }
+    }
+    return Arrays.copyOf(bytes, length);
   }
 
   /** A plain stream costs a fraction of a channel, but only a channel says why it cannot open. */

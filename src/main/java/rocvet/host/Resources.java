@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
 
 /** The files that are packed with rocvet: tables, pages and scripts. */
 public final class Resources {
@@ -19,5 +20,13 @@ public final class Resources {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The cells of each line of a tab-separated table, less its comments and empty lines. */
+  public static Stream<String[]> rows(String table) {
+    return table
+        .lines()
+        .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+        .map(line -> line.split("\t", -1));
   }
 }

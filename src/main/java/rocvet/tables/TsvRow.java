@@ -3,7 +3,6 @@ package rocvet.tables;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.GfxTarget;
 import rocvet.facts.Version;
@@ -12,11 +11,7 @@ import rocvet.host.Resources;
 /** One line of a tab-separated table, in which a dash stands for nothing. */
 record TsvRow(List<String> cells) {
   static List<TsvRow> all(String table) {
-    Stream<String> lines = text(table).lines();
-    return lines
-        .filter(line -> !line.isEmpty() && !line.startsWith("#"))
-        .map(TsvRow::parse)
-        .toList();
+    return Resources.rows(text(table)).map(cells -> new TsvRow(List.of(cells))).toList();
   }
 
   /** The row that starts with these cells, found without parsing a long table. */

@@ -11,7 +11,6 @@ import rocvet.facts.CardHealth.Unread;
 import rocvet.host.Host;
 import rocvet.host.IoErrors;
 import rocvet.host.Permission;
-import rocvet.host.RecordList;
 import rocvet.survey.files.Sysfs;
 
 /**
@@ -63,18 +62,22 @@ final class CardFiles {
 
   /** The parser gives null for a text that it cannot use. */
   <T> @Nullable T parsed(Path file, boolean decisive, Function<String, @Nullable T> parser) {
-    return parse(file, bytes(file, decisive), decisive, parser);
-  }
-
-  /** Likewise for a list that the kernel hands out a whole line at a time. */
-  <T> @Nullable T parsedList(Path file, Function<String, @Nullable T> parser) {
-    latest = file;
-    try {
-      return parse(file, RecordList.read(host, file), true, parser);
-    } catch (IOException e) {
-      failed(file, e, true);
+    byte[] bytes = bytes(file, decisive);
+    if (bytes == null) {
       return null;
     }
+    String text = new String(bytes, StandardCharsets.ISO_8859_1).trim();
+    T value = parser.apply(text);
+    if (value == null) {
+      String reason =
+          text.isEmpty()
+              ? "an empty file"
+              : text.equals("Query currently inaccessible")
+                  ? "the driver cannot ask the card now"
+                  : "its text makes no sense";
+      unread.add(new Unread(file, reason, decisive));
+    }
+    return value;
   }
 
   @Nullable Long number(Path file, boolean decisive) {
@@ -91,25 +94,6 @@ final class CardFiles {
     boolean negative = text.startsWith("-");
     Long value = Sysfs.parse(negative ? text.substring(1) : text).orElse(null);
     return value == null || !negative ? value : Long.valueOf(-value);
-  }
-
-  private <T> @Nullable T parse(
-      Path file, byte @Nullable [] bytes, boolean decisive, Function<String, @Nullable T> parser) {
-    if (bytes == null) {
-      return null;
-    }
-    String text = new String(bytes, StandardCharsets.ISO_8859_1).trim();
-    T value = parser.apply(text);
-    if (value == null) {
-      String reason =
-          text.isEmpty()
-              ? "an empty file"
-              : text.equals("Query currently inaccessible")
-                  ? "the driver cannot ask the card now"
-                  : "its text makes no sense";
-      unread.add(new Unread(file, reason, decisive));
-    }
-    return value;
   }
 
   private void failed(Path file, IOException failure, boolean decisive) {

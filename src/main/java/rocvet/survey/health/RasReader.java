@@ -41,7 +41,7 @@ final class RasReader {
     String pages = "gpu_vram_bad_pages";
     return new Errors(
         List.copyOf(blocks.values()),
-        names.contains(pages) ? files.parsedList(folder.resolve(pages), RasReader::pages) : null);
+        names.contains(pages) ? files.parsed(folder.resolve(pages), true, RasReader::pages) : null);
   }
 
   /** The lines read "ue: 0", "ce: 12" and, in later kernels, "de: 0". */

@@ -9,10 +9,6 @@ public final class RuleTable {
   private RuleTable() {}
 
   public static <T> List<T> read(String name, Function<String[], T> row) {
-    return Resources.text("scan/" + name + ".tsv")
-        .lines()
-        .filter(line -> !line.startsWith("#"))
-        .map(line -> row.apply(line.split("\t", -1)))
-        .toList();
+    return Resources.rows(Resources.text("scan/" + name + ".tsv")).map(row).toList();
   }
 }
