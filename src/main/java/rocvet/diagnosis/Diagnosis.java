@@ -81,12 +81,23 @@ public record Diagnosis(
             unknown.add(Gap.decisive("whether there is " + cause, failed.reason(), null));
           }
         });
-    Verdict verdict =
-        findings.stream().anyMatch(Finding::isError)
-            ? Verdict.BROKEN
-            : unknown.stream().anyMatch(Gap::decisive) ? Verdict.UNKNOWN : Verdict.OK;
+    Verdict verdict = Verdict.of(findings, unknown);
     return new Diagnosis(
         facts, context.prediction(), verdict, findings, List.copyOf(unknown), outcomes);
+  }
+
+  /** With other findings and gaps, and the verdict that those come to. */
+  public Diagnosis with(List<Finding> shown, List<Gap> gaps) {
+    return new Diagnosis(facts, prediction, Verdict.of(shown, gaps), shown, gaps, outcomes);
+  }
+
+  /** The errors and warnings of the cards' health, worst first, be they shown or not. */
+  public List<Finding> healthFaults() {
+    return findingsOf(outcomes).stream()
+        .filter(finding -> finding.severity() != Severity.NOTE)
+        .filter(finding -> Catalog.of(finding).has(Trait.HEALTH))
+        .sorted(Comparator.comparing(Finding::severity))
+        .toList();
   }
 
   /** The worst that was found in an area. */

@@ -30,7 +30,7 @@ public final class Images {
 
   public static Snapshot take(
       Host host, String name, Survey.Request request, String writer, Consumer<IOException> debug) {
-    Facts machine = MachineSurvey.take(host, request.assumed());
+    Facts machine = Survey.ofMachine(host, request.assumed(), debug);
     Contents contents = read(host, name, request, machine, debug);
     Facts inside = contents.snapshot().facts();
     // Docker and Podman give the container a user and device files of its own.

@@ -132,6 +132,40 @@ public final class Survey {
     }
   }
 
+  /** The readers of the system, the driver and the GPUs, once started. */
+  private final class MachineReading {
+    private final List<TargetId> assumed;
+    private final Reading<Devices> devices;
+    private final Reading<Platform> platform;
+    private final Reading<Driver> driver;
+
+    /** Access is judged for the process that has that folder in /proc. */
+    MachineReading(Host host, List<TargetId> assumed, Path process) {
+      this.assumed = assumed;
+      devices =
+          new Reading<>(
+              found -> {
+                Hardware hardware = HardwareReader.read(host, found);
+                return new Devices(
+                    assumed.isEmpty() ? HealthReader.read(host, hardware) : hardware,
+                    AccessReader.read(host, hardware, process));
+              });
+      platform = new Reading<>(found -> PlatformReader.read(host, found));
+      driver = new Reading<>(found -> new DriverReader(host, found).read());
+    }
+
+    Facts facts() {
+      Devices found =
+          devices.orElse(
+              new Devices(Hardware.UNKNOWN, DeviceAccess.UNKNOWN), "the GPUs", assumed.isEmpty());
+      return Facts.ofDevices(found.hardware(), found.access(), Variables.of(Map.of()), List.of())
+          .on(
+              platform.orElse(Platform.UNKNOWN, "the operating system", false),
+              driver.orElse(Driver.UNKNOWN, "the driver", false))
+          .assuming(assumed);
+    }
+  }
+
   private Survey(Consumer<IOException> onFailure) {
     this.onFailure = onFailure;
   }
@@ -141,11 +175,15 @@ public final class Survey {
     return new Survey(onFailure).read(host, request);
   }
 
-  /** The machine alone, for {@link #ofPython}. */
+  /**
+   * The machine alone, for software that is read apart from it. It has the GPUs that the user
+   * assumes, or failing that and any real one, the site's.
+   */
   public static Facts ofMachine(
       Host host, List<TargetId> assumed, Consumer<IOException> onFailure) {
-    return new Survey(onFailure)
-        .read(host, new Request(null, null, assumed, false), null, Optional.empty());
+    Survey survey = new Survey(onFailure);
+    Facts facts = survey.new MachineReading(host, assumed, AccessReader.SELF).facts();
+    return SiteGpus.assume(host, facts.with(facts.build(), survey.gaps.all()));
   }
 
   /** One of many Pythons, on a machine that has been read once for them all. */
@@ -191,39 +229,21 @@ public final class Survey {
         new Reading<>(
             found ->
                 choice.map(new PythonReader(host, found, true)::read).orElse(PythonSetup.UNKNOWN));
-    Reading<Devices> deviceReading =
-        new Reading<>(
-            found -> {
-              Hardware hardware = HardwareReader.read(host, found);
-              return new Devices(
-                  request.assumed().isEmpty() ? HealthReader.read(host, hardware) : hardware,
-                  AccessReader.read(
-                      host, hardware, program == null ? AccessReader.SELF : program.folder()));
-            });
-    Reading<Platform> platform = new Reading<>(found -> PlatformReader.read(host, found));
-    Reading<Driver> driver = new Reading<>(found -> new DriverReader(host, found).read());
+    MachineReading machine =
+        new MachineReading(
+            host, request.assumed(), program == null ? AccessReader.SELF : program.folder());
     Path prefix = choice.map(PythonChoice::prefix).orElse(null);
     Reading<Variables> variables = new Reading<>(_ -> VariablesReader.read(host, prefix));
     Reading<List<RocmInstall>> installs =
         new Reading<>(found -> InstallsReader.read(host, found, rootsIn(host, prefix)));
 
-    Devices devices =
-        deviceReading.orElse(
-            new Devices(Hardware.UNKNOWN, DeviceAccess.UNKNOWN),
-            "the GPUs",
-            request.assumed().isEmpty());
     Facts plain =
-        new Facts(
-            platform.orElse(Platform.UNKNOWN, "the operating system", false),
-            driver.orElse(Driver.UNKNOWN, "the driver", false),
-            devices.hardware(),
-            devices.access(),
-            variables.orElse(VariablesReader.values(host), "where variables are set", false),
-            installs.orElse(List.of(), "the ROCm installs", false),
-            pythonReading.orElse(PythonSetup.UNKNOWN, "the Python environment", true),
-            request.assumed(),
-            List.of(),
-            BuildSetup.NONE);
+        machine
+            .facts()
+            .with(
+                variables.orElse(VariablesReader.values(host), "where variables are set", false),
+                installs.orElse(List.of(), "the ROCm installs", false),
+                pythonReading.orElse(PythonSetup.UNKNOWN, "the Python environment", true));
     if (request.purpose() == Purpose.LOOK && program == null) {
       plain = SiteGpus.assume(host, plain);
     }

@@ -14,9 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rocvet.causes.health.SpeedCensus;
-import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
-import rocvet.diagnosis.Trait;
 import rocvet.facts.CardHealth;
 import rocvet.facts.CardHealth.Pcie;
 import rocvet.facts.Facts;
@@ -215,10 +213,8 @@ public final class SpeedTrial {
 
   /** Load could harm a card that is too hot or has lost data, whatever the user ignores. */
   private boolean isSick(int number) {
-    return check.outcomes().values().stream()
-        .flatMap(outcome -> outcome.findings().stream())
-        .filter(finding -> finding.isError() && Catalog.of(finding).has(Trait.HEALTH))
-        .anyMatch(finding -> finding.gpus().contains(number));
+    return check.healthFaults().stream()
+        .anyMatch(finding -> finding.isError() && finding.gpus().contains(number));
   }
 
   private OfGpu measure(WorkerSession session, OfGpu gpu, String place) {

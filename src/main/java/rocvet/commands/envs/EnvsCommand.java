@@ -1,6 +1,7 @@
 package rocvet.commands.envs;
 
 import java.util.List;
+import java.util.Optional;
 import rocvet.cli.Command;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
@@ -10,6 +11,7 @@ import rocvet.survey.Survey;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.python.EnvironmentFinder;
 import rocvet.survey.python.KnownEnvironment;
+import rocvet.survey.python.PathEncoding;
 
 public final class EnvsCommand extends Command {
   public EnvsCommand() {
@@ -29,6 +31,7 @@ public final class EnvsCommand extends Command {
   @Override
   public int run(Invocation call) {
     IgnoredCauses ignored = call.ignored();
+    PathEncoding.require(call.host(), Optional.empty(), false);
     Facts machine = Survey.ofMachine(call.host(), call.request().assumed(), call::debug);
     Gaps gaps = new Gaps();
     List<KnownEnvironment> found = EnvironmentFinder.all(call.host(), gaps);

@@ -33,10 +33,7 @@ record NodeVerdict(Verdict verdict, List<Finding> findings, List<Gap> unknown) {
     if (tested.verdict() == Verdict.UNKNOWN) {
       unknown.add(Gap.decisive("whether kernels run", "`rocvet test` could not tell", null));
     }
-    Verdict verdict =
-        unexplained || findings.stream().anyMatch(Finding::isError)
-            ? Verdict.BROKEN
-            : unknown.stream().anyMatch(Gap::decisive) ? Verdict.UNKNOWN : Verdict.OK;
+    Verdict verdict = unexplained ? Verdict.BROKEN : Verdict.of(findings, unknown);
     return new NodeVerdict(verdict, List.copyOf(findings), List.copyOf(unknown));
   }
 

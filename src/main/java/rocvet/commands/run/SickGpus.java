@@ -1,14 +1,10 @@
 package rocvet.commands.run;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import rocvet.diagnosis.Catalog;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
-import rocvet.diagnosis.Trait;
 import rocvet.findings.Finding;
-import rocvet.findings.Severity;
 import rocvet.runtime.Device;
 
 /** The errors and warnings of the cards' health, the worst first. */
@@ -18,12 +14,7 @@ record SickGpus(List<Finding> findings) {
   /** A diagnosis for torch shows no warnings of health, though they tell which card is better. */
   static SickGpus of(Diagnosis diagnosis, IgnoredCauses ignored) {
     return new SickGpus(
-        Catalog.having(Trait.HEALTH).stream()
-            .map(diagnosis.outcomes()::get)
-            .flatMap(outcome -> outcome.findings().stream())
-            .filter(finding -> finding.severity() != Severity.NOTE && !ignored.silences(finding))
-            .sorted(Comparator.comparing(Finding::severity))
-            .toList());
+        diagnosis.healthFaults().stream().filter(finding -> !ignored.silences(finding)).toList());
   }
 
   boolean hasError(Device device) {

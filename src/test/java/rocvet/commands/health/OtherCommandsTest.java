@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import rocvet.testing.Bundle;
 import rocvet.testing.CardState;
 import rocvet.testing.GpuLoad;
 import rocvet.testing.Machine;
@@ -50,6 +52,16 @@ class OtherCommandsTest {
   void runPassesItByEvenIfTorchHasAnErrorOnEveryGpu() {
     CardState.of(machine.python("3.12.3").torch("2.8.0+rocm6.4", "gfx1100"), 0).errors("umc", 1, 0);
     assertThat(pick("--gpus", "1")).contains("HIP_VISIBLE_DEVICES=1 ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"check", "check /job.sh", "check --image " + Bundle.FOLDER})
+  void everyWayOfCheckingFindsASickCard(String command) {
+    new Bundle(machine.file("/job.sh", "python train.py\n")).torch("2.8.0+rocm6.4", "gfx90a");
+    assertThat(machine.run(command.split(" ")).status()).isZero();
+    CardState.of(machine, 1).errors("umc", 1, 0);
+    var json = ParsedJson.parse(machine.run((command + " --json").split(" ")).out());
+    assertThat(json.each("findings", "id")).containsExactly("gpu-hardware-error");
   }
 
   @Test

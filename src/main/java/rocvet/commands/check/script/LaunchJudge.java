@@ -16,7 +16,6 @@ import rocvet.facts.Hardware;
 import rocvet.facts.NoGpuMask;
 import rocvet.facts.TargetId;
 import rocvet.findings.Finding;
-import rocvet.findings.Verdict;
 import rocvet.host.Host;
 import rocvet.survey.script.JobRequest;
 import rocvet.survey.script.Launch;
@@ -37,7 +36,7 @@ record LaunchJudge(Host host, Script script, Launch launch, IgnoredCauses ignore
               "the job's GPU",
               job.type() + " is NVIDIA's, and rocvet judges only AMD's",
               job.place());
-      return revised(Diagnosis.of(elsewhere, ignored), List.of(), List.of(gap));
+      return Diagnosis.of(elsewhere, ignored).with(List.of(), List.of(gap));
     }
     Facts facts = job == null ? here : onTheNode(here, job, given);
     Diagnosis whole = Diagnosis.of(facts, ignored);
@@ -64,15 +63,7 @@ record LaunchJudge(Host host, Script script, Launch launch, IgnoredCauses ignore
         doubts.inPlaceOf(finding, why).ifPresent(unknown::add);
       }
     }
-    return revised(whole, findings, unknown);
-  }
-
-  static Diagnosis revised(Diagnosis old, List<Finding> findings, List<Gap> unknown) {
-    Verdict verdict =
-        findings.stream().anyMatch(Finding::isError)
-            ? Verdict.BROKEN
-            : unknown.stream().anyMatch(Gap::decisive) ? Verdict.UNKNOWN : Verdict.OK;
-    return new Diagnosis(old.facts(), old.prediction(), verdict, findings, unknown, old.outcomes());
+    return whole.with(findings, unknown);
   }
 
   /**

@@ -21,7 +21,6 @@ import rocvet.findings.Verdict;
 import rocvet.host.BackgroundTask;
 import rocvet.host.Host;
 import rocvet.host.IoErrors;
-import rocvet.survey.MachineSurvey;
 import rocvet.survey.NodeSurvey;
 import rocvet.survey.ScriptSurvey;
 import rocvet.survey.Survey;
@@ -55,7 +54,7 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
             .map(facts -> request.assumed().isEmpty() ? facts : facts.assuming(request.assumed()));
     BackgroundTask<Facts> machine =
         new BackgroundTask<>(
-            () -> MachineSurvey.take(host, node.map(Facts::targets).orElse(request.assumed())));
+            () -> Survey.ofMachine(host, node.map(Facts::targets).orElse(request.assumed()), call::debug));
     PythonChoice named =
         request.python() == null ? null : PythonChoice.named(host, request.python(), "--python");
     try {
@@ -120,7 +119,7 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
   private ScriptCheck withUnknown(List<Gap> more) {
     List<Gap> unknown = Stream.concat(diagnosis.unknown().stream(), more.stream()).toList();
     return new ScriptCheck(
-        script, launch, LaunchJudge.revised(diagnosis, diagnosis.findings(), unknown));
+        script, launch, diagnosis.with(diagnosis.findings(), unknown));
   }
 
   public Path file() {
@@ -143,6 +142,6 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
 
   ScriptCheck with(List<Finding> findings) {
     return new ScriptCheck(
-        script, launch, LaunchJudge.revised(diagnosis, findings, diagnosis.unknown()));
+        script, launch, diagnosis.with(findings, diagnosis.unknown()));
   }
 }
