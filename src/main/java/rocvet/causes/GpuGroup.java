@@ -73,6 +73,7 @@ public record GpuGroup(List<Device> devices) {
     if (name.startsWith(target)) {
       return "your " + name + " GPU" + (posed.isEmpty() ? "" : " (" + posed + ")");
     }
+    name = device.gpu().shortName().orElse("GPU");
     String detail = target + (posed.isEmpty() ? "" : ", " + posed) + ")";
     return "your "
         + (name.endsWith(")") ? name.substring(0, name.length() - 1) + ", " : name + " (")

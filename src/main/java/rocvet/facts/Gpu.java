@@ -24,6 +24,7 @@ public record Gpu(
     @Nullable Node node,
     Memory memory,
     Firmware firmware) {
+  private static final int LONGEST_LIST = 24;
 
   /**
    * A KFD topology node.
@@ -98,6 +99,11 @@ public record Gpu(
   /** Its name, and its target if that is known. */
   public String model() {
     return name + target().map(target -> " (" + target + ")").orElse("");
+  }
+
+  /** Its name, for a sentence; empty if that is a long list of the products that it may be. */
+  public Optional<String> shortName() {
+    return Optional.of(name).filter(_ -> !name.contains(" / ") || name.length() <= LONGEST_LIST);
   }
 
   public boolean isIntegrated() {

@@ -6,13 +6,17 @@ import java.util.stream.Stream;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 
-/** Puts the kernel, driver and GPUs of {@link Survey#ofMachine} under software that was read elsewhere. */
+/**
+ * Puts the kernel, driver and GPUs of {@link Survey#ofMachine} under software that was read
+ * elsewhere.
+ */
 public final class MachineSurvey {
   /** By what a gap is about, or where it was met. */
   private static final Pattern OF_THE_MACHINE =
       Pattern.compile(
-          "^(the GPUs|the driver|the operating system|a modprobe|facts\\.(hardware|access|driver|platform))"
-              + "|\\n/(sys|dev|var/lib/dkms)/");
+          "^(the GPUs|the driver|the operating system|a"
+              + " modprobe|facts\\.(hardware|access|driver|platform))|\\n"
+              + "/(sys|dev|var/lib/dkms)/");
 
   private MachineSurvey() {}
 

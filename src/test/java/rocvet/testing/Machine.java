@@ -244,6 +244,9 @@ public final class Machine {
     file(device + "/vendor", "0x1002\n")
         .file(device + "/class", "0x030000\n")
         .file(device + "/device", "0x%04x\n".formatted(card.device));
+    if (card.revision != null) {
+      file(device + "/revision", "0x%02x\n".formatted(card.revision));
+    }
     file(device + "/mem_info_vram_total", card.bytes + "\n")
         .file(device + "/mem_info_vram_used", (1 << 24) + "\n");
     files

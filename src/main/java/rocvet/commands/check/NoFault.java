@@ -86,6 +86,9 @@ public record NoFault(String verdict, String lead, String command) {
     if (context.isAssumed()) {
       return Words.and(context.facts().assumed());
     }
-    return "your " + (used.size() == 1 ? used.getFirst().gpu().name() : used.size() + " GPUs");
+    return "your "
+        + (used.size() == 1
+            ? used.getFirst().gpu().shortName().orElse("GPU")
+            : used.size() + " GPUs");
   }
 }

@@ -276,7 +276,9 @@ final class NodeGrouper {
     Hardware hardware = read.snapshot().facts().hardware();
     Speed speed = hardware.health().speed();
     if (speed == null) {
-      byKind.computeIfAbsent(Objects.requireNonNull(read.kind()), _ -> new AlikeNodes()).add(read.answer());
+      byKind
+          .computeIfAbsent(Objects.requireNonNull(read.kind()), _ -> new AlikeNodes())
+          .add(read.answer());
     } else {
       speeds.add(hardware, speed);
       measured.add(new AlikeNodes());

@@ -26,8 +26,8 @@ class CheckCommandTest {
             "Python   ✓ 3.12.3 at ~/venv/bin/python (venv; from VIRTUAL_ENV)",
             "Torch    ✓ 2.4.0+rocm6.0, with its own ROCm 6.0",
             "Kernels  ✗ PyTorch has no GPU code for gfx1031",
-            "error[torch-kernels-missing]: this PyTorch was not built for your Radeon RX 6700 /"
-                + " 6750 / 6800M / 6850M series (gfx1031)",
+            "error[torch-kernels-missing]: this PyTorch was not built for your Radeon RX 6700 XT"
+                + " (gfx1031)",
             "  Seen: GPU 0 is gfx1031",
             "        PyTorch has code for gfx90a, gfx1030, gfx1100",
             "    rocvet fix",
@@ -215,5 +215,17 @@ class CheckCommandTest {
     assertThat(machine.env(name, value).check().findings())
         .anyMatch(finding -> name.equals(finding.variable()));
     assertThat(machine.run().out()).containsPattern("Settings [✗!] " + name);
+  }
+
+  @Test
+  void aLongListOfProductsStaysOutOfTheHeadline() {
+    var unlisted =
+        Machine.with(RX_6700_XT).rocmTorch().file(Machine.pci(0) + "/revision", "0x01\n");
+    assertThat(unlisted.run("check").out())
+        .contains(
+            "Radeon RX 6700 / 6750 / 6800M / 6850M series  gfx1031",
+            "was not built for your GPU (gfx1031)\n");
+    assertThat(unlisted.env("HSA_OVERRIDE_GFX_VERSION", "10.3.0").run("check").out())
+        .contains("PyTorch should work on your GPU");
   }
 }

@@ -151,7 +151,8 @@ class HealthCommandTest {
     card.file("power/runtime_status", "suspended\n").errors("umc", 5, 0);
     CardState.of(machine, 0).file("pcie_bw", "1 2 3\n").file("xgmi_error", "0\n");
     GpuLoad.process(machine, 77, "exporter", 0, 1).file(GpuLoad.PROC + "77/sdma_1000", "0\n");
-    var result = Cli.run(watched(machine, path -> read.add(path.toString())), "", "health", "--idle");
+    var result =
+        Cli.run(watched(machine, path -> read.add(path.toString())), "", "health", "--idle");
     assertThat(result.out()).contains("GPU 1: it is asleep");
     assertThat(result.status()).isZero();
     assertThat(read)

@@ -54,7 +54,9 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
             .map(facts -> request.assumed().isEmpty() ? facts : facts.assuming(request.assumed()));
     BackgroundTask<Facts> machine =
         new BackgroundTask<>(
-            () -> Survey.ofMachine(host, node.map(Facts::targets).orElse(request.assumed()), call::debug));
+            () ->
+                Survey.ofMachine(
+                    host, node.map(Facts::targets).orElse(request.assumed()), call::debug));
     PythonChoice named =
         request.python() == null ? null : PythonChoice.named(host, request.python(), "--python");
     try {
@@ -118,8 +120,7 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
 
   private ScriptCheck withUnknown(List<Gap> more) {
     List<Gap> unknown = Stream.concat(diagnosis.unknown().stream(), more.stream()).toList();
-    return new ScriptCheck(
-        script, launch, diagnosis.with(diagnosis.findings(), unknown));
+    return new ScriptCheck(script, launch, diagnosis.with(diagnosis.findings(), unknown));
   }
 
   public Path file() {
@@ -141,7 +142,6 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
   }
 
   ScriptCheck with(List<Finding> findings) {
-    return new ScriptCheck(
-        script, launch, diagnosis.with(findings, diagnosis.unknown()));
+    return new ScriptCheck(script, launch, diagnosis.with(findings, diagnosis.unknown()));
   }
 }

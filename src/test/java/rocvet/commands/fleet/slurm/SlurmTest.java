@@ -251,7 +251,9 @@ class SlurmTest {
         Patience.withLimit(
             1,
             seconds ->
-                cluster.run(job, fleet, "--timeout=" + seconds, "--", wrapper("sleep 600")).finish(),
+                cluster
+                    .run(job, fleet, "--timeout=" + seconds, "--", wrapper("sleep 600"))
+                    .finish(),
             run -> !run.err().contains("did not start the job"));
     assertThat(result.err()).contains("n[1-2]  2 nodes, unreachable");
     assertThat(result.out()).isEqualTo("RUNNING\n");
