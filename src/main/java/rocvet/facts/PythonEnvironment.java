@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param unfinishedInstall the folder of an install that was left half done; null if none was
  * @param guard null if pip has none here
  * @param locked null unless a project's lock would install a torch that is not for ROCm
+ * @param tool null unless the files of a project give the environment to such a tool
+ * @param siteOutside whether it is a venv, and a link leads to a site that is not in it
  */
 public record PythonEnvironment(
     Path interpreter,
@@ -35,7 +37,9 @@ public record PythonEnvironment(
     @Nullable Kernel kernel,
     @Nullable Path unfinishedInstall,
     @Nullable PipGuard guard,
-    @Nullable ProjectLock locked) {
+    @Nullable ProjectLock locked,
+    @Nullable ProjectTool tool,
+    boolean siteOutside) {
 
   /**
    * A Jupyter kernel.
@@ -45,6 +49,12 @@ public record PythonEnvironment(
    * @param running whether its process was examined, and not only its file
    */
   public record Kernel(@Nullable Path file, boolean writable, boolean running) {}
+
+  /** What keeps an environment in step with a project, and is not uv. */
+  public enum ProjectTool {
+    POETRY,
+    PIXI
+  }
 
   /** What made the environment. */
   public enum Kind {
@@ -88,6 +98,8 @@ public record PythonEnvironment(
         kernel,
         unfinished,
         guard,
-        locked);
+        locked,
+        tool,
+        siteOutside);
   }
 }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,9 +56,11 @@ public record PythonSetup(
     return new PythonSetup(environment, packages, torch, torchAbsent, nearby, null);
   }
 
-  /** As a venv that is made from this Python starts out. */
-  public PythonSetup withNoPackages() {
-    return new PythonSetup(environment, Map.of(), null, true, List.of(), null);
+  /** For the plan of a venv that is made from this Python, to which these come along. */
+  public PythonSetup withOnlyCompanions() {
+    Map<String, PythonPackage> companions = new TreeMap<>(packages);
+    companions.keySet().retainAll(COMPANIONS);
+    return new PythonSetup(environment, companions, null, true, List.of(), null);
   }
 
   /** As the install that is under way sees it. */

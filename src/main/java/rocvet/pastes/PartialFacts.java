@@ -132,7 +132,9 @@ final class PartialFacts {
         null,
         null,
         null,
-        null);
+        null,
+        null,
+        false);
   }
 
   /** A list that has another torch than the one that ran is another environment's. */

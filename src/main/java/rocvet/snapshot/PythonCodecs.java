@@ -49,6 +49,15 @@ final class PythonCodecs {
                 case SYSTEM -> "system";
               });
 
+  private static final Codec<PythonEnvironment.ProjectTool> TOOL =
+      choice(
+          PythonEnvironment.ProjectTool.values(),
+          tool ->
+              switch (tool) {
+                case POETRY -> "poetry";
+                case PIXI -> "pixi";
+              });
+
   /** It starts the commands that change a conda environment. */
   private static final Codec<String> CONDA =
       TERM.where(Set.of("conda", "mamba", "micromamba")::contains);
@@ -98,7 +107,9 @@ final class PythonCodecs {
                   f.added("kernel", KERNEL, PythonEnvironment::kernel),
                   f.added("unfinished_install", PATH, PythonEnvironment::unfinishedInstall),
                   f.added("pip_guard", GUARD, PythonEnvironment::guard),
-                  f.added("locked", LOCKED, PythonEnvironment::locked)));
+                  f.added("locked", LOCKED, PythonEnvironment::locked),
+                  f.added("project_tool", TOOL, PythonEnvironment::tool),
+                  f.added("site_outside", FLAG, PythonEnvironment::siteOutside, false)));
 
   private static final Codec<PythonPackage> PACKAGE =
       record(

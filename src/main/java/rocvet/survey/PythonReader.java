@@ -29,6 +29,7 @@ import rocvet.survey.python.InstallFolders;
 import rocvet.survey.python.NearbyEnvironments;
 import rocvet.survey.python.PackagesReader;
 import rocvet.survey.python.PipConfig;
+import rocvet.survey.python.ProjectTools;
 import rocvet.survey.python.PythonChoice;
 import rocvet.survey.python.SearchPath;
 import rocvet.survey.python.SiteFolders;
@@ -235,7 +236,12 @@ record PythonReader(Host host, Gaps gaps, boolean alone) {
                 && path.torch() != null
                 && (host.exists(lock) || host.variable(UvLock.ENVIRONMENT).isPresent())
             ? UvLock.withoutRocm(host, prefix, path.version()).orElse(null)
-            : null);
+            : null,
+        ProjectTools.of(host, prefix).orElse(null),
+        kind.isVirtual()
+            && site != null
+            && host.exists(site)
+            && !host.real(site).resolve("../../..").normalize().equals(host.real(prefix)));
   }
 
   /** The history names the program that made the environment. */

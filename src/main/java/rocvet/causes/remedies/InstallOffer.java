@@ -5,7 +5,6 @@ import java.util.Optional;
 import rocvet.causes.CauseContext;
 import rocvet.facts.Facts;
 import rocvet.facts.Requirement;
-import rocvet.facts.Torch;
 import rocvet.findings.Finding;
 import rocvet.findings.Install;
 import rocvet.findings.Install.Kind;
@@ -38,17 +37,16 @@ public final class InstallOffer {
         || !List.of(Kind.OTHER_TORCH, Kind.SAME_TORCH, Kind.COMPANION).contains(install.kind())
         || install.index().isEmpty()
         || install.requirements().isEmpty()
-        || facts.python().environment() == null
-        || OtherManager.of(facts).isPresent()
-        || facts
-            .torch()
-            .filter(torch -> torch.placement() == Torch.Placement.PYTHONPATH)
-            .isPresent()) {
+        || facts.python().environment() == null) {
+      return Optional.empty();
+    }
+    Optional<InstallTarget.Obstacle> obstacle = InstallTarget.obstacle(context);
+    boolean here = obstacle.isEmpty();
+    if (!here && !(obstacle.get() instanceof InstallTarget.Closed)) {
       return Optional.empty();
     }
     // Unasked, install follows only the best remedy of an error or a warning.
     boolean unasked = finding.severity() != Severity.NOTE && remedy.equals(finding.remedy());
-    boolean here = Reinstall.canInstallHere(context);
     Requirement first = install.requirements().getFirst();
     String command = context.command("install");
     if (install.kind() == Kind.COMPANION) {

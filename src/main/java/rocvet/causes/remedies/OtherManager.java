@@ -7,8 +7,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rocvet.causes.CauseContext;
 import rocvet.facts.Facts;
 import rocvet.facts.PythonEnvironment;
+import rocvet.facts.PythonEnvironment.ProjectTool;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
 import rocvet.facts.Requirement;
@@ -38,16 +40,22 @@ public enum OtherManager {
             .map(PythonPackage::installer)
             .orElse("")
             .toLowerCase(Locale.ROOT);
-    if (prefix.contains("/.pixi/envs/") || installer.contains("pixi")) {
+    ProjectTool tool = environment == null ? null : environment.tool();
+    if (tool == ProjectTool.PIXI || prefix.contains("/.pixi/envs/") || installer.contains("pixi")) {
       return Optional.of(PIXI);
     }
     if (facts.torch().filter(torch -> !torch.condaPackages().isEmpty()).isPresent()) {
       return Optional.of(CONDA);
     }
-    if (prefix.contains("/pypoetry/virtualenvs/") || installer.startsWith("poetry")) {
+    if (tool == ProjectTool.POETRY || prefix.contains("/pypoetry/virtualenvs/") || installer.startsWith("poetry")) {
       return Optional.of(POETRY);
     }
     return facts.python().find("vllm").map(_ -> VLLM);
+  }
+
+  /** Whether its next run would undo what pip installs. */
+  boolean keepsALock() {
+    return this == POETRY || this == PIXI;
   }
 
   /**
@@ -55,29 +63,34 @@ public enum OtherManager {
    *
    * @param brought the packages that they require and that only their index has
    */
-  public Remedy remedy(Facts facts, List<Requirement> pins, List<String> brought, String index) {
+  public Remedy remedy(
+      CauseContext context, List<Requirement> pins, List<String> brought, String index) {
+    Facts facts = context.facts();
+    // pixi would refuse a pre-release, such as AMD's torchvision kernels, that a * allows.
+    List<Requirement> all =
+        Stream.concat(
+                pins.stream(),
+                brought.stream()
+                    .map(name -> new Requirement(name, List.of(), List.of(">=0a0"), "")))
+            .toList();
+    String check = "`" + context.command("check") + "`";
     return switch (this) {
       case CONDA -> conda(facts, pins, brought, index);
       case POETRY ->
           Remedy.of(
               "Poetry manages this environment, and would put its own PyTorch back. To give it the"
-                  + " ROCm build, run this in your project's folder:",
+                  + " ROCm build, run this in your project's folder, and then " + check + ":",
               "poetry source add --priority explicit rocm " + Shell.quote(index),
-              Stream.concat(
-                      pins.stream().map(String::valueOf), brought.stream().map(name -> name + "@*"))
+              all.stream()
+                  .map(String::valueOf)
                   .map(Shell::quote)
                   .collect(Collectors.joining(" ", "poetry add --source rocm ", "")));
       case PIXI ->
           Remedy.of(
               "pixi manages this environment, and would put its own PyTorch back. In pixi.toml,"
-                  + " remove the current lines for PyTorch, put these under [pypi-dependencies],"
-                  + " and run `pixi install`:",
-              Stream.concat(
-                      pins.stream(),
-                      brought.stream()
-                          .map(name -> new Requirement(name, List.of(), List.of("*"), "")))
-                  .map(pin -> pixiLine(pin, index))
-                  .toList());
+                  + " remove the current lines for PyTorch, and put these under [pypi-dependencies],"
+                  + " or in a pyproject.toml under [tool.pixi.pypi-dependencies]. Then run `pixi install` and " + check + ":",
+              all.stream().map(pin -> pixiLine(pin, index)).toList());
       case VLLM -> {
         RocmRoute route = RocmRoute.of("vllm").getFirst();
         yield Remedy.of(

@@ -218,6 +218,14 @@ public final class Reinstall {
       // First, or pip would take that torch for this environment's and remove it.
       first = List.of(withoutTorchOnPath(facts));
     }
+    OtherManager tool = OtherManager.of(facts).filter(OtherManager::keepsALock).orElse(null);
+    if (tool != null && kind == Kind.OTHER_TORCH && first.isEmpty() && canInstallHere()) {
+      Install install = new Install(kind, plan.arguments(List.of()));
+      boolean vision = plan.pins().stream().anyMatch(pin -> pin.name().equals("torchvision"));
+      Remedy own =
+          tool.remedy(context, install.requirements(), InstallPlan.brought(fit, vision), plan.index());
+      return own.withText(text + " " + own.text()).installing(install);
+    }
     if (!canInstallHere()) {
       return onTop(text, new Install(kind, argumentsForOtherFolder(plan), settings), "")
           .after(first);

@@ -1,9 +1,13 @@
 package rocvet.commands.install;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rocvet.causes.CauseContext;
+import rocvet.causes.remedies.Reinstall;
 import rocvet.cli.Invocation;
 import rocvet.facts.PythonPackage;
 import rocvet.facts.PythonSetup;
@@ -11,6 +15,7 @@ import rocvet.facts.Secrets;
 import rocvet.facts.Version;
 import rocvet.host.Host;
 import rocvet.text.BadInputException;
+import rocvet.text.Shell;
 
 /**
  * What the user asks of an install. What they left out is null.
@@ -49,6 +54,32 @@ public record InstallRequest(
   InstallRequest asking(List<String> more) {
     List<String> all = Stream.concat(asked.stream(), more.stream()).distinct().toList();
     return new InstallRequest(all, torch, nightly, index, venv, files, pin);
+  }
+
+  /** The same, but with the choice of build left to rocvet. */
+  InstallRequest ofAnyBuild() {
+    return new InstallRequest(asked, null, false, null, venv, files, pin);
+  }
+
+  /** The command that asks for it again. */
+  String command(CauseContext context) {
+    return withoutVenv(context) + (venv == null ? "" : " --venv " + Shell.quote(venv));
+  }
+
+  /** Likewise in a new environment. */
+  String inNewVenv(CauseContext context) {
+    return withoutVenv(context) + " --venv " + Reinstall.NEW_VENV;
+  }
+
+  private String withoutVenv(CauseContext context) {
+    List<String> words = new ArrayList<>(asked);
+    files.forEach(file -> words.addAll(List.of("-r", Secrets.cut(file))));
+    words.addAll(torch == null ? List.of() : List.of("--torch", torch));
+    words.addAll(nightly ? List.of("--nightly") : List.of());
+    words.addAll(index == null ? List.of() : List.of("--index-url", index.toString()));
+    words.addAll(pin ? List.of() : List.of("--no-pin"));
+    return context.command("install")
+        + words.stream().map(word -> " " + Shell.quote(word)).collect(Collectors.joining());
   }
 
   /** Whether that whole version of torch is one that --torch and --nightly allow. */

@@ -118,13 +118,13 @@ public final class InstallSession {
           "An earlier install was left half done. Take that back first, and then run this again.",
           undo("install"));
     }
-    Facts facts = venv == null ? diagnosis.facts() : withNoPackages(diagnosis.facts());
+    Facts facts = venv == null ? diagnosis.facts() : inNewVenv(diagnosis.facts());
     Path site = venv == null ? Destination.site(host, facts) : venv.folder();
     Installed installed =
         venv == null
             ? Installed.read(host, environment, site)
             : new Installed(List.of(), Map.of(), environment.version());
-    List<Finding> findings = venv == null ? diagnosis.findings() : List.of();
+    List<Finding> findings = diagnosis.findings();
     Requirements wanted = Requirements.read(host, request, environment.version());
     Path prefix = venv == null ? environment.prefix() : venv.folder();
     Optional<UvProject> project = UvProject.of(host, prefix);
@@ -147,7 +147,7 @@ public final class InstallSession {
       return onlySettings();
     }
     if (venv == null) {
-      Destination.require(host, facts, site, plan);
+      Destination.require(host, facts, site, plan, request);
     } else {
       text.newVenv(venv.folder());
     }
@@ -412,8 +412,8 @@ public final class InstallSession {
     return diagnosis;
   }
 
-  private static Facts withNoPackages(Facts facts) {
-    return facts.with(facts.variables(), facts.installs(), facts.python().withNoPackages());
+  private static Facts inNewVenv(Facts facts) {
+    return facts.with(facts.variables(), facts.installs(), facts.python().withOnlyCompanions());
   }
 
   private boolean isVenv(Path folder) {

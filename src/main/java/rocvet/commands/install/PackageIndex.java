@@ -40,6 +40,9 @@ public final class PackageIndex {
       return at(given);
     }
     Path folder = InstallRequest.folder(host, "--index-url", given.replaceFirst("^file://", ""));
+    if (given.startsWith("file://") && !host.isDirectory(folder)) {
+      folder = InstallRequest.folder(host, "--index-url", decoded(given.substring(7)));
+    }
     if (host.isDirectory(folder)) {
       // uv splits its variable at commas.
       return new PackageIndex(
@@ -47,9 +50,6 @@ public final class PackageIndex {
           host.children(folder, name -> name.endsWith(".whl")).stream()
               .map(file -> String.valueOf(file.getFileName()))
               .toList());
-    }
-    if (given.matches("file://\\S*%\\S*")) {
-      return at(given);
     }
     // It is not repeated, as a login in a mistyped address cannot be told from the rest.
     throw new BadInputException(
@@ -77,9 +77,13 @@ public final class PackageIndex {
   List<String> login() {
     return Stream.of(login.split(":", 2))
         .filter(part -> !part.isEmpty())
-        .map(part -> part.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"))
-        .map(part -> URLDecoder.decode(part, StandardCharsets.UTF_8))
+        .map(PackageIndex::decoded)
         .toList();
+  }
+
+  private static String decoded(String part) {
+    return URLDecoder.decode(
+        part.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), StandardCharsets.UTF_8);
   }
 
   boolean hasSecrets() {

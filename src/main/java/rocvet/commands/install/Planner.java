@@ -291,7 +291,7 @@ final class Planner {
             + Words.and(obstacles(best.build()))
             + ", and no other build will do. Upgrade or remove what stands in the way, or use a new"
             + " environment.",
-        context.command("install") + " --venv " + Reinstall.NEW_VENV);
+        request.inNewVenv(context));
   }
 
   /** The caps of installed packages that a build breaks, and what was asked for that it lacks. */
@@ -339,7 +339,7 @@ final class Planner {
             + " is, from "
             + advised.build().index()
             + ".",
-        context.command("install"));
+        request.ofAnyBuild().command(context));
   }
 
   private List<String> notes(WheelFit.Build fit, InstallPlan plan) {
