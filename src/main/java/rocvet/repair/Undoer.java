@@ -94,8 +94,7 @@ public final class Undoer {
         // What a later install has moved aside can be examined only once that is undone.
         Step step =
             covered
-                ? new Step(
-                    item, item.changes().reversed(), uncovered ? null : HIDDEN, own, List.of())
+                ? new Step(item, allChanges(item, all), uncovered ? null : HIDDEN, own, List.of())
                 : item.isInstall() ? examineInstall(item, own, pending) : examine(item, pending);
         step.changes().forEach(change -> pending.put(change.path(), change.before()));
         steps.add(step);
@@ -103,6 +102,14 @@ public final class Undoer {
       Optional.ofNullable(own).ifPresent(later::add);
     }
     return steps;
+  }
+
+  /** Newest first, with those of an install's own settings. */
+  public static List<Journal.Change> allChanges(Journal.Item item, List<Journal.Item> all) {
+    return all.reversed().stream()
+        .filter(each -> each.equals(item) || isPartOf(each, item))
+        .flatMap(each -> each.changes().reversed().stream())
+        .toList();
   }
 
   public Repairer.Ending undo(Journal.Item item) {
@@ -167,8 +174,8 @@ public final class Undoer {
   private Repairer.Ending undoInstall(Journal.Item item) throws IOException {
     Packages packages = packagesOf(item);
     List<Journal.Item> parts = partsOf(item, packages);
-    PackageRestore restore = packages == null ? null : restore(item, packages);
-    String refusal = examineInstall(item, packages, restore, Map.of()).refusal();
+    PackageRestore restore = restore(packages, parts);
+    String refusal = examineInstall(item, packages, parts, restore, Map.of()).refusal();
     if (refusal != null) {
       return new Repairer.Ending(Repairer.Ending.Kind.REFUSED, refusal);
     }
@@ -201,13 +208,14 @@ public final class Undoer {
   private Step examineInstall(
       Journal.Item item, @Nullable Packages packages, Map<Path, FileState> pending)
       throws IOException {
-    return examineInstall(
-        item, packages, packages == null ? null : restore(item, packages), pending);
+    List<Journal.Item> parts = partsOf(item, packages);
+    return examineInstall(item, packages, parts, restore(packages, parts), pending);
   }
 
   private Step examineInstall(
       Journal.Item item,
       @Nullable Packages packages,
+      List<Journal.Item> parts,
       @Nullable PackageRestore restore,
       Map<Path, FileState> earlier)
       throws IOException {
@@ -215,7 +223,7 @@ public final class Undoer {
     List<Journal.Change> changes = new ArrayList<>();
     List<String> settings = new ArrayList<>();
     String refusal = restore == null ? null : restore.refusal();
-    List<Journal.Item> all = new ArrayList<>(partsOf(item, packages));
+    List<Journal.Item> all = new ArrayList<>(parts);
     all.add(item);
     for (Journal.Item each : all) {
       Step step = examine(each, pending);
@@ -231,10 +239,11 @@ public final class Undoer {
     return new Step(item, refusal == null ? changes : List.of(), refusal, examined, settings);
   }
 
-  private PackageRestore restore(Journal.Item item, Packages packages) throws IOException {
+  private @Nullable PackageRestore restore(@Nullable Packages packages, List<Journal.Item> parts)
+      throws IOException {
     Set<Path> repaired = new HashSet<>();
-    partsOf(item, packages).forEach(part -> repaired.addAll(paths(part)));
-    return new PackageRestore(disk, packages.folder(), packages.manifest(), repaired);
+    parts.forEach(part -> repaired.addAll(paths(part)));
+    return packages == null ? null : new PackageRestore(disk, packages.folder(), packages.manifest(), repaired);
   }
 
   /** Newest first: its settings, and the later repairs of the packages that it added. */

@@ -22,7 +22,6 @@ import rocvet.diagnosis.Trait;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
 import rocvet.facts.PythonEnvironment;
-import rocvet.facts.Requirement;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
 import rocvet.findings.Verdict;
@@ -124,14 +123,11 @@ public final class InstallSession {
         venv == null
             ? Installed.read(host, environment, site)
             : new Installed(List.of(), Map.of(), environment.version());
-    List<Finding> findings = diagnosis.findings();
     Requirements wanted = Requirements.read(host, request, environment.version());
     Path prefix = venv == null ? environment.prefix() : venv.folder();
-    Optional<UvProject> project = UvProject.of(host, prefix);
-    List<Requirement> wishes = project.map(UvProject::caps).orElse(List.of());
-    InstallRequest asked =
-        request.asking(project.map(own -> own.companions(environment.version())).orElse(List.of()));
-    Plan plan = new Planner(facts, findings, installed, asked, wanted, wishes, this::tool).plan();
+    UvProject project = UvProject.of(host, prefix).orElse(null);
+    Plan plan =
+        new Planner(facts, diagnosis.findings(), installed, request, wanted, project, this::tool).plan();
     Lasting lasting =
         new Lasting(
             host,
@@ -143,7 +139,7 @@ public final class InstallSession {
     if (plan.pins().isEmpty()
         && wanted.isMetBy(host, installed)
         && !(lasting.editsProject()
-            && findings.stream().anyMatch(Catalog.LOCKFILE_RESTORES_CUDA::is))) {
+            && diagnosis.findings().stream().anyMatch(Catalog.LOCKFILE_RESTORES_CUDA::is))) {
       return onlySettings();
     }
     if (venv == null) {

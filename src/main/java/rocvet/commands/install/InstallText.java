@@ -169,7 +169,11 @@ record InstallText(Terminal terminal, Screen screen) {
     screen.end();
     screen.bold("This PyTorch can stay. It needs only this:").end();
     previews.stream()
-        .flatMap(preview -> preview.reasons().stream())
+        .flatMap(
+            preview ->
+                preview.reasons().isEmpty()
+                    ? Stream.of("Fix " + preview.repair().cause() + ": " + preview.repair().summary() + ".")
+                    : preview.reasons().stream())
         .forEach(reason -> screen.paragraph("  ", screen.style().abbreviate(reason)));
   }
 

@@ -28,6 +28,8 @@ import rocvet.repair.Distribution;
  */
 record Installed(
     List<Distribution> own, Map<String, Distribution> visible, @Nullable Version python) {
+  static final String OF_NVIDIA = "(nvidia|cuda)-.+";
+
   /** What only a CUDA build of torch brings, unlike nvidia-ml-py. */
   static final String CUDA_LIBRARY =
       "nvidia-(cublas|cuda-(cupti|nvrtc|runtime)|cudnn|cufft|cufile|curand|cusolver|cusparse(lt)?"
@@ -89,7 +91,7 @@ record Installed(
     return own.stream()
         .filter(
             each ->
-                each.name().matches("(nvidia|cuda)-.+")
+                each.name().matches(OF_NVIDIA)
                     ? brought.contains(each.name())
                         || (!nvidia && each.name().matches(CUDA_LIBRARY))
                     : each.name().matches("rocm(-sdk-.+|-bootstrap)?")

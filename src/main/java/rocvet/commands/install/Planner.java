@@ -42,25 +42,29 @@ final class Planner {
   private final Installed installed;
   private final InstallRequest request;
   private final Requirements wanted;
+
+  /** A project's own versions of torch, which are kept if that can be done. */
   private final List<Requirement> wishes;
+
+  private final List<String> projectsCuda;
   private final Supplier<PackageTool> tool;
   private final List<GfxTarget> targets;
 
-  /** The wishes are a project's own versions of torch, which are kept if that can be done. */
   Planner(
       Facts facts,
       List<Finding> findings,
       Installed installed,
       InstallRequest request,
       Requirements wanted,
-      List<Requirement> wishes,
+      @Nullable UvProject project,
       Supplier<PackageTool> tool) {
     this.facts = facts;
     this.findings = findings;
     this.installed = installed;
-    this.request = request.asking(wanted.companions());
+    this.request = request.asking(project == null ? List.of() : project.companions(installed.python())).asking(wanted.companions());
     this.wanted = wanted;
-    this.wishes = wishes;
+    wishes = project == null ? List.of() : project.caps();
+    projectsCuda = project == null ? List.of() : PyprojectEdit.cudaPackages(project.project());
     this.tool = tool;
     context = CauseContext.of(facts);
     targets = context.wantedTargets();
@@ -101,9 +105,15 @@ final class Planner {
             : withSdk ? TorchBuild.Layout.SPLIT : TorchBuild.Layout.BUNDLED,
         List.of(),
         List.of(),
-        same.isEmpty() ? List.of() : installed.ofTheOldTorch(withSdk, facts.hardware().nvidia()),
+        same.isEmpty() ? List.of() : spare(withSdk),
         List.of(),
         List.of());
+  }
+
+  private List<Distribution> spare(boolean withSdk) {
+    return installed.ofTheOldTorch(withSdk, facts.hardware().nvidia()).stream()
+        .filter(each -> !projectsCuda.contains(each.name()))
+        .toList();
   }
 
   /** Whether the requirements allow that torch, and the companions that go with it. */
@@ -185,7 +195,7 @@ final class Planner {
         layout,
         InstallPlan.brought(fit, companions.contains("torchvision")),
         plan.unavailable(),
-        installed.ofTheOldTorch(layout != TorchBuild.Layout.BUNDLED, facts.hardware().nvidia()),
+        spare(layout != TorchBuild.Layout.BUNDLED),
         BuildSettings.of(context, fit),
         notes(fit, plan));
   }

@@ -20,6 +20,7 @@ import rocvet.text.Toml;
  */
 final class PyprojectEdit {
   private static final String ELSEWHERE = "sys_platform != 'linux'";
+  private static final String ODD_FORM = "its tables are written in a form that rocvet does not edit";
 
   private final ProjectToml wanted;
   private final String newline;
@@ -38,6 +39,15 @@ final class PyprojectEdit {
     return new PyprojectEdit(text, wanted).apply();
   }
 
+  /** The CUDA packages that the project itself asks for, and {@code uv run} would bring back. */
+  static List<String> cudaPackages(Toml project) {
+    return requirements(project).stream()
+        .flatMap(each -> Requirement.parse(each.text()).stream())
+        .map(Requirement::name)
+        .filter(name -> name.matches(Installed.OF_NVIDIA))
+        .toList();
+  }
+
   /** What the project asks of torch and its companions on Linux. */
   static List<Requirement> caps(Toml project) {
     return requirements(project).stream()
@@ -49,10 +59,13 @@ final class PyprojectEdit {
 
   private String apply() throws IOException {
     Toml project = root.at("project");
-    if (project.start() < 0
+    if (!project.exists()
         || project.at("dynamic").items().stream()
             .anyMatch(key -> key.text().equals("dependencies"))) {
       throw new IOException("it does not list the project's dependencies");
+    }
+    if (project.start() < 0) {
+      throw new IOException(ODD_FORM);
     }
     boolean again = removeEarlierEdit();
     List<Toml> all = new ArrayList<>(requirements(root));
@@ -166,6 +179,9 @@ final class PyprojectEdit {
       append(Stream.concat(Stream.of("[" + String.join(".", keys) + "]"), rows.stream()).toList());
       return;
     }
+    if (text.charAt(table.start()) == '{') {
+      throw new IOException(ODD_FORM);
+    }
     int last =
         table.entries().values().stream()
             .filter(
@@ -198,7 +214,7 @@ final class PyprojectEdit {
     try {
       root = Toml.parse(text);
     } catch (IOException e) {
-      throw new IOException("its tables are written in a form that rocvet does not edit", e);
+      throw new IOException(ODD_FORM, e);
     }
   }
 

@@ -97,7 +97,7 @@ record UvProject(Host host, Path folder, String oldProject, String oldLock, Toml
               + folder.resolve(UvLock.PROJECT)
               + ", as "
               + e.getMessage()
-              + ". `rocvet install --no-pin` installs all the same. To make it last, edit that file"
+              + ". With --no-pin it installs all the same. To make it last, edit that file"
               + " yourself:",
           wanted.lines());
     }

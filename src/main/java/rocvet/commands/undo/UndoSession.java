@@ -267,8 +267,14 @@ final class UndoSession {
 
   private List<Path> unrecorded() {
     Map<Path, FileState> ends = new HashMap<>();
-    steps.forEach(
-        step -> step.changes().forEach(change -> ends.put(change.path(), change.before())));
+    for (Undoer.Step step : steps) {
+      // The settings of an install that cannot be undone stay, and are on record.
+      List<Journal.Change> changes =
+          step.item().isInstall() && step.refusal() != null
+              ? Undoer.allChanges(step.item(), items)
+              : step.changes();
+      changes.forEach(change -> ends.put(change.path(), change.before()));
+    }
     return unjournaled.find().stream()
         .filter(file -> !(ends.get(file) instanceof FileState.Missing))
         .toList();

@@ -176,6 +176,7 @@ class InstallSessionTest {
         .remove(SITE + "/torch/version.py")
         .write(SITE + "/torch/version.py", version + "# mine\n");
     refusedUndo(venv, "version.py has changed since");
+    assertThat(venv.machine.run("undo", "--list").out()).doesNotContain("no record");
     venv.files.write(SITE + "/torch/version.py", version);
     venv.uvPip("install", "--no-deps", "nvidia-cublas");
     refusedUndo(venv, "nvidia-cublas 13.1 has been installed since");
@@ -190,6 +191,15 @@ class InstallSessionTest {
         .contains("torch-2.14.1", "nvidia_cublas-13.1", "webapp-1.0", "MarkupSafe-3.0.2")
         .noneMatch(name -> name.contains("rocm"));
     assertThat(venv.files.read(SITE + "/torch/notes.txt")).isEqualTo("mine");
+  }
+
+  @Test
+  void theSettingsOfAnEarlierInstallAreStillOnRecord() throws IOException {
+    var venv = installed();
+    succeeded(venv.install(PYTORCH, "torchaudio"));
+    assertThat(succeeded(venv.machine.run("undo", "--dry-run")))
+        .contains("rocvet-hook.pth")
+        .doesNotContain("no record");
   }
 
   @Test

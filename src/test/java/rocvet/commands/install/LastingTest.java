@@ -52,6 +52,8 @@ class LastingTest {
     venv.files.write(CONFIG, venv.files.read(CONFIG).replace("/venv/", "/old%20place/"));
     assertThat(venv.pip("install", "jinja2").status()).isNotZero();
     assertThatCheck(venv.machine, "gfx1103").hasOnlyWarning(PIP_GUARD_STALE);
+    assertThat(venv.install(AMD, "--gfx", "gfx1103", "--dry-run").out())
+        .contains("Fix pip-guard-stale: rocvet's pip guard names a file that is gone.");
     succeeded(venv.machine.run("fix", "--yes", "--gfx", "gfx1103"));
     succeeded(venv.pip("install", "-U", "torch"));
     assertThat(venv.packages()).contains("torch-2.15.0+rocm10.2.0");

@@ -85,6 +85,7 @@ class PyprojectEditTest {
             "[[tool.uv.sources.TorchVision]]\nindex = 'cpu'", "a source of its own",
             "[[tool.uv.index]]\nname = 'rocm'\nurl = 'x'", "its own indexes",
             "dynamic = ['dependencies']", "does not list",
+            "[tool.uv]\nsources = { lib = { path = 'x' } }", "does not edit",
             "[tool]\nuv = { package = false }", "does not edit",
             "[tool.uv]\nsources.lib = { path = 'x' }", "does not edit")
         .forEach(

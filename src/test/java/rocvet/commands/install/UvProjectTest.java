@@ -144,6 +144,16 @@ class UvProjectTest {
     assertThat(listing()).isEqualTo(before);
   }
 
+  @Test
+  void aCudaPackageThatTheProjectAsksForStays() throws IOException {
+    project(PROJECT.replace("jinja2", "nvidia-cublas"));
+    var before = listing();
+    succeeded(venv.install(PYTORCH, "--gfx", "gfx1100"));
+    assertThat(uv("sync").err()).doesNotContain("nstalled");
+    succeeded(venv.machine.run("undo", "--yes"));
+    assertThat(listing()).isEqualTo(before);
+  }
+
   private void project(String text) throws IOException {
     project(text, Map.of());
   }
