@@ -243,7 +243,9 @@ public final class Undoer {
       throws IOException {
     Set<Path> repaired = new HashSet<>();
     parts.forEach(part -> repaired.addAll(paths(part)));
-    return packages == null ? null : new PackageRestore(disk, packages.folder(), packages.manifest(), repaired);
+    return packages == null
+        ? null
+        : new PackageRestore(disk, packages.folder(), packages.manifest(), repaired);
   }
 
   /** Newest first: its settings, and the later repairs of the packages that it added. */

@@ -50,7 +50,10 @@ public final class InstallTarget {
     Facts facts = context.facts();
     boolean systems =
         site(facts).filter(site -> site.toString().matches("/usr/lib(64)?/.*")).isPresent()
-            || facts.torch().filter(torch -> torch.flavour() == Torch.Flavour.DISTRIBUTION).isPresent();
+            || facts
+                .torch()
+                .filter(torch -> torch.flavour() == Torch.Flavour.DISTRIBUTION)
+                .isPresent();
     if (environment.managed() || (systems && !environment.kind().isVirtual())) {
       return Optional.of("This Python belongs to the system");
     }

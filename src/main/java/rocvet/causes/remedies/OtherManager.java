@@ -47,7 +47,9 @@ public enum OtherManager {
     if (facts.torch().filter(torch -> !torch.condaPackages().isEmpty()).isPresent()) {
       return Optional.of(CONDA);
     }
-    if (tool == ProjectTool.POETRY || prefix.contains("/pypoetry/virtualenvs/") || installer.startsWith("poetry")) {
+    if (tool == ProjectTool.POETRY
+        || prefix.contains("/pypoetry/virtualenvs/")
+        || installer.startsWith("poetry")) {
       return Optional.of(POETRY);
     }
     return facts.python().find("vllm").map(_ -> VLLM);
@@ -79,7 +81,9 @@ public enum OtherManager {
       case POETRY ->
           Remedy.of(
               "Poetry manages this environment, and would put its own PyTorch back. To give it the"
-                  + " ROCm build, run this in your project's folder, and then " + check + ":",
+                  + " ROCm build, run this in your project's folder, and then "
+                  + check
+                  + ":",
               "poetry source add --priority explicit rocm " + Shell.quote(index),
               all.stream()
                   .map(String::valueOf)
@@ -88,8 +92,11 @@ public enum OtherManager {
       case PIXI ->
           Remedy.of(
               "pixi manages this environment, and would put its own PyTorch back. In pixi.toml,"
-                  + " remove the current lines for PyTorch, and put these under [pypi-dependencies],"
-                  + " or in a pyproject.toml under [tool.pixi.pypi-dependencies]. Then run `pixi install` and " + check + ":",
+                  + " remove the current lines for PyTorch, and put these under"
+                  + " [pypi-dependencies], or in a pyproject.toml under"
+                  + " [tool.pixi.pypi-dependencies]. Then run `pixi install` and "
+                  + check
+                  + ":",
               all.stream().map(pin -> pixiLine(pin, index)).toList());
       case VLLM -> {
         RocmRoute route = RocmRoute.of("vllm").getFirst();

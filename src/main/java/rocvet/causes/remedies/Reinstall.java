@@ -223,7 +223,8 @@ public final class Reinstall {
       Install install = new Install(kind, plan.arguments(List.of()));
       boolean vision = plan.pins().stream().anyMatch(pin -> pin.name().equals("torchvision"));
       Remedy own =
-          tool.remedy(context, install.requirements(), InstallPlan.brought(fit, vision), plan.index());
+          tool.remedy(
+              context, install.requirements(), InstallPlan.brought(fit, vision), plan.index());
       return own.withText(text + " " + own.text()).installing(install);
     }
     if (!canInstallHere()) {

@@ -42,9 +42,7 @@ final class Destination {
               Reinstall.withoutTorchOnPath(facts),
               request.command(context));
       case InstallTarget.Closed(String why) ->
-          Refusal.because(
-              why + ", so install into a new environment:",
-              request.inNewVenv(context));
+          Refusal.because(why + ", so install into a new environment:", request.inNewVenv(context));
     };
   }
 

@@ -127,7 +127,8 @@ public final class InstallSession {
     Path prefix = venv == null ? environment.prefix() : venv.folder();
     UvProject project = UvProject.of(host, prefix).orElse(null);
     Plan plan =
-        new Planner(facts, diagnosis.findings(), installed, request, wanted, project, this::tool).plan();
+        new Planner(facts, diagnosis.findings(), installed, request, wanted, project, this::tool)
+            .plan();
     Lasting lasting =
         new Lasting(
             host,

@@ -172,7 +172,8 @@ record InstallText(Terminal terminal, Screen screen) {
         .flatMap(
             preview ->
                 preview.reasons().isEmpty()
-                    ? Stream.of("Fix " + preview.repair().cause() + ": " + preview.repair().summary() + ".")
+                    ? Stream.of(
+                        "Fix " + preview.repair().cause() + ": " + preview.repair().summary() + ".")
                     : preview.reasons().stream())
         .forEach(reason -> screen.paragraph("  ", screen.style().abbreviate(reason)));
   }

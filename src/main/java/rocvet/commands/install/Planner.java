@@ -61,7 +61,10 @@ final class Planner {
     this.facts = facts;
     this.findings = findings;
     this.installed = installed;
-    this.request = request.asking(project == null ? List.of() : project.companions(installed.python())).asking(wanted.companions());
+    this.request =
+        request
+            .asking(project == null ? List.of() : project.companions(installed.python()))
+            .asking(wanted.companions());
     this.wanted = wanted;
     wishes = project == null ? List.of() : project.caps();
     projectsCuda = project == null ? List.of() : PyprojectEdit.cudaPackages(project.project());

@@ -20,7 +20,8 @@ import rocvet.text.Toml;
  */
 final class PyprojectEdit {
   private static final String ELSEWHERE = "sys_platform != 'linux'";
-  private static final String ODD_FORM = "its tables are written in a form that rocvet does not edit";
+  private static final String ODD_FORM =
+      "its tables are written in a form that rocvet does not edit";
 
   private final ProjectToml wanted;
   private final String newline;

@@ -91,9 +91,7 @@ class DestinationTest {
 
   @Test
   void theCommandToRunInsteadAsksForTheSameThings() {
-    cudaIn(Machine.VENV)
-        .file(Machine.HOME + "/my needs.txt", "numpy\n")
-        .readOnly(Machine.VENV);
+    cudaIn(Machine.VENV).file(Machine.HOME + "/my needs.txt", "numpy\n").readOnly(Machine.VENV);
     var file = Machine.HOME + "/my needs.txt";
     assertThat(refusal("torchaudio", "-r", file, "--torch=2.9", "--no-pin").get("commands"))
         .isEqualTo(
