@@ -340,6 +340,11 @@ public enum Catalog {
     return Optional.ofNullable(rule);
   }
 
+  /** Whether it can fail a kernel, and so end a program with nothing but a signal. */
+  public boolean failsKernels() {
+    return has(Trait.LACKS_KERNELS) || has(Trait.FAILS_ANY_KERNEL);
+  }
+
   public boolean has(Trait trait) {
     return traits.contains(trait);
   }

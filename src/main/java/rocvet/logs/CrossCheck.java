@@ -99,6 +99,17 @@ final class CrossCheck {
     };
   }
 
+  /** The errors here that can crash a program, unless the log is from another GPU or PyTorch. */
+  List<Finding> failingKernels() {
+    if (machineMatch.otherGpu().isPresent() || machineMatch.otherTorch().isPresent()) {
+      return List.of();
+    }
+    return diagnosis.findings().stream()
+        .filter(each -> each.isError() && Catalog.of(each).failsKernels())
+        .map(machineMatch::credited)
+        .toList();
+  }
+
   /** How the machine that was asked differs from the one that wrote the log. */
   List<Gap> limits() {
     List<Gap> limits = new ArrayList<>();

@@ -83,6 +83,9 @@ public final class Explainer {
         }
       }
     }
+    if (reading.onAmd().isEmpty()) {
+      reading.crash().ifPresent(line -> machine.ifPresent(here -> addBehind(line, here)));
+    }
     boolean unplaced = reading.candidates().isEmpty() && !reading.onAmd().isEmpty();
     if (unplaced) {
       noteIfAmd(reading.onAmd().getFirst());
@@ -104,6 +107,14 @@ public final class Explainer {
       unknown.addFirst(whyUnknown());
     }
     return new Explanation(reading, verdict, findings, List.copyOf(ruledOut), List.copyOf(unknown));
+  }
+
+  /** Any program can crash, so only a fault that the machine has is named for that. */
+  private void addBehind(Quote crash, CrossCheck machine) {
+    for (Finding fault : machine.failingKernels()) {
+      Candidate line = new Candidate(Catalog.of(fault), Severity.ERROR, crash, LogReading.CRASHED);
+      add(line, fault, Status.CONFIRMED, Optional.empty());
+    }
   }
 
   /** A GPU that the log names is enough to tell whether it has a number format. */
@@ -234,6 +245,14 @@ public final class Explainer {
           "the log is from Windows, and shows no known fault of an AMD set-up. Ask the program's"
               + " authors",
           null);
+    }
+    if (reading.crash().isPresent()) {
+      return Gap.decisive(
+              what,
+              "the program crashed and did not say why. `python -X faulthandler` shows where. To"
+                  + " see if your GPU runs other code, run",
+              null)
+          .tryInstead("rocvet test" + pythonOption);
     }
     return Gap.decisive(
             what,

@@ -23,7 +23,7 @@ final class LastError {
 
   private static final Pattern ERROR =
       Pattern.compile(
-          "(?<![\\w-])(?:[Ee]rror[:!]|error [A-Z]+\\d+:|\\[error]|FATAL|[Ff]atal:|CMake Error|Error"
+          "(?<![\\w-])(?:[Ee]rror[:!]|error [A-Z]+\\d+:|\\[[Ee]rror]|FATAL|[Ff]atal:|CMake Error|Error"
               + " \\d|Error \\[)|^E: |command not found|what\\(\\):");
 
   /** A compiler's or linker's own error. Those after the first mostly follow from it. */
@@ -51,7 +51,7 @@ final class LastError {
               + " |Unhandled exception|No module named|: Permission denied|: No such file or"
               + " directory|: cannot execute|\\d: \\S+: not found$|is not recognized as|undefined"
               + " (?:symbol|reference)|double free|(?:free|malloc|munmap_chunk)\\(\\): |stack"
-              + " smashing|Out of memory: Kill|BUG: ");
+              + " smashing|Out of memory: Kill|BUG: |failed to execute:|Exception during processing");
 
   private static final Pattern CRASH =
       Pattern.compile(
@@ -82,7 +82,7 @@ final class LastError {
               + " occurred!|Engine process failed to start|Failed with result|collect2:"
               + " error|linker command failed|error: [Cc]ommand .* failed|Command errored out|A"
               + " failure occurred in|dpkg: error processing|Sub-process \\S+"
-              + " returned|##\\[error]Process completed");
+              + " returned|##\\[error]Process completed|FullyQualifiedErrorId|CategoryInfo +:");
 
   private static final Pattern PROSE =
       Pattern.compile("(?:^|\\s)(?:I|I'm|I've|[Ww]e|[Mm]y|[Aa]nyone) [a-z]|^#+ ");
@@ -132,7 +132,7 @@ final class LastError {
    */
   boolean read(JoinedLine message, LogLine line, boolean soft, boolean known) {
     String text = line.text();
-    if (text.startsWith("File \"") || (text.startsWith("from ") && text.contains(" import "))) {
+    if (text.startsWith("File \"") || text.startsWith("frame #") || (text.startsWith("from ") && text.contains(" import "))) {
       return false;
     }
     Line found = classify(message, text, soft);

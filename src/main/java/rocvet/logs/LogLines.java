@@ -12,6 +12,7 @@ final class LogLines {
   private static final int PIECE = 1000;
 
   private static final int NARROWEST = 30;
+  private static final int USUAL_WIDEST = 140;
   private static final int ALIKE = 10;
   private static final int NEIGHBOURS = 3;
   private static final int NOTEBOOK_FRAME = 15;
@@ -22,7 +23,9 @@ final class LogLines {
           "File \"|Traceback \\(|[\\w.]*[a-zS](?:Error|Exception):"
               + " |(?:ERROR|WARNING|INFO|DEBUG)[: ].|CMake"
               + " (?:Error|Warning)|MIOpen\\(HIP\\)|roc(?:BLAS|blaslt) error|-- |\\$ |Memory access"
-              + " fault|HW Exception|\"?hipErrorNoBinary|terminate called");
+              + " fault|HW Exception|\"?hipErrorNoBinary|terminate called|Windows fatal exception|Fatal"
+              + " Python error|Segmentation fault|LLVM ERROR");
+  private static final Pattern PROGRAM_NAME = Pattern.compile("[\\w.-]+: [A-Z]|\\[[\\w .:-]+]");
   private static final Pattern REPR = Pattern.compile("[\\w.]*[a-zS](?:Error|Exception)\\([\"']");
   private static final Pattern BEFORE_REPR = Pattern.compile("\\bwith(?: \\w*)?$");
   private static final Pattern STATEMENT =
@@ -33,7 +36,7 @@ final class LogLines {
               + " [\"']|TORCH_(?:CHECK|WARN)|\\d+ \\| (?!AMDSMI_STATUS)|(?:>>>|\\.\\.\\.)"
               + " (?!referenced)");
   private static final Pattern ARROW = Pattern.compile(" *[\"']?(?:-+>|❱) *\\d+ |Cell In ?\\[");
-  private static final Pattern NUMBERED = Pattern.compile("[\"']? *(?:-*> *|❱ *)?\\d+(?: |$)");
+  private static final Pattern NUMBERED = Pattern.compile("[\"']? *(?:-*> *|❱ *)?\\d+(?: (?!errors? generated)|$)");
 
   private static final String FENCE = "```";
   private static final String QUESTION = "torch.cuda.is_available()";
@@ -57,6 +60,7 @@ final class LogLines {
     boolean inCmake = false;
     int open = 0;
     int statementEnd = 0;
+    int statementIndent = 0;
     QuotedText quoted = new QuotedText();
     boolean isQuoted = false;
     for (int i = 0; i < rows.size(); i++) {
@@ -71,12 +75,15 @@ final class LogLines {
       boolean certain = row.piece() || (wrapped && isCutAtWidth(rows, i - 1));
       // CMake puts a message in indented paragraphs, under a heading that says how grave it is.
       inCmake = inCmake && !fresh && (wrapped || row.body().startsWith(" "));
-      boolean echo = open > 0 && i <= statementEnd && !fresh;
+      // Python often shows only a statement's first line, whose bracket then never closes.
+      boolean echo =
+          open > 0 && i <= statementEnd && !fresh && (wrapped || certain || indent(row) >= statementIndent);
       boolean numbered = inNotebook[i] && NUMBERED.matcher(row.body()).lookingAt();
       if (!echo && row.width() < PIECE && (numbered || STATEMENT.matcher(row.text()).lookingAt())) {
         echo = true;
         open = 0;
-        statementEnd = i + LONGEST_STATEMENT;
+        statementEnd = row.text().equals("warnings.warn(") && warns(rows, i) ? i : i + LONGEST_STATEMENT;
+        statementIndent = indent(row);
       }
       open = echo ? open + brackets(row.text()) : 0;
       String text = answers ? QUESTION + ": False" : QuotedText.withoutComment(row.text());
@@ -87,6 +94,16 @@ final class LogLines {
       inCmake |= row.text().startsWith("CMake Error") || row.text().startsWith("CMake Warning");
     }
     return lines;
+  }
+
+  private static int indent(Row row) {
+    return row.body().length() - row.body().stripLeading().length();
+  }
+
+  /** Whether a warning was printed just above, so that this row is the source line that ends it. */
+  private static boolean warns(List<Row> rows, int index) {
+    return rows.subList(Math.max(0, index - LONGEST_STATEMENT), index).stream()
+        .anyMatch(row -> row.text().contains("Warning:"));
   }
 
   /** An issue's title stands apart, or starts with a tracker's tag such as [Bug]. */
@@ -147,6 +164,12 @@ final class LogLines {
     Row row = rows.get(index);
     // Rows that start alike come from one logger, and are two messages.
     if (row.number() != above.number() + 1 || row.text().regionMatches(0, above.text(), 0, ALIKE)) {
+      return false;
+    }
+    // Some line is always the longest, and few terminals are so wide.
+    if (above.width() > USUAL_WIDEST
+        && PROGRAM_NAME.matcher(row.text()).lookingAt()
+        && !isCutAtWidth(rows, index - 1)) {
       return false;
     }
     int widest = NARROWEST;

@@ -2,6 +2,7 @@ package rocvet.logs;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rocvet.diagnosis.Catalog;
 import rocvet.findings.Severity;
@@ -27,6 +28,19 @@ public record LogReading(
     Optional<Quote> lastError,
     LogFacts facts,
     Optional<Quote> foreign) {
+
+  /** A shell's or a person's words for a crash. */
+  public static final Pattern CRASH =
+      Pattern.compile(
+          "(?i)segmentation fault|seg ?fault|SIGSEGV|SIGABRT|core dumped|signal 11\\b|access"
+              + " violation|exit(?:ed)?(?: with)? ?(?:code|status)\\W{0,3}(?:139|134|-11)\\b");
+
+  public static final String CRASHED = "The program crashed, with no message of its own.";
+
+  /** The last error, if it says only that the program crashed, on what may be an AMD GPU. */
+  public Optional<Quote> crash() {
+    return lastError.filter(error -> foreign.isEmpty() && CRASH.matcher(error.text()).find());
+  }
 
   /** The causes that are shown. The rest take the place of any that are ruled out. */
   public List<Candidate> candidates() {

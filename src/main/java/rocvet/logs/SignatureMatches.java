@@ -20,7 +20,7 @@ final class SignatureMatches {
   private static final Pattern LEVEL =
       Pattern.compile(
           "(Warning\\b|\\bwarning:|\\bWARNING\\b|\\bINFO\\b|\\bDEBUG\\b|level=WARN|: [WI]"
-              + " |^\\[?[WI]\\d{3,4} |^-- (?!Check))"
+              + " |^\\[?[WI]\\d{3,4} |^-- (?!Check)|\\bWARN]|^\\[[WID]] )"
               + "|Error\\b|\\berror\\b|\\bERROR\\b|Exception\\b|FATAL");
 
   private static final Pattern FALLBACK =

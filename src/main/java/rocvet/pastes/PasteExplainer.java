@@ -5,7 +5,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rocvet.causes.Outcome;
 import rocvet.diagnosis.Catalog;
@@ -30,10 +29,6 @@ import rocvet.logs.LogReading.Quote;
 public final class PasteExplainer {
   private static final int SHOWN = 5;
   private static final String OWN_FAULT = "This was found in the set-up that the text describes.";
-  private static final Pattern CRASH =
-      Pattern.compile(
-          "(?i)segmentation fault|seg ?fault|SIGSEGV|SIGABRT|core dumped|signal 11\\b|access"
-              + " violation|exit(?:ed)?(?: with)? ?(?:code|status)\\W{0,3}(?:139|134|-11)\\b");
   private static final Set<Catalog> SYMPTOMS =
       Set.of(
           Catalog.NO_GPU_VISIBLE,
@@ -148,10 +143,9 @@ public final class PasteExplainer {
           finding.isError() && isBeyondDoubt(cause) ? Severity.ERROR : candidate.severity();
       return under(candidate.quote(), candidate.meaning(), finding.withSeverity(severity), sure);
     }
-    Optional<Quote> crash = fault && failsKernels(cause) ? crash() : Optional.empty();
+    Optional<Quote> crash = fault && cause.failsKernels() ? crash() : Optional.empty();
     if (crash.isPresent()) {
-      String meaning = "The program crashed, with no message of its own.";
-      return under(crash.get(), meaning, finding.withSeverity(Severity.ERROR), sure);
+      return under(crash.get(), LogReading.CRASHED, finding.withSeverity(Severity.ERROR), sure);
     }
     // A report of some other error is most likely from a set-up that works as far as that.
     boolean quiet = reading.lastError().isEmpty() && reading.all().isEmpty();
@@ -167,11 +161,7 @@ public final class PasteExplainer {
   }
 
   private boolean isBeyondDoubt(Catalog cause) {
-    return cause.has(Trait.NOT_ROCM) || (failsKernels(cause) && paste.torchShowsTarget());
-  }
-
-  private static boolean failsKernels(Catalog cause) {
-    return cause.has(Trait.LACKS_KERNELS) || cause.has(Trait.FAILS_ANY_KERNEL);
+    return cause.has(Trait.NOT_ROCM) || (cause.failsKernels() && paste.torchShowsTarget());
   }
 
   private static boolean accountsFor(Catalog cause, Catalog guess) {
@@ -186,8 +176,8 @@ public final class PasteExplainer {
     return switch (guess) {
       case NO_GPU_VISIBLE, VLLM_PLATFORM_UNDETECTED -> cause.has(Trait.HIDES_THE_GPU);
       case GPU_HANG, GPU_MEMORY_FAULT -> cause.has(Trait.CRASHES_THE_GPU);
-      case TORCH_KERNELS_MISSING -> failsKernels(cause) || cause == Catalog.RUNTIME_TOO_OLD;
-      case ROCBLAS_KERNELS_MISSING -> failsKernels(cause);
+      case TORCH_KERNELS_MISSING -> cause.failsKernels() || cause == Catalog.RUNTIME_TOO_OLD;
+      case ROCBLAS_KERNELS_MISSING -> cause.failsKernels();
       default -> false;
     };
   }
@@ -195,14 +185,13 @@ public final class PasteExplainer {
   /** The shell's words for a crash, or else the reporter's. */
   private Optional<Quote> crash() {
     return reading
-        .lastError()
-        .filter(error -> CRASH.matcher(error.text()).find())
+        .crash()
         .or(
             () ->
                 paste
                     .text()
                     .mentioning("seg", "sig", "core d", "exit", "violation")
-                    .filter(line -> line.has(CRASH))
+                    .filter(line -> line.has(LogReading.CRASH))
                     .map(Line::quote)
                     .findFirst());
   }

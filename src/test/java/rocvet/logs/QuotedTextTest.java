@@ -39,6 +39,24 @@ class QuotedTextTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "a.py:9: UserWarning: TF32 is off.\n  warnings.warn(",
+        "a.py:9: UserWarning: TF32 is off.\nwarnings.warn(",
+        "  File \"a.py\", line 3, in run\n    y = model(",
+        "[INFO] Syncing the tracked packages from the file requirements.txt...",
+        "NCCL INFO AllReduce: opCount 0 sendbuff 0x7cb27a400000 recvbuff 0x7cb23a200000 count 2"
+            + " datatype 7 op 0 root 0 comm 0x5a3ea68dbe40 [nranks=2] stream 0x5a3ea68d0000"
+      })
+  void theLineBeforeAFailureDoesNotSwallowIt(String before) {
+    var gpu = "GPU: RX 7900 XTX";
+    assertThat(answer(read(gpu, before, "Windows fatal exception: access violation")))
+        .isEqualTo("windows-hip-crash");
+    assertThat(answer(read(gpu, before, "error: couldn't allocate input reg for constraint 'l'")))
+        .isEqualTo("triton-kernel-failed");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "# %s\n\nIt fails at once.",
         "### %s",
         "- %s",

@@ -41,6 +41,18 @@ class SymptomsTest {
   }
 
   @Test
+  void aBareCrashIsLaidOnlyToAFaultThatTheMachineHas() {
+    var crash = "Segmentation fault (core dumped)";
+    var overridden =
+        Machine.with(RX_7900_XTX).rocmTorch().env("HSA_OVERRIDE_GFX_VERSION", "10.3.0").check();
+    assertThat(explain(overridden, crash)).containsExactly("confirmed wrong-gfx-override");
+    assertThat(explain(overridden, "KeyError: 'loss'")).isEmpty();
+    assertThat(explain(overridden, "GeForce RTX 4090\n" + crash)).isEmpty();
+    assertThat(explain(overridden, "AMD arch: gfx942\n" + crash)).isEmpty();
+    assertThat(explain(Machine.with(RX_7900_XTX).rocmTorch().check(), crash)).isEmpty();
+  }
+
+  @Test
   void vllmsOwnFaultsAreConfirmed() {
     var machine = Machine.with(RX_7900_XTX).rocmTorch();
     assertThat(explain(machine.check(), NO_PLATFORM))

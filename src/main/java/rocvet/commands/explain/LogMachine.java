@@ -106,12 +106,13 @@ final class LogMachine {
     LogReading reading = log.reading();
     Paste paste = Paste.read(log.text(), request.assumed());
     boolean elsewhere = someoneElses || paste.isReport();
+    boolean toCheck = !reading.onAmd().isEmpty() || reading.crash().isPresent();
     if (!paste.describesMachine()) {
-      boolean ask = !elsewhere && (!reading.onAmd().isEmpty() || call.has("--gfx"));
+      boolean ask = !elsewhere && (toCheck || call.has("--gfx"));
       return byFacts(ask ? Optional.of(survey(reading)) : Optional.empty(), reading);
     }
     Explanation byPaste = PasteExplainer.explain(paste, reading, ignored);
-    if (elsewhere || reading.onAmd().isEmpty()) {
+    if (elsewhere || !toCheck) {
       return byPaste;
     }
     // A program's own output, with this very torch and GPU in its banner, has just been piped in.
