@@ -23,8 +23,8 @@ final class LastError {
 
   private static final Pattern ERROR =
       Pattern.compile(
-          "(?<![\\w-])(?:[Ee]rror[:!]|error [A-Z]+\\d+:|\\[[Ee]rror]|FATAL|[Ff]atal:|CMake Error|Error"
-              + " \\d|Error \\[)|^E: |command not found|what\\(\\):");
+          "(?<![\\w-])(?:[Ee]rror[:!]|error [A-Z]+\\d+:|\\[[Ee]rror]|FATAL|[Ff]atal:|CMake"
+              + " Error|Error \\d|Error \\[)|^E: |command not found|what\\(\\):");
 
   /** A compiler's or linker's own error. Those after the first mostly follow from it. */
   private static final Pattern DIAGNOSTIC =
@@ -51,7 +51,8 @@ final class LastError {
               + " |Unhandled exception|No module named|: Permission denied|: No such file or"
               + " directory|: cannot execute|\\d: \\S+: not found$|is not recognized as|undefined"
               + " (?:symbol|reference)|double free|(?:free|malloc|munmap_chunk)\\(\\): |stack"
-              + " smashing|Out of memory: Kill|BUG: |failed to execute:|Exception during processing");
+              + " smashing|Out of memory: Kill|BUG: |failed to execute:|Exception during"
+              + " processing");
 
   private static final Pattern CRASH =
       Pattern.compile(
@@ -132,7 +133,9 @@ final class LastError {
    */
   boolean read(JoinedLine message, LogLine line, boolean soft, boolean known) {
     String text = line.text();
-    if (text.startsWith("File \"") || text.startsWith("frame #") || (text.startsWith("from ") && text.contains(" import "))) {
+    if (text.startsWith("File \"")
+        || text.startsWith("frame #")
+        || (text.startsWith("from ") && text.contains(" import "))) {
       return false;
     }
     Line found = classify(message, text, soft);

@@ -20,11 +20,10 @@ final class LogLines {
 
   private static final Pattern NEW_MESSAGE =
       Pattern.compile(
-          "File \"|Traceback \\(|[\\w.]*[a-zS](?:Error|Exception):"
-              + " |(?:ERROR|WARNING|INFO|DEBUG)[: ].|CMake"
-              + " (?:Error|Warning)|MIOpen\\(HIP\\)|roc(?:BLAS|blaslt) error|-- |\\$ |Memory access"
-              + " fault|HW Exception|\"?hipErrorNoBinary|terminate called|Windows fatal exception|Fatal"
-              + " Python error|Segmentation fault|LLVM ERROR");
+          "File \"|Traceback \\(|[\\w.]*[a-zS](?:Error|Exception): |(?:ERROR|WARNING|INFO|DEBUG)[:"
+              + " ].|CMake (?:Error|Warning)|MIOpen\\(HIP\\)|roc(?:BLAS|blaslt) error|-- |\\$"
+              + " |Memory access fault|HW Exception|\"?hipErrorNoBinary|terminate called|Windows"
+              + " fatal exception|Fatal Python error|Segmentation fault|LLVM ERROR");
   private static final Pattern PROGRAM_NAME = Pattern.compile("[\\w.-]+: [A-Z]|\\[[\\w .:-]+]");
   private static final Pattern REPR = Pattern.compile("[\\w.]*[a-zS](?:Error|Exception)\\([\"']");
   private static final Pattern BEFORE_REPR = Pattern.compile("\\bwith(?: \\w*)?$");
@@ -36,7 +35,8 @@ final class LogLines {
               + " [\"']|TORCH_(?:CHECK|WARN)|\\d+ \\| (?!AMDSMI_STATUS)|(?:>>>|\\.\\.\\.)"
               + " (?!referenced)");
   private static final Pattern ARROW = Pattern.compile(" *[\"']?(?:-+>|❱) *\\d+ |Cell In ?\\[");
-  private static final Pattern NUMBERED = Pattern.compile("[\"']? *(?:-*> *|❱ *)?\\d+(?: (?!errors? generated)|$)");
+  private static final Pattern NUMBERED =
+      Pattern.compile("[\"']? *(?:-*> *|❱ *)?\\d+(?: (?!errors? generated)|$)");
 
   private static final String FENCE = "```";
   private static final String QUESTION = "torch.cuda.is_available()";
@@ -77,12 +77,16 @@ final class LogLines {
       inCmake = inCmake && !fresh && (wrapped || row.body().startsWith(" "));
       // Python often shows only a statement's first line, whose bracket then never closes.
       boolean echo =
-          open > 0 && i <= statementEnd && !fresh && (wrapped || certain || indent(row) >= statementIndent);
+          open > 0
+              && i <= statementEnd
+              && !fresh
+              && (wrapped || certain || indent(row) >= statementIndent);
       boolean numbered = inNotebook[i] && NUMBERED.matcher(row.body()).lookingAt();
       if (!echo && row.width() < PIECE && (numbered || STATEMENT.matcher(row.text()).lookingAt())) {
         echo = true;
         open = 0;
-        statementEnd = row.text().equals("warnings.warn(") && warns(rows, i) ? i : i + LONGEST_STATEMENT;
+        statementEnd =
+            row.text().equals("warnings.warn(") && warns(rows, i) ? i : i + LONGEST_STATEMENT;
         statementIndent = indent(row);
       }
       open = echo ? open + brackets(row.text()) : 0;

@@ -14,7 +14,7 @@ import rocvet.logs.SignatureMatches.Match;
 import rocvet.tables.Chip;
 import rocvet.tables.TorchBuild;
 
-/** What the conditions of signatures.txt may ask of a log. */
+/** What a signature's conditions may ask of a log. */
 final class LogSigns {
   private static final int LINES_BEFORE = 3;
   private static final int TRACEBACK_LINES = 100;

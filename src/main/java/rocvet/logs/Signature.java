@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import rocvet.diagnosis.Catalog;
 
 /**
- * An entry of signatures.txt, whose heading explains each field.
+ * An entry in logs/signatures, where format.txt explains each field.
  *
  * @param causes the most likely first
  * @param predicate what an error must say of a subject

@@ -18,8 +18,23 @@ import rocvet.logs.Signature.Lead;
 final class SignatureTable {
   private static final int KEY = 3;
   private static final int SLOTS = 1 << 14;
-  private static final SignatureTable SHIPPED =
-      new SignatureTable(Resources.text("logs/signatures.txt"));
+
+  /** In the order in which their entries are tried. */
+  private static final List<String> FILES =
+      List.of(
+          "format",
+          "signs",
+          "harmless",
+          "device",
+          "wheels",
+          "kernels",
+          "loading",
+          "building",
+          "running",
+          "symptoms",
+          "subjects");
+
+  private static final SignatureTable SHIPPED = new SignatureTable();
 
   private final List<Signature> signatures = new ArrayList<>();
   private final List<Choice> choices = new ArrayList<>();
@@ -31,7 +46,13 @@ final class SignatureTable {
 
   private record Link(String literal, int choice, @Nullable Link next) {}
 
-  private SignatureTable(String text) {
+  private SignatureTable() {
+    for (String file : FILES) {
+      read(Resources.text("logs/signatures/" + file + ".txt"));
+    }
+  }
+
+  private void read(String text) {
     for (String block : text.split("\n\n", -1)) {
       Map<String, List<String>> fields = new HashMap<>();
       for (String line : block.split("\n", -1)) {

@@ -54,7 +54,7 @@ class CatalogTest {
     assertThat(matches("src/main/java", id)).isEmpty();
   }
 
-  /** The ids of signatures.txt are checked as it is read. */
+  /** The signatures' ids are checked as they are read. */
   @Test
   void tablesPagesAndTheManualNameOnlyCausesThatExist() throws IOException {
     assertThat(KnownBad.ALL).extracting(KnownBad::cause).isSubsetOf(IDS);
