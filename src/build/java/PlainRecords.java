@@ -94,7 +94,7 @@ final class PlainRecords {
     code.ireturn();
   }
 
-  private static ClassDesc box(ClassDesc primitive) {
+  static ClassDesc box(ClassDesc primitive) {
     MethodType type = MethodType.methodType(Class.forPrimitiveName(primitive.displayName()));
     return ClassDesc.of(type.wrap().returnType().getName());
   }

@@ -16,7 +16,6 @@ public enum Permission {
   FAILED;
 
   public static Permission of(IOException failure) {
-    // A switch on types would have the JVM generate a class, on the stand-in's way.
     if (failure instanceof NoSuchFileException) {
       return MISSING;
     }
