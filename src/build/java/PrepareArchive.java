@@ -51,7 +51,10 @@ final class PrepareArchive {
     for (Path file : classFiles(folder)) {
       ClassModel model = ClassFile.of().parse(file);
       ClassEntry host =
-          model.findAttribute(Attributes.nestHost()).map(NestHostAttribute::nestHost).orElse(model.thisClass());
+          model
+              .findAttribute(Attributes.nestHost())
+              .map(NestHostAttribute::nestHost)
+              .orElse(model.thisClass());
       nests.computeIfAbsent(host.asSymbol(), _ -> new ArrayList<>()).add(model);
     }
     for (Map.Entry<ClassDesc, List<ClassModel>> nest : nests.entrySet()) {
@@ -89,7 +92,8 @@ final class PrepareArchive {
   }
 
   /** Rewrites a class and those nested in it. */
-  private static void rewrite(Path folder, ClassDesc host, List<ClassModel> nest) throws IOException {
+  private static void rewrite(Path folder, ClassDesc host, List<ClassModel> nest)
+      throws IOException {
     Map<ClassDesc, PlainLambdas> lambdas = lambdas(host, nest);
     ClassTransform plain =
         ClassTransform.transformingMethodBodies((code, element) -> replace(code, element, lambdas));
@@ -101,7 +105,9 @@ final class PrepareArchive {
             .toList();
     ClassTransform admit =
         ClassTransform.dropping(NestMembersAttribute.class::isInstance)
-            .andThen(ClassTransform.endHandler(out -> out.with(NestMembersAttribute.ofSymbols(members))));
+            .andThen(
+                ClassTransform.endHandler(
+                    out -> out.with(NestMembersAttribute.ofSymbols(members))));
     for (ClassModel model : nest) {
       ClassDesc name = model.thisClass().asSymbol();
       ClassTransform all = name.equals(host) ? plain.andThen(admit) : plain;

@@ -41,14 +41,15 @@ public final class ElfFile {
 
   public ElfFile(BinaryFile file) throws IOException {
     this.file = file;
-    if (file.size() < 4 || file.read(0, 4).getInt(0) != MAGIC) {
+    header = file.read(0, Math.min(file.size(), HEADER_SIZE));
+    if (file.size() < 4 || header.getInt(0) != MAGIC) {
       throw new IOException(file.size() == 0 ? "an empty file" : "not an ELF file");
     }
-    ByteBuffer identity = file.read(0, 6);
-    if (identity.get(4) != 2 || identity.get(5) != 1) {
+    file.require(0, 6);
+    if (header.get(4) != 2 || header.get(5) != 1) {
       throw new ForeignException();
     }
-    header = file.read(0, HEADER_SIZE);
+    file.require(0, HEADER_SIZE);
     int count = unsigned(56);
     if (count > 0 && unsigned(54) != SEGMENT_SIZE) {
       throw new IOException("corrupt: its program headers have the wrong size");
@@ -112,7 +113,7 @@ public final class ElfFile {
   public String string(long offset) throws IOException {
     file.require(offset, 1);
     for (int length = 256; length <= LONGEST_STRING; length *= 16) {
-      byte[] bytes = file.read(offset, Math.min(length, file.size() - offset)).array();
+      byte[] bytes = file.bytes(offset, Math.min(length, file.size() - offset));
       for (int end = 0; end < bytes.length; end++) {
         if (bytes[end] == 0) {
           return new String(bytes, 0, end, StandardCharsets.UTF_8);

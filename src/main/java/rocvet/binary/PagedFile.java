@@ -43,7 +43,9 @@ final class PagedFile {
   }
 
   int u16(long offset) throws IOException {
-    return u8(offset) | u8(offset + 1) << 8;
+    byte[] page = page(offset);
+    int at = (int) offset & (PAGE - 1);
+    return (page[at] & 0xff) | (at + 1 < page.length ? page[at + 1] & 0xff : u8(offset + 1)) << 8;
   }
 
   int i32(long offset) throws IOException {
@@ -129,7 +131,7 @@ final class PagedFile {
       held = 1;
     }
     long start = (long) index << PAGE_BITS;
-    byte[] page = open.read(start, Math.min(PAGE, open.size() - start)).array();
+    byte[] page = open.bytes(start, Math.min(PAGE, open.size() - start));
     pages[index] = page;
     return page;
   }

@@ -24,8 +24,17 @@ public record Binding(
 
   /** Whether every library was found and read. If not, any undefined symbol may be in those. */
   public boolean isComplete() {
-    return libraries.stream().allMatch(Lookup::loads)
-        && objects.stream().allMatch(object -> object.problem() == null);
+    for (Lookup lookup : libraries) {
+      if (!lookup.loads()) {
+        return false;
+      }
+    }
+    for (LoadedObject object : objects) {
+      if (object.problem() != null) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether nothing at all is missing. */

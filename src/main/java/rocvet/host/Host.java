@@ -334,9 +334,7 @@ public class Host {
 
   public BinaryFile open(Path path) throws IOException {
     try (Watchdog.Call _ = watch(path)) {
-      return new BinaryFile(
-          workingDirectory.resolve(path),
-          FileChannel.open(regularFile(path), StandardOpenOption.READ));
+      return new BinaryFile(workingDirectory.resolve(path), regularFile(path));
     }
   }
 
@@ -363,7 +361,8 @@ public class Host {
   /** Refuses a FIFO or a device, on which a read could wait for ever. */
   private Path regularFile(Path path) throws IOException {
     Path file = physical(path);
-    if (Files.isRegularFile(file)) {
+    // The first test costs less, and only the second takes a name that is not UTF-8.
+    if (file.toFile().isFile() || Files.isRegularFile(file)) {
       return file;
     }
     if (Files.isSymbolicLink(file) && Files.notExists(file)) {

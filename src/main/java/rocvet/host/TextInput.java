@@ -37,7 +37,7 @@ public record TextInput(InputStream utf8, Charset savedAs) {
   }
 
   /** A file for git, Python or a shell, none of which would understand it in UTF-16. */
-  static String decodeUtf8(byte[] bytes) {
+  public static String decodeUtf8(byte[] bytes) {
     return mayBeMarked(bytes)
         ? whole(bytes, ByteOrderMark.UTF_8)
         : new String(bytes, StandardCharsets.UTF_8);

@@ -7,7 +7,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rocvet.host.Host;
 
@@ -27,6 +30,7 @@ final class LdCache {
   private final int flags;
   private final Capabilities capabilities;
   private final Layout layout;
+  private final Map<String, Optional<Path>> answers = new HashMap<>();
 
   /** Where the entries start, and the offset from which their strings are counted. */
   private record Layout(int first, int count, int entrySize, int strings) {}
@@ -42,6 +46,10 @@ final class LdCache {
 
   /** The one file that the cache offers for a name. */
   @Nullable Path find(String name) {
+    return answers.computeIfAbsent(name, _ -> Optional.ofNullable(search(name))).orElse(null);
+  }
+
+  private @Nullable Path search(String name) {
     byte[] key = (name + "\0").getBytes(StandardCharsets.UTF_8);
     Path best = null;
     int bestRank = Integer.MAX_VALUE;

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.BuildSetup;
@@ -120,12 +121,16 @@ public final class Survey {
     }
 
     T orElse(T unknown, String what, boolean decisive) {
+      return orElseGet(() -> unknown, what, decisive);
+    }
+
+    T orElseGet(Supplier<T> unknown, String what, boolean decisive) {
       try {
         return work.await(LIMIT);
       } catch (IOException e) {
         onFailure.accept(e);
         own.add(new Gap(what, IoErrors.describe(e), null, decisive, null));
-        return unknown;
+        return unknown.get();
       } finally {
         own.all().forEach(gaps::add);
       }
@@ -198,7 +203,7 @@ public final class Survey {
     Facts plain =
         machine.with(
             new Reading<>(_ -> VariablesReader.read(host, prefix))
-                .orElse(VariablesReader.values(host), "where variables are set", false),
+                .orElseGet(() -> VariablesReader.values(host), "where variables are set", false),
             new Reading<>(found -> InstallsReader.read(host, found, rootsIn(host, prefix)))
                 .orElse(List.of(), "the ROCm installs", false),
             new Reading<>(found -> new PythonReader(host, found, false).read(choice))
@@ -241,7 +246,8 @@ public final class Survey {
         machine
             .facts()
             .with(
-                variables.orElse(VariablesReader.values(host), "where variables are set", false),
+                variables.orElseGet(
+                    () -> VariablesReader.values(host), "where variables are set", false),
                 installs.orElse(List.of(), "the ROCm installs", false),
                 pythonReading.orElse(PythonSetup.UNKNOWN, "the Python environment", true));
     if (request.purpose() == Purpose.LOOK && program == null) {

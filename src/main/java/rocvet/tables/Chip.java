@@ -1,7 +1,9 @@
 package rocvet.tables;
 
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.GfxTarget;
@@ -30,9 +32,14 @@ public record Chip(
     @Nullable String imageFamily,
     @Nullable Version droppedIn) {
   private static final String TABLE = TsvRow.text("chips");
+  private static final Map<GfxTarget, Optional<Chip>> PARSED = new ConcurrentHashMap<>();
 
   /** Empty for a chip that is older than ROCm or newer than the table. */
   public static Optional<Chip> of(GfxTarget target) {
+    return PARSED.computeIfAbsent(target, Chip::read);
+  }
+
+  private static Optional<Chip> read(GfxTarget target) {
     return TsvRow.find(TABLE, target.toString())
         .map(
             row ->

@@ -2,7 +2,9 @@ package rocvet.tables;
 
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.GfxTarget;
@@ -11,15 +13,18 @@ import rocvet.facts.GfxTarget;
 public record GpuProduct(String name, GfxTarget target, boolean integrated) {
   private static final String DEVICES = TsvRow.text("gpus");
   private static final String REVISIONS = TsvRow.text("gpu-revisions");
+  private static final Map<String, Optional<GpuProduct>> PARSED = new ConcurrentHashMap<>();
 
   /** The revision, where it is known, tells apart the products that share an id. */
   public static Optional<GpuProduct> of(int device, @Nullable Long revision) {
     String id = HexFormat.of().toHexDigits((short) device);
-    Optional<String> exact =
-        revision == null
-            ? Optional.empty()
-            : TsvRow.find(REVISIONS, id + "\t" + HexFormat.of().toHexDigits(revision.byteValue()))
-                .map(row -> row.cell(2));
+    String key =
+        id + "\t" + (revision == null ? "" : HexFormat.of().toHexDigits(revision.byteValue()));
+    return PARSED.computeIfAbsent(key, _ -> read(id, key));
+  }
+
+  private static Optional<GpuProduct> read(String id, String withRevision) {
+    Optional<String> exact = TsvRow.find(REVISIONS, withRevision).map(row -> row.cell(2));
     return TsvRow.find(DEVICES, id)
         .map(
             row ->

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import rocvet.facts.Gap;
 import rocvet.host.Host;
 import rocvet.host.IoErrors;
+import rocvet.host.TextInput;
 
 /** Collects what one reader could not read. */
 public final class Gaps {
@@ -29,8 +30,12 @@ public final class Gaps {
 
   /** The text of a file that need not exist. One that exists and cannot be read is a gap. */
   public Optional<String> text(Host host, String what, Path file) {
+    return bytes(host, what, file).map(TextInput::decodeUtf8);
+  }
+
+  public Optional<byte[]> bytes(Host host, String what, Path file) {
     try {
-      return Optional.of(host.text(file));
+      return Optional.of(host.bytes(file));
     } catch (IOException e) {
       if (host.exists(file) || host.isLink(file)) {
         minor(what, e, file);

@@ -84,7 +84,7 @@ final class AddOnReader {
         module = module.asOptional();
       }
       count++;
-      related |= !module.optional() && attempt.links(LibraryNames::isTorchOrGpu);
+      related = related || (!module.optional() && attempt.links(LibraryNames::isTorchOrGpu));
       if (!module.isSound()) {
         troubled.add(module);
       }
@@ -179,7 +179,12 @@ final class AddOnReader {
   }
 
   private static boolean links(Binding binding, Predicate<String> library) {
-    return binding.libraries().stream().map(Lookup::name).anyMatch(library);
+    for (Lookup lookup : binding.libraries()) {
+      if (library.test(lookup.name())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** A dependency is judged with the file that needs it, whose RPATH it may rely on. */

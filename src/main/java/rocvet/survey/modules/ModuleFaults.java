@@ -165,7 +165,7 @@ public final class ModuleFaults {
         binding.file(),
         false,
         needs(binding),
-        missing.stream().map(this::absent).toList(),
+        missing.isEmpty() ? List.of() : missing.stream().map(this::absent).toList(),
         List.copyOf(outdated),
         traced || undefined.isEmpty()
             ? tracer.trace(binding, undefined, List.of())
@@ -177,10 +177,13 @@ public final class ModuleFaults {
   }
 
   private static List<Path> wantingExecutableStack(Binding binding, Predicate<LoadedObject> among) {
-    return binding.objects().stream()
-        .filter(object -> object.executableStack() && among.test(object))
-        .map(LoadedObject::path)
-        .toList();
+    List<Path> wanting = new ArrayList<>();
+    for (LoadedObject object : binding.objects()) {
+      if (object.executableStack() && among.test(object)) {
+        wanting.add(object.path());
+      }
+    }
+    return List.copyOf(wanting);
   }
 
   private NativeModule.@Nullable Noexec noexec(Collection<Path> files) {

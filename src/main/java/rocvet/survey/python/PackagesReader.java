@@ -1,5 +1,6 @@
 package rocvet.survey.python;
 
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -100,12 +101,16 @@ public final class PackagesReader {
       return List.of();
     }
     String field = "Requires-Dist:";
-    return gaps.text(host, name + "'s requirements", metadata.resolve("METADATA"))
-        .orElse("")
+    byte[] bytes =
+        gaps.bytes(host, name + "'s requirements", metadata.resolve("METADATA"))
+            .orElse(new byte[0]);
+    // Only the lines that are wanted are decoded, since a whole README follows them.
+    return new String(bytes, StandardCharsets.ISO_8859_1)
         .lines()
         .takeWhile(line -> !line.isEmpty())
         .filter(line -> line.startsWith(field))
-        .map(line -> line.substring(field.length()).strip())
+        .map(line -> line.substring(field.length()).getBytes(StandardCharsets.ISO_8859_1))
+        .map(value -> new String(value, StandardCharsets.UTF_8).strip())
         .toList();
   }
 }

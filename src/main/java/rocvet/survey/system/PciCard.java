@@ -17,7 +17,7 @@ import rocvet.survey.files.Sysfs;
  *
  * @param driver the kernel driver bound to it; null if there is none
  */
-record PciCard(PciAddress address, @Nullable Long device, @Nullable String driver) {
+record PciCard(PciAddress address, Path folder, @Nullable Long device, @Nullable String driver) {
   private static final Path DEVICES = Path.of("/sys/bus/pci/devices");
   private static final long AMD = 0x1002;
   private static final long NVIDIA = 0x10de;
@@ -45,12 +45,13 @@ record PciCard(PciAddress address, @Nullable Long device, @Nullable String drive
       if (address == null) {
         continue;
       }
-      Long vendor = gaps.number(host, "a PCI device's vendor", address.folder().resolve("vendor"));
+      Path folder = address.folder();
+      Long vendor = gaps.number(host, "a PCI device's vendor", folder.resolve("vendor"));
       if (vendor != null && vendor != AMD && vendor != NVIDIA) {
         continue;
       }
       PciCard card = at(host, address);
-      Long kind = gaps.number(host, "a PCI device's class", address.folder().resolve("class"));
+      Long kind = gaps.number(host, "a PCI device's class", folder.resolve("class"));
       // AMD's vendor id is also on the audio functions and switch ports of its cards.
       boolean gpu = kind != null && (kind >> 16 == 0x03 || kind >> 16 == 0x12);
       if ("amdgpu".equals(card.driver)
@@ -66,17 +67,19 @@ record PciCard(PciAddress address, @Nullable Long device, @Nullable String drive
   }
 
   static PciCard at(Host host, PciAddress address) {
+    Path folder = address.folder();
     return new PciCard(
         address,
-        Sysfs.number(host, address.folder().resolve("device")).orElse(null),
-        host.linkTarget(address.folder().resolve("driver"))
+        folder,
+        Sysfs.number(host, folder.resolve("device")).orElse(null),
+        host.linkTarget(folder.resolve("driver"))
             .map(Path::getFileName)
             .map(Path::toString)
             .orElse(null));
   }
 
   Path file(String name) {
-    return address.folder().resolve(name);
+    return folder.resolve(name);
   }
 
   Optional<Integer> renderMinor(Host host) {

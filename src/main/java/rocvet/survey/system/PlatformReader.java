@@ -15,12 +15,15 @@ import rocvet.facts.Origin;
 import rocvet.facts.Platform;
 import rocvet.facts.Sourced;
 import rocvet.facts.Version;
+import rocvet.host.BinaryFile;
 import rocvet.host.Host;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.files.KeyValueFile;
 
 /** Reads the operating system, and what the process runs inside. */
 public final class PlatformReader {
+  private static final int PIECE = 1 << 16;
+  private static final int LONGEST_BANNER = 1024;
   private static final Pattern GLIBC = Pattern.compile("release version ([0-9]+\\.[0-9]+)");
   private static final Pattern MEMORY = Pattern.compile("MemTotal: *([0-9]{1,12}) kB");
 
@@ -100,14 +103,30 @@ public final class PlatformReader {
   /** glibc states its release in the banner that it prints when it is run. */
   private static Optional<Version> glibc(Host host, String architecture) {
     for (String folder : List.of("/lib/" + architecture + "-linux-gnu", "/lib64", "/usr/lib")) {
-      String bytes = rawText(host, Path.of(folder, "libc.so.6")).orElse("");
-      int banner = bytes.indexOf("GNU C Library");
-      Matcher match = GLIBC.matcher(bytes);
-      if (banner >= 0 && match.find(banner)) {
-        return Version.parse(match.group(1));
+      try (BinaryFile libc = host.open(Path.of(folder, "libc.so.6"))) {
+        Matcher match = GLIBC.matcher(banner(libc));
+        if (match.find()) {
+          return Version.parse(match.group(1));
+        }
+      } catch (IOException e) {
+        // It is in another of the folders.
       }
     }
     return Optional.empty();
+  }
+
+  /** It follows megabytes of code, so the search goes backwards, in pieces that overlap. */
+  private static String banner(BinaryFile libc) throws IOException {
+    long size = Math.min(libc.size(), Host.READ_LIMIT);
+    for (long start = size - size % PIECE; start >= 0; start -= PIECE) {
+      byte[] bytes = libc.bytes(start, Math.min(PIECE + LONGEST_BANNER, size - start));
+      String text = new String(bytes, StandardCharsets.ISO_8859_1);
+      int at = text.indexOf("GNU C Library");
+      if (at >= 0 && at < PIECE) {
+        return text.substring(at);
+      }
+    }
+    return "";
   }
 
   private static Platform.@Nullable Wsl wsl(Host host, @Nullable String kernel) {
