@@ -7,10 +7,13 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import rocvet.facts.Facts;
 import rocvet.facts.Variables;
 import rocvet.findings.Action;
 import rocvet.findings.Remedy;
 import rocvet.host.Host;
+import rocvet.output.FindingsText;
+import rocvet.output.Screen;
 import rocvet.text.Shell;
 
 /** Writes the commands that make a change to a variable last. rocvet never runs them. */
@@ -20,10 +23,22 @@ public final class ProfileEdits {
 
   private ProfileEdits() {}
 
+  /** The text of findings about this machine, with those commands. */
+  public static FindingsText text(Host host, Screen screen, Facts facts) {
+    return add(new FindingsText(screen, facts), host, facts);
+  }
+
+  public static FindingsText add(FindingsText text, Host host, Facts facts) {
+    // An image's lines are in its own files.
+    return facts.origin().image() != null
+        ? text
+        : text.withProfileEdits(remedy -> of(host, facts.variables(), remedy));
+  }
+
   /**
    * Only for a line of a sh script that does nothing else; for others, the remedy names the line.
    */
-  public static List<String> of(Host host, Variables variables, Remedy remedy) {
+  private static List<String> of(Host host, Variables variables, Remedy remedy) {
     List<String> commands = new ArrayList<>();
     for (Action action : remedy.actions()) {
       String name =

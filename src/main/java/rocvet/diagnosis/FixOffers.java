@@ -20,12 +20,11 @@ import rocvet.tables.KnownVariable;
 /**
  * Decides which remedies {@code rocvet fix} can apply, and leaves actions only where they are run.
  */
-final class FixOffers {
-
+public final class FixOffers {
   private final CauseContext context;
   private final Facts facts;
 
-  FixOffers(CauseContext context) {
+  public FixOffers(CauseContext context) {
     this.context = context;
     facts = context.facts();
   }
@@ -35,12 +34,15 @@ final class FixOffers {
     for (Remedy remedy : finding.remedies()) {
       // A note, or a remedy that is not the best, is applied only when it is asked for by name.
       boolean unasked = marked.isEmpty() && finding.severity() != Severity.NOTE;
-      if (remedy.automatic() && remedy.actions().stream().allMatch(this::canFix)) {
+      if (remedy.automatic()
+          && remedy.actions().stream()
+              .allMatch(action -> canFix(action) || editsKernel(finding, action))) {
         String command =
             context.command("fix") + (unasked && !finding.aboutBuilds() ? "" : " " + finding.id());
         // The shell cannot unset what the hook sets later.
         boolean inHook =
-            remedy.actions().stream().anyMatch(action -> action instanceof Action.UnsetVariable);
+            remedy.actions().stream()
+                .anyMatch(action -> action instanceof Action.UnsetVariable && canFix(action));
         marked.add(
             new Remedy(
                 remedy.text(),
@@ -56,6 +58,17 @@ final class FixOffers {
       }
     }
     return InstallOffer.lead(context, finding.withRemedies(marked));
+  }
+
+  /**
+   * Whether a change goes to the notebook's kernel.json. The hook comes first where it can make it,
+   * because its settings lapse with their reason.
+   */
+  public boolean editsKernel(Finding finding, Action action) {
+    return !canFix(action)
+        && !finding.aboutBuilds()
+        && !Catalog.of(finding).has(Trait.DELIBERATE)
+        && new NotebookRemedies(context).fileCanMake(action);
   }
 
   private boolean canFix(Action action) {

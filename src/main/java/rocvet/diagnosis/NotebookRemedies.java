@@ -3,12 +3,12 @@ package rocvet.diagnosis;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import rocvet.causes.CauseContext;
 import rocvet.facts.PythonEnvironment;
+import rocvet.findings.Action;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
+import rocvet.findings.VariableLine;
 import rocvet.text.Shell;
 
 /**
@@ -16,8 +16,6 @@ import rocvet.text.Shell;
  * change variables become an edit of its kernel.json.
  */
 public final class NotebookRemedies {
-  private static final Pattern CHANGE = Pattern.compile("(?s)export (\\w+)=(.*)|unset (\\w+)");
-
   /** Takes the file, then NAME=VALUE to set and NAME to remove. */
   private static final String EDIT =
       "import json, sys; f, *a = sys.argv[1:]; k = json.load(open(f, \"rb\"));"
@@ -58,13 +56,13 @@ public final class NotebookRemedies {
     List<String> edits = new ArrayList<>();
     List<String> inShell = new ArrayList<>();
     for (String command : remedy.commands()) {
-      Matcher change = CHANGE.matcher(command);
-      if (!change.matches()) {
+      VariableLine change = VariableLine.of(command).orElse(null);
+      if (change == null) {
         commands.add(command);
         continue;
       }
-      String value = change.group(2);
-      String name = change.group(value == null ? 3 : 1);
+      String value = change.word();
+      String name = change.name();
       // kernel.json can set a variable, but cannot remove one that the kernel inherits.
       if (file == null || (value == null && !isSetIn(file, name))) {
         commands.add(command);
@@ -117,6 +115,20 @@ public final class NotebookRemedies {
     String now = context.variables().nonEmpty(name).orElse("");
     return word.replace(
         "\"${" + name + ":+:$" + name + "}\"", now.isEmpty() ? "" : Shell.quote(":" + now));
+  }
+
+  /** Whether an edit of the user's own kernel.json has the action's effect. */
+  boolean fileCanMake(Action action) {
+    PythonEnvironment environment = context.facts().python().environment();
+    PythonEnvironment.Kernel kernel = environment == null ? null : environment.kernel();
+    if (kernel == null || !kernel.writable() || !(action instanceof Action.VariableChange change)) {
+      return false;
+    }
+    // A running notebook may have set the variable itself, and would do so again.
+    boolean wins =
+        change instanceof Action.SetVariable
+            && !(kernel.running() && context.variables().has(change.name()));
+    return kernel.file() != null && (wins || isSetIn(kernel.file(), change.name()));
   }
 
   private boolean isSetIn(Path file, String name) {

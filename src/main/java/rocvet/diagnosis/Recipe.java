@@ -2,15 +2,16 @@ package rocvet.diagnosis;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rocvet.facts.Origin.Engine;
+import rocvet.findings.VariableLine;
 import rocvet.text.Shell;
 
 /** A remedy's shell commands, as lines of a Dockerfile or of Apptainer's definition file. */
 final class Recipe {
-  private static final Pattern VARIABLE = Pattern.compile("(export|unset) (\\w+)(=.*)?");
   private static final Pattern ACTIVATE =
       Pattern.compile("source (\\S+)/bin/activate|\\w*(?:conda|mamba) activate (/\\S+)");
 
@@ -22,10 +23,7 @@ final class Recipe {
 
   private final Engine engine;
   private final List<String> steps = new ArrayList<>();
-  private final List<Setting> settings = new ArrayList<>();
-
-  /** The value is as a shell spells it, from its equals sign on; empty to unset the variable. */
-  private record Setting(String name, String value) {}
+  private final List<VariableLine> settings = new ArrayList<>();
 
   Recipe(Engine engine) {
     this.engine = engine;
@@ -39,13 +37,13 @@ final class Recipe {
   boolean add(String command, boolean software) {
     // An engine mounts the user's own home over the image's.
     String line = command.replace("~/venvs/rocm", "/opt/rocm-venv");
-    Matcher variable = VARIABLE.matcher(line);
+    Optional<VariableLine> variable = VariableLine.of(line);
     Matcher activate = ACTIVATE.matcher(line);
-    if (variable.matches() && Shell.lines(line).size() == 1) {
-      settings.add(new Setting(variable.group(2), line.substring(variable.end(2))));
+    if (variable.isPresent() && Shell.lines(line).size() == 1) {
+      settings.add(variable.get());
     } else if (activate.matches()) {
       String prefix = activate.group(activate.group(1) == null ? 2 : 1);
-      settings.add(new Setting("PATH", "=" + prefix + "/bin:$PATH"));
+      settings.add(new VariableLine("PATH", prefix + "/bin:$PATH"));
     } else if (software && !QUESTION.matcher(line).matches()) {
       steps.add(unattended(line));
     } else {
@@ -60,11 +58,11 @@ final class Recipe {
 
   /** Whether the command line can do the same, on which no variable of the image is expanded. */
   boolean isOnlyVariables() {
-    return steps.isEmpty() && settings.stream().noneMatch(each -> each.value.contains("$"));
+    return steps.isEmpty() && settings.stream().noneMatch(each -> each.assignment().contains("$"));
   }
 
   List<String> names() {
-    return settings.stream().map(Setting::name).toList();
+    return settings.stream().map(VariableLine::name).toList();
   }
 
   String name() {
@@ -84,15 +82,12 @@ final class Recipe {
           settings.stream()
               .map(
                   each ->
-                      each.value.isEmpty()
-                          ? "# Delete the ENV line that sets " + each.name + "."
-                          : "ENV " + each.name + each.value);
+                      each.sets()
+                          ? "ENV " + each.assignment()
+                          : "# Delete the ENV line that sets " + each.name() + ".");
       return Stream.concat(single.stream().map(step -> "RUN " + step), variables).toList();
     }
-    List<String> variables =
-        settings.stream()
-            .map(each -> (each.value.isEmpty() ? "unset " : "export ") + each.name + each.value)
-            .toList();
+    List<String> variables = settings.stream().map(VariableLine::command).toList();
     return Stream.concat(section("%post", single), section("%environment", variables)).toList();
   }
 
@@ -100,14 +95,14 @@ final class Recipe {
   String commandLine(String image) {
     StringBuilder flags = new StringBuilder();
     StringBuilder inside = new StringBuilder();
-    for (Setting each : settings) {
-      if (each.value.isEmpty()) {
-        inside.insert(0, " -u " + each.name);
-      } else if (!engine.isLikeDocker() && each.value.contains(",")) {
+    for (VariableLine each : settings) {
+      if (!each.sets()) {
+        inside.insert(0, " -u " + each.name());
+      } else if (!engine.isLikeDocker() && each.assignment().contains(",")) {
         // Apptainer's --env takes a comma to start the next variable.
-        inside.append(' ').append(each.name).append(each.value);
+        inside.append(' ').append(each.assignment());
       } else {
-        flags.append(" --env ").append(each.name).append(each.value);
+        flags.append(" --env ").append(each.assignment());
       }
     }
     return (engine == Engine.OCI ? Engine.DOCKER : engine)

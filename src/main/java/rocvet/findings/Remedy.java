@@ -60,6 +60,14 @@ public record Remedy(
     return new Remedy(text, all, actions, fix, install, runsPip);
   }
 
+  /** The names of the variables that its commands set or unset. */
+  public List<String> variables() {
+    return commands.stream()
+        .flatMap(command -> VariableLine.of(command).stream())
+        .map(VariableLine::name)
+        .toList();
+  }
+
   public boolean installs(Install.Kind kind) {
     return install != null && install.kind() == kind;
   }

@@ -3,9 +3,12 @@ package rocvet.repair;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import rocvet.causes.CauseContext;
 import rocvet.diagnosis.Diagnosis;
+import rocvet.diagnosis.FixOffers;
 import rocvet.diagnosis.Recheck;
 import rocvet.facts.DeadPath;
+import rocvet.facts.Facts;
 import rocvet.facts.Hook;
 import rocvet.findings.Action;
 import rocvet.findings.Finding;
@@ -76,6 +79,15 @@ public record Repair(
   /** Whether it only brings the hook up to date. */
   public boolean isHookUpdate() {
     return actions.isEmpty() && links.isEmpty();
+  }
+
+  /** Its changes that go to the notebook's kernel.json, and not to the hook. */
+  public List<Action.VariableChange> forKernel(Facts facts) {
+    FixOffers offers = new FixOffers(CauseContext.of(facts));
+    return actions.stream()
+        .filter(action -> finding != null && offers.editsKernel(finding, action))
+        .map(Action.VariableChange.class::cast)
+        .toList();
   }
 
   private boolean changesVariables() {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.causes.CauseContext;
 import rocvet.diagnosis.Catalog;
@@ -35,7 +36,7 @@ public final class Repairer {
   /**
    * What a repair would do.
    *
-   * @param variables what the start-up hook will set, or cease to
+   * @param variables what the start-up hook or kernel.json will set, or cease to
    * @param problem why it cannot be made; null if it can
    */
   public record Preview(
@@ -137,8 +138,11 @@ public final class Repairer {
         return takeBack(item, before, Ending.Kind.FAILED, describe(e));
       }
       Finding finding = repair.get().finding();
+      // A running kernel keeps its variables until it is restarted, so no check can see the effect.
+      boolean later =
+          KernelJson.isRunning(before.facts()) && !repair.get().forKernel(before.facts()).isEmpty();
       Optional<String> objection =
-          finding == null ? Optional.empty() : Recheck.objection(finding, before, check.get());
+          finding == null || later ? Optional.empty() : Recheck.objection(finding, before, check.get());
       return objection.isEmpty()
           ? Ending.DONE
           : takeBack(item, before, Ending.Kind.TAKEN_BACK, objection.get());
@@ -246,8 +250,14 @@ public final class Repairer {
           "This changes files outside this environment, and so every environment that uses them."
               + " Only `rocvet undo` in this environment can undo it.");
     }
+    List<Action.VariableChange> forKernel = repair.forKernel(facts);
+    if (!forKernel.isEmpty()) {
+      variables.removeAll(forKernel);
+      edits.add(KernelJson.edit(host, facts, forKernel, pending));
+      forKernel.stream().map(KernelJson::reason).forEach(reasons::add);
+    }
     if (variables.isEmpty() && !repair.isHookUpdate()) {
-      return new Preview(repair, reasons, edits, List.of(), null);
+      return new Preview(repair, reasons, edits, List.copyOf(forKernel), null);
     }
     if (repair.cause().equals(SmiRepair.CAUSE) && !repair.isHookUpdate()) {
       SmiRepair.requirePossible(host, facts);
@@ -255,7 +265,8 @@ public final class Repairer {
     HookEdits hook = new HookEdits(host, facts, pending);
     edits.addAll(hook.edits(repair.cause(), variables));
     reasons.addAll(hook.reasons());
-    return new Preview(repair, reasons, edits, hook.variables(), null);
+    List<Action> all = Stream.concat(forKernel.stream(), hook.variables().stream()).toList();
+    return new Preview(repair, reasons, edits, all, null);
   }
 
   private void make(Edit edit) throws IOException {

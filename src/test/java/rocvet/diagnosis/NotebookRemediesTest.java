@@ -3,7 +3,9 @@ package rocvet.diagnosis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static rocvet.testing.Machine.HOME;
 
+import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -105,6 +107,67 @@ class NotebookRemediesTest {
     assertThat(ParsedJson.parse(edited.read("copy.json")).get("env"))
         .isEqualTo(Map.of("A", "b", OVERRIDE, "10.3.0"));
     assertThat(other.machine().run("fix", "--yes", "--python", "lab").status()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE"})
+  void fixEditsTheFileAndUndoRestoresItsBytes(String encoding) throws IOException {
+    var secret = "\"HF_TOKEN\": \"hf_private\"";
+    var file = user.kernel("lab", PREFIX, secret + ", " + WRONG);
+    var saved = "\uFEFF" + machine.files().read(file).replace("\n", "\r\n");
+    var charset = Charset.forName(encoding);
+    var path = machine.files().write(file, saved.getBytes(charset)).at(file);
+    assertThat(check()).contains("rocvet fix --python");
+    assertThat(machine.run("fix", "--python", "lab").status()).as("no consent").isNotZero();
+    assertThat(Files.readAllBytes(path)).isEqualTo(saved.getBytes(charset));
+
+    var fix = machine.run("fix", "--yes", "-v", "--python", "lab");
+    assertThat(fix.out())
+        .contains("no longer set " + OVERRIDE, "Restart")
+        .doesNotContain("hf_private");
+    assertThat(fix.status()).isZero();
+    assertThat(Files.readString(path, charset)).isEqualTo(saved.replace(", " + WRONG, ""));
+    assertThat(check()).doesNotContain("error[");
+
+    assertThat(machine.run("undo", "--yes", "--python", "lab").status()).isZero();
+    assertThat(Files.readAllBytes(path)).isEqualTo(saved.getBytes(charset));
+  }
+
+  @Test
+  void twoFixesShareAFileThatIsALink() {
+    var file = user.kernel("lab", PREFIX, WRONG + ", \"ROCBLAS_TENSILE_LIBPATH\": \"/gone\"");
+    var before = machine.files().read(file);
+    machine.file(HOME + "/dotfiles/lab.json", before).without(file);
+    machine.files().link(file, HOME + "/dotfiles/lab.json");
+    assertThat(machine.run("fix", "--yes", "--python", "lab").out()).contains("2 fixes made");
+    assertThat(ParsedJson.parse(machine.files().read(HOME + "/dotfiles/lab.json")).get("env"))
+        .isEqualTo(Map.of());
+    assertThat(machine.run("undo", "--yes", "--python", "lab").status()).isZero();
+    assertThat(machine.files().read(HOME + "/dotfiles/lab.json")).isEqualTo(before);
+    assertThat(machine.files().at(file)).isSymbolicLink();
+  }
+
+  @Test
+  void undoLeavesAFileThatWasEditedSince() {
+    var file = user.kernel("lab", PREFIX, WRONG);
+    machine.run("fix", "--yes", "--python", "lab");
+    var edited = machine.files().read(file).replace("Übung", "Mine");
+    var undo = machine.file(file, edited).run("undo", "--yes", "--python", "lab");
+    assertThat(undo.out()).contains("kernel.json", "changed");
+    assertThat(undo.status()).isNotZero();
+    assertThat(machine.files().read(file)).isEqualTo(edited);
+  }
+
+  @Test
+  void fixLeavesTheFileWhereThatWouldNotHelpOrIsNotWanted() {
+    var file = user.kernel("lab", PREFIX, WRONG + ", \"AMD_SERIALIZE_KERNEL\": \"3\"");
+    var before = machine.files().read(file);
+    machine.env(OVERRIDE, "9.0.0");
+    assertThat(machine.run("fix", "--yes", "--python", "lab").status()).isOne();
+    assertThat(machine.files().read(file)).isEqualTo(before);
+    machine.env(OVERRIDE, null).readOnly(file);
+    assertThat(machine.run("fix", "--yes", "--python", "lab").status()).isOne();
+    assertThat(machine.files().read(file)).isEqualTo(before);
   }
 
   @Test

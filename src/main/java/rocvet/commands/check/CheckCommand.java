@@ -70,13 +70,9 @@ public final class CheckCommand extends Command {
     } else {
       Screen screen = SnapshotOptions.screen(call, snapshot);
       Facts facts = diagnosis.facts();
-      FindingsText text = new FindingsText(screen, facts);
       boolean elsewhere = call.has(SnapshotOptions.FROM) && facts.origin().nodeFile() == null;
-      if (elsewhere) {
-        text.ofAnotherMachine();
-      } else if (facts.origin().image() == null) {
-        text.withProfileEdits(remedy -> ProfileEdits.of(call.host(), facts.variables(), remedy));
-      }
+      FindingsText text =
+          elsewhere ? new FindingsText(screen, facts).ofAnotherMachine() : ProfileEdits.text(call.host(), screen, facts);
       new CheckText(screen, diagnosis, call.has("-v"))
           .write(text, elsewhere ? NoFault.Subject.SNAPSHOT : NoFault.Subject.SHELL, scripts);
     }
@@ -91,7 +87,7 @@ public final class CheckCommand extends Command {
       Screen screen = call.terminal().screen();
       ScriptLines.heading(screen, check);
       new CheckText(screen, diagnosis, call.has("-v"))
-          .write(new FindingsText(screen, diagnosis.facts()), NoFault.Subject.SCRIPT, null);
+          .write(ProfileEdits.text(call.host(), screen, diagnosis.facts()), NoFault.Subject.SCRIPT, null);
     }
     return call.status(diagnosis.verdict(), diagnosis.findings());
   }

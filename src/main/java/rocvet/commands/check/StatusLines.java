@@ -276,9 +276,7 @@ public final class StatusLines {
             .anyMatch(
                 action ->
                     action instanceof Action.VariableChange change && change.name().equals(name))
-        || finding.remedy().commands().stream()
-            .anyMatch(
-                line -> line.equals("unset " + name) || line.startsWith("export " + name + "="));
+        || finding.remedy().variables().contains(name);
   }
 
   private void settings() {

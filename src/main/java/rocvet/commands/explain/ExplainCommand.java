@@ -11,10 +11,13 @@ import rocvet.cli.Invocation;
 import rocvet.cli.LogOption;
 import rocvet.cli.Options;
 import rocvet.cli.OutputOption;
+import rocvet.cli.ProfileEdits;
 import rocvet.cli.SnapshotOptions;
 import rocvet.findings.Verdict;
 import rocvet.host.IoErrors;
 import rocvet.logs.Explanation;
+import rocvet.output.FindingsText;
+import rocvet.output.Screen;
 import rocvet.text.BadInputException;
 
 public final class ExplainCommand extends Command {
@@ -102,14 +105,16 @@ public final class ExplainCommand extends Command {
             new ReplyRemedies(explanation.reading().facts(), call.request().assumed(), privacy);
         call.terminal().out().print(new Reply(explanation, remedies, privacy).markdown());
       }
-      case TEXT ->
-          new ExplainText(
-                  SnapshotOptions.screen(call, machine.snapshot()),
-                  explanation,
-                  call.has("-v"),
-                  machine.snapshot().isPresent(),
-                  call.checkCommand())
-              .write();
+      case TEXT -> {
+        Screen screen = SnapshotOptions.screen(call, machine.snapshot());
+        FindingsText text = new FindingsText(screen);
+        if (machine.snapshot().isPresent()) {
+          text.ofAnotherMachine();
+        } else {
+          machine.facts().ifPresent(facts -> ProfileEdits.add(text, call.host(), facts));
+        }
+        new ExplainText(screen, text, explanation, call.has("-v"), call.checkCommand()).write();
+      }
     }
     return explanation.verdict() == Verdict.BROKEN ? FAULT : OK;
   }

@@ -27,14 +27,11 @@ final class ExplainText {
   private final String check;
   private boolean started;
 
-  /**
-   * @param elsewhere whether the machine is known from a snapshot
-   * @param check the command that checks the set-up
-   */
+  /** The last is the command that checks the set-up. */
   ExplainText(
-      Screen screen, Explanation explanation, boolean verbose, boolean elsewhere, String check) {
+      Screen screen, FindingsText text, Explanation explanation, boolean verbose, String check) {
     this.screen = screen;
-    this.text = elsewhere ? new FindingsText(screen).ofAnotherMachine() : new FindingsText(screen);
+    this.text = text;
     this.check = check;
     this.explanation = explanation;
     this.verbose = verbose;

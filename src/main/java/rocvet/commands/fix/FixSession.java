@@ -44,6 +44,7 @@ final class FixSession {
   private final List<Repair> tried = new ArrayList<>();
   private final List<Repairer.Ending.Kind> endings = new ArrayList<>();
   private final List<FixJson.Attempt> attempts = new ArrayList<>();
+  private final List<Action.VariableChange> kernelChanges = new ArrayList<>();
   private Survey.Request request;
   private Diagnosis diagnosis;
   private @Nullable InstallSession install;
@@ -110,6 +111,7 @@ final class FixSession {
         return Command.FAULT;
       }
       for (Repair repair : possible) {
+        List<Action.VariableChange> forKernel = repair.forKernel(diagnosis.facts());
         Repairer.Ending ending = repairer.apply(repair, this::check);
         RepairText.ending(screen, "fixed", repair.cause(), ending);
         call.terminal().out().flush();
@@ -120,6 +122,8 @@ final class FixSession {
                     ? new FixJson.Attempt(attempt.preview(), ending)
                     : attempt);
         if (ending.kind() != Repairer.Ending.Kind.DONE) {
+          check();
+        } else if (kernelChanges.addAll(forKernel)) {
           check();
         }
       }
@@ -183,8 +187,14 @@ final class FixSession {
         .toList();
   }
 
+  /** A running kernel is judged as it will be once it is restarted. */
   private Diagnosis check() {
-    diagnosis = Diagnosis.of(call.survey(request), ignored);
+    Facts facts = call.survey(request);
+    for (Action.VariableChange change : kernelChanges) {
+      String value = change instanceof Action.SetVariable set ? set.value() : null;
+      facts = facts.with(facts.variables().with(change.name(), value));
+    }
+    diagnosis = Diagnosis.of(facts, ignored);
     return diagnosis;
   }
 
@@ -204,7 +214,7 @@ final class FixSession {
         ? ifUnchanged
         : (done == 1 ? "1 fix" : done + " fixes")
             + " made."
-            + (hook ? " Restart Python and any notebook." : "")
+            + (hook || !kernelChanges.isEmpty() ? " Restart Python and any notebook." : "")
             + " To undo: "
             + undoCommand();
   }
@@ -225,8 +235,7 @@ final class FixSession {
             .map(this::withoutTried)
             .toList();
     FindingsText findings =
-        new FindingsText(screen, facts)
-            .withProfileEdits(remedy -> ProfileEdits.of(call.host(), facts.variables(), remedy));
+        ProfileEdits.text(call.host(), screen, facts);
     for (Finding finding : shown) {
       screen.end();
       findings.finding(finding, call.has("-v"));

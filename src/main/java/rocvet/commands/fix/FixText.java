@@ -29,8 +29,10 @@ record FixText(Screen screen, boolean verbose) {
           edit.change().before(),
           edit.change().after(),
           edit.change().stackFlagAt() == null ? "edit" : "clear the executable-stack flag of");
-      // The reasons say what the hook will set, and its code is the same for every repair.
-      if (verbose || !(path.toString().endsWith(".pth") || path.toString().endsWith(".py"))) {
+      // The reasons say what the hook will set, and its code is the same for every repair. They say
+      // it of a kernel.json too, whose lines can hold secrets.
+      boolean ofHook = path.toString().endsWith(".pth") || path.toString().endsWith(".py");
+      if (ofHook ? verbose : preview.variables().isEmpty()) {
         diff(edit.oldLines(), edit.newLines());
       }
     }

@@ -73,7 +73,7 @@ public final class TestCommand extends Command {
     if (text == null) {
       call.printJson(json -> TrialJson.write(json, result, facts));
     } else {
-      text.result(result, facts);
+      text.result(result, facts, call.host());
     }
     return call.status(result.verdict(), result.findings());
   }

@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import rocvet.causes.CauseContext;
+import rocvet.cli.ProfileEdits;
 import rocvet.facts.Facts;
 import rocvet.facts.PythonEnvironment;
 import rocvet.findings.Verdict;
+import rocvet.host.Host;
 import rocvet.output.FindingsText;
 import rocvet.output.Mark;
 import rocvet.output.Screen;
@@ -83,6 +85,15 @@ public final class TrialText {
   }
 
   public void result(TrialResult result, Facts facts) {
+    result(result, facts, new FindingsText(screen, facts));
+  }
+
+  /** For the user's own terminal, where a remedy can also edit their start-up files. */
+  void result(TrialResult result, Facts facts, Host host) {
+    result(result, facts, ProfileEdits.text(host, screen, facts));
+  }
+
+  private void result(TrialResult result, Facts facts, FindingsText text) {
     flush();
     for (OverrideRetry retry : result.retries()) {
       String outcome = retry.cured() ? "it works" : "it still fails: " + retry.step().detail();
@@ -97,7 +108,6 @@ public final class TrialText {
       status("Differs", Mark.DOUBTFUL, each.with() + " " + each.said() + ", but " + each.ran());
     }
     SpeedText.write(screen, facts.hardware().health().speed());
-    FindingsText text = new FindingsText(screen, facts);
     text.findings(result.findings(), verbose);
     text.unknown(result.unknown());
     text.tally(result.findings(), verbose, () -> closing(result, CauseContext.of(facts)));

@@ -124,7 +124,10 @@ class RealEnvironmentsTest {
             + Needs.launcher()
             + " check --json --gfx gfx1100 > seen.json\n!"
             + Needs.launcher()
-            + " fix nvidia-smi-missing";
+            + " fix nvidia-smi-missing\n!"
+            + Needs.launcher()
+            + " fix --yes --json --gfx gfx1100 wrong-gfx-override > fixed.json";
+    var original = home.read(KERNEL);
     var printed =
         inHome(python, "-c", NOTEBOOK, cell)
             .env("VIRTUAL_ENV", Needs.environment("pip-cpu"))
@@ -135,7 +138,12 @@ class RealEnvironmentsTest {
     assertThat(remedy(inside)).isEqualTo(remedy(named));
     assertThat(printed).contains("add --yes");
 
-    home.write(KERNEL, "\uFEFF" + home.read(KERNEL).replace("\n", "\r\n"));
+    var fixed = ParsedJson.parse(home.read("fixed.json"));
+    assertThat(fixed.each("repairs", "result")).containsExactly("done");
+    assertThat(fixed.list("findings")).isEmpty();
+    assertThat(home.read(KERNEL)).contains("PYTHONPATH").doesNotContain(OVERRIDE);
+
+    home.write(KERNEL, "\uFEFF" + original.replace("\n", "\r\n"));
     inHome("bash", "-ec", remedy(named)).output();
     assertThat(json("elsewhere", "check", "--python", "Übung", "--gfx", "gfx1100").get("verdict"))
         .isEqualTo("ok");
