@@ -5,15 +5,12 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import rocvet.facts.Gap;
 import rocvet.facts.Variables;
 import rocvet.host.Host;
 import rocvet.host.IoErrors;
 import rocvet.shell.eval.Doubt;
-import rocvet.shell.eval.Unknown;
 import rocvet.survey.script.Launch;
 import rocvet.survey.script.ScriptReader;
 import rocvet.tables.KnownVariable;
@@ -40,7 +37,8 @@ final class ApptainerVariables {
     try {
       Launch launch =
           ScriptReader.read(image, SCRIPTS, sources + "python3 program.py\n").launches().getFirst();
-      variables = known(launch, passed, gaps);
+      variables = launch.knownValues();
+      gaps.addAll(unknown(launch, passed));
       Doubt doubt = launch.unread();
       if (doubt != null) {
         gaps.add(Gap.decisive(doubt.what(), doubt.why() + RUN_IT, doubt.place()));
@@ -67,33 +65,20 @@ final class ApptainerVariables {
     return variables;
   }
 
-  /** Of a list of folders, the entries that are known. Any other unknown value is left out. */
-  private static Map<String, String> known(
-      Launch launch, Map<String, String> passed, List<Gap> gaps) {
-    Map<String, String> variables = new HashMap<>();
-    for (String name : new TreeSet<>(launch.variables().keySet())) {
-      String value = launch.value(name);
-      if (value == null) {
-        continue;
-      }
-      if (Unknown.isIn(value) && KnownVariable.isKept(name, "") && !passed.containsKey(name)) {
-        gaps.add(
-            new Gap(
-                name,
-                "it depends on what a command does" + RUN_IT,
-                launch.placeOf(name).map(Object::toString).orElse(null),
-                name.equals(Variables.OVERRIDE),
-                null));
-      }
-      String rest =
-          Stream.of(value.split(":", -1))
-              .filter(entry -> !Unknown.isIn(entry))
-              .collect(Collectors.joining(":"));
-      if (!Unknown.isIn(value) || (name.endsWith(PATH) && !rest.isEmpty())) {
-        variables.put(name, rest);
-      }
-    }
-    return variables;
+  private static List<Gap> unknown(Launch launch, Map<String, String> passed) {
+    return launch.variables().keySet().stream()
+        .sorted()
+        .filter(name -> launch.isUnknown(name) && !passed.containsKey(name))
+        .filter(name -> KnownVariable.isKept(name, ""))
+        .map(
+            name ->
+                new Gap(
+                    name,
+                    "it depends on what a command does" + RUN_IT,
+                    launch.placeOf(name).map(Object::toString).orElse(null),
+                    name.equals(Variables.OVERRIDE),
+                    null))
+        .toList();
   }
 
   private static Map<String, String> passedIn(Map<String, String> outside) {

@@ -23,6 +23,9 @@ import rocvet.text.Words;
 
 /** Finds the image that --image names, and puts its software on this machine's hardware. */
 public final class Images {
+  /** How the gap starts that names the shell's variables which an engine would pass on. */
+  public static final String PASSED_ON = "the effect of this shell's ";
+
   private Images() {}
 
   /** What was read in an image, and the engine that it is for. */
@@ -106,7 +109,7 @@ public final class Images {
         ? Optional.empty()
         : Optional.of(
             Gap.minor(
-                "the effect of this shell's " + Words.and(names),
+                PASSED_ON + Words.and(names),
                 "only the image's variables were judged, but Apptainer also passes on the shell's."
                     + " To have one judged, set it as APPTAINERENV_"
                     + names.getFirst(),

@@ -13,8 +13,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.Facts;
 import rocvet.facts.Hook;
@@ -25,7 +23,6 @@ import rocvet.facts.Variables;
 import rocvet.facts.Variables.Assignment;
 import rocvet.host.Host;
 import rocvet.shell.eval.Place;
-import rocvet.shell.eval.Unknown;
 import rocvet.survey.files.Gaps;
 import rocvet.survey.python.PythonChoice;
 import rocvet.survey.python.PythonChoice.Trust;
@@ -37,8 +34,6 @@ import rocvet.tables.KnownVariable;
 
 /** The facts as the commands of scripts would meet them, on a machine that was read once. */
 public final class ScriptSurvey {
-  private static final Pattern LIST = Pattern.compile("PATH|LD_LIBRARY_PATH|LD_PRELOAD|PYTHONPATH");
-
   /** The variables that change what is read of a Python, and not only how it is judged. */
   private static final Pattern CHANGES_READING =
       Pattern.compile(
@@ -80,7 +75,7 @@ public final class ScriptSurvey {
   }
 
   public Facts of(Launch launch) {
-    Host host = hostOf(launch);
+    Host host = own.as(launch.knownValues(), Objects.requireNonNullElse(launch.folder(), own.workingDirectory()));
     Facts facts =
         python(launch, host)
             .map(choice -> withPython(host, choice))
@@ -90,7 +85,22 @@ public final class ScriptSurvey {
                         VariablesReader.read(host, null),
                         InstallsReader.read(host, new Gaps(), List.of()),
                         PythonSetup.UNKNOWN));
-    facts = facts.with(withOrigins(facts.variables(), launch));
+    return asStarted(facts, launch);
+  }
+
+  /** For a command in a container, from the facts of that container's image. */
+  public Facts of(Launch launch, Facts image) {
+    Variables variables = image.variables();
+    Host host = own.as(launch.knownValues(), own.workingDirectory());
+    Map<String, String> values = new TreeMap<>(variables.values());
+    values.keySet().removeIf(name -> launch.placeOf(name).isPresent());
+    values.putAll(VariablesReader.values(host).values());
+    Facts facts = MachineSurvey.combine(image.with(variables.withValues(values)), machine);
+    return asStarted(facts.with(machine.origin()), launch);
+  }
+
+  private static Facts asStarted(Facts read, Launch launch) {
+    Facts facts = read.with(withOrigins(read.variables(), launch));
     Container container = launch.container();
     if (container == null) {
       return facts;
@@ -108,29 +118,12 @@ public final class ScriptSurvey {
                     !container.engine().equals("apptainer")));
   }
 
-  /** What is not known of a list is left out of it. Any other such variable is left out whole. */
-  private Host hostOf(Launch launch) {
-    Map<String, String> variables = new HashMap<>();
-    for (String name : launch.variables().keySet()) {
-      String value = launch.value(name);
-      if (value != null && Unknown.isIn(value)) {
-        String known =
-            Stream.of(value.split(":", -1))
-                .filter(entry -> !Unknown.isIn(entry) && LIST.matcher(name).matches())
-                .collect(Collectors.joining(":"));
-        value = known.isEmpty() ? null : known;
-      }
-      if (value != null) {
-        variables.put(name, value);
-      }
-    }
-    return own.as(variables, Objects.requireNonNullElse(launch.folder(), own.workingDirectory()));
-  }
-
   private Optional<PythonChoice> python(Launch launch, Host host) {
     Path interpreter = launch.python().interpreter();
     Optional<PythonChoice> choice;
-    if (named != null && launch.container() == null) {
+    if (launch.container() != null) {
+      choice = Optional.empty();
+    } else if (named != null) {
       choice = Optional.of(named);
     } else if (interpreter != null) {
       Place place = launch.place();

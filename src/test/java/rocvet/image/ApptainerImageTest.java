@@ -101,6 +101,14 @@ class ApptainerImageTest {
   }
 
   @Test
+  void aScriptsCommandGetsTheValueThatApptainerGivesIt() {
+    var script = "export %s=9.0.0\napptainer exec train.sif bash -c 'echo $%1$s'\n";
+    new Tree(folder).write("/job.sh", script.formatted(OVERRIDE));
+    var both = asUser("sh", "-c", "bash job.sh; rocvet check job.sh --image train.sif").finish();
+    assertThat(both.out()).startsWith("10.3.0\n").contains("run code for gfx1030");
+  }
+
+  @Test
   void anImageWithNoBashGetsALineThatSaysWhatToDo() {
     assertRefused("no-bash.sif", "it needs bash", "apptainer build --sandbox FOLDER no-bash.sif");
   }

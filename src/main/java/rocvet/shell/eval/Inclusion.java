@@ -16,17 +16,18 @@ final class Inclusion {
     if (shell.programs().source(path == null ? Path.of(name.replace('\0', '?')) : path, call)) {
       return Truth.TRUE;
     }
-    if (path == null) {
+    if (path == null && !name.endsWith("/bin/activate")) {
       call.state().skipAnything(call.doubt(2, "the file's name is not known"));
       return Truth.TRUE;
+    }
+    if (path == null) {
+      return setUp(call, "the file's name is not known");
     }
     String text;
     try {
       text = shell.files().read(path);
     } catch (IOException e) {
-      call.state().skipSetUp(call.doubt(2, IoErrors.describe(e)));
-      call.state().prepend("PATH", Unknown.TEXT, call.place());
-      return Truth.UNKNOWN;
+      return setUp(call, IoErrors.describe(e));
     }
     List<String> outerArguments = call.state().arguments;
     boolean given = call.words().size() > 2;
@@ -34,6 +35,13 @@ final class Inclusion {
     shell.flow().returning(() -> shell.within(path, shell.parse(text, null)));
     call.state().arguments = given ? outerArguments : call.state().arguments;
     return call.state().status;
+  }
+
+  /** For a file that cannot be read, and that is taken to bring a Python. */
+  private static Truth setUp(Call call, String why) {
+    call.state().skipSetUp(call.doubt(2, why));
+    call.state().prepend("PATH", Unknown.TEXT, call.place());
+    return Truth.UNKNOWN;
   }
 
   static Truth evaluate(Call call) {

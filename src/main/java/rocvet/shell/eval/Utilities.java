@@ -30,7 +30,7 @@ final class Utilities {
         boolean whole =
             flags.isEmpty()
                 ? call.program().equals("realpath")
-                : flags.size() == 1 && flags.getFirst().matches("-[fem]");
+                : flags.stream().allMatch(flag -> flag.matches("-[fem]+|--canonicalize(-\\w+)?"));
         text = whole ? real(call, only) + "\n" : Unknown.TEXT;
       }
       case "uname" ->

@@ -5,13 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import rocvet.facts.Sourced;
 import rocvet.host.Host;
+import rocvet.text.Shebang;
 
 /** Reads which Python the scripts in an environment's bin folder start. */
 public final class Launchers {
   private static final List<String> NAMES = List.of("torchrun", "pip");
-
-  /** How pip and uv start the second line where a path is too long for the first, or has blanks. */
-  private static final String THROUGH_SH = "#!/bin/sh\n'''exec' ";
 
   private Launchers() {}
 
@@ -32,17 +30,8 @@ public final class Launchers {
 
   /** Empty for a relocatable launcher, which names no absolute path. */
   static Optional<Path> prefixOf(String script) {
-    int start = script.startsWith(THROUGH_SH) ? THROUGH_SH.length() : "#!".length();
-    if (script.startsWith("\"", start) || script.startsWith("'", start)) {
-      start++;
-    }
-    int end = script.indexOf("/bin/python", start);
-    if (!script.startsWith("#!") || !script.startsWith("/", start) || end <= start) {
-      return Optional.empty();
-    }
-    String folder = script.substring(start, end);
-    return folder.chars().anyMatch(c -> c < ' ' || c == '"' || c == '\'')
-        ? Optional.empty()
-        : Optional.of(Path.of(folder));
+    return Shebang.python(script)
+        .filter(python -> python.matches("/.+/bin/[^/]+"))
+        .map(python -> Path.of(python.substring(0, python.lastIndexOf("/bin/"))));
   }
 }

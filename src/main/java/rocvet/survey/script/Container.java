@@ -11,13 +11,15 @@ import rocvet.shell.eval.Place;
  * @param image null if it is not known
  * @param lacks how its command line leaves out the GPU's device files; null if it may not
  * @param renderNodes the numbers of those that it is given; empty if it may be given all
+ * @param inherited the variables that come in unasked, and so give way to the image's own
  */
 public record Container(
     String engine,
     @Nullable String image,
     Place place,
     @Nullable String lacks,
-    Set<Integer> renderNodes) {
+    Set<Integer> renderNodes,
+    Set<String> inherited) {
   /** A stock image that is given no GPU is there to build the docs, say, and not for torch. */
   boolean isForChores() {
     return lacks != null
@@ -27,6 +29,6 @@ public record Container(
   }
 
   Container withUnknownDevices() {
-    return new Container(engine, image, place, null, Set.of());
+    return new Container(engine, image, place, null, Set.of(), inherited);
   }
 }

@@ -18,9 +18,14 @@ import rocvet.shell.eval.Truth;
 import rocvet.shell.eval.Unknown;
 import rocvet.shell.eval.Variable;
 import rocvet.survey.script.Launch.Rank;
+import rocvet.tables.KnownVariable;
 
 /** The command lines of Docker, Podman and Apptainer: which devices and variables get in. */
 record Containers(Launches launches) {
+  private static final Pattern ENGINE_VALUED =
+      Pattern.compile(
+          "-H|--(host|context|config|log-level|(run)?root|tmpdir|storage-(opt|driver)|runtime"
+              + "|cgroup-manager|events-backend|connection|url|namespace)");
   private static final Pattern DOCKER_SWITCHES =
       Pattern.compile(
           "-[ditPq]|--(rmi?|privileged|init|interactive|tty|detach|read-only(-tmpfs)?|sig-proxy|help"
@@ -39,7 +44,7 @@ record Containers(Launches launches) {
   Truth run(Call call) {
     boolean docker = !call.program().matches("apptainer|singularity");
     List<String> words =
-        Flags.of(call.arguments(), name -> name.matches("-H|--(host|context|config|log-level)"))
+        Flags.of(call.arguments(), ENGINE_VALUED)
             .rest()
             .stream()
             .dropWhile(word -> word.equals("container"))
@@ -68,7 +73,7 @@ record Containers(Launches launches) {
   }
 
   private static Container unread(Call call) {
-    return new Container("a container", null, call.place(), null, Set.of());
+    return new Container("a container", null, call.place(), null, Set.of(), Set.of());
   }
 
   private Truth docker(Call call, String verb, List<String> words) {
@@ -103,7 +108,7 @@ record Containers(Launches launches) {
     flags.rest().stream().skip(1).forEach(command::add);
     String engine = call.program().equals("podman") ? "podman" : "docker";
     Container container =
-        new Container(engine, verb.equals("run") ? image : null, call.place(), lacks, nodes);
+        new Container(engine, verb.equals("run") ? image : null, call.place(), lacks, nodes, Set.of());
     return enter(
         call, container, command, flags.has("--gpus") || devices.matches(".*/dev/(kfd|dri).*"));
   }
@@ -168,9 +173,14 @@ record Containers(Launches launches) {
       Stream.of(list.split(",(?=\\w+=)", -1)).forEach(word -> Wrappers.export(call, word));
     }
     String why = "`" + call.program() + "` has --contain" + (all ? "all" : "") + " and no --rocm";
+    Set<String> inherited =
+        outside.keySet().stream()
+            .filter(name -> KnownVariable.isKept(name, ""))
+            .filter(name -> state.get(name).equals(outside.get(name)))
+            .collect(Collectors.toSet());
     Container container =
         new Container(
-            "apptainer", imageFile(call, image(flags)), call.place(), lacks ? why : null, Set.of());
+            "apptainer", imageFile(call, image(flags)), call.place(), lacks ? why : null, Set.of(), inherited);
     return enter(
         call, container, flags.rest().stream().skip(1).toList(), flags.has("--rocm", "--nv"));
   }

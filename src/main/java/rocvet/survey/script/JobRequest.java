@@ -18,13 +18,19 @@ import rocvet.shell.eval.Place;
  * @param type as Slurm names it; null for any
  * @param most the most that it can have on one node; null if that is not known
  * @param place the line that asks; null if none does
+ * @param ignored a line that would ask, but that sbatch does not read; null for none
  */
-public record JobRequest(@Nullable String type, @Nullable Integer most, @Nullable Place place) {
-  static final JobRequest UNSPECIFIED = new JobRequest(null, null, null);
-
+public record JobRequest(@Nullable String type, @Nullable Integer most, @Nullable Place place, @Nullable Place ignored) {
   private static final int MOST_DIRECTIVES = 200;
   private static final Pattern DIRECTIVE =
       Pattern.compile("(?m)^#(?:SBATCH|PBS|BSUB|COBALT|PJM|\\$|flux:|FLUX:)[ \\t]+-");
+  private static final Pattern OTHER_REQUEST =
+      Pattern.compile("#(PBS|BSUB|PJM|\\$|flux:|FLUX:|SBATCH)[^#]*((?<!per-)gpus?=|gres=gpu|gpus-per| -gpu\\b).*");
+
+  /** Sites name features and partitions freely, so only an accelerator's own name counts. */
+  private static final Pattern INSTINCT =
+      Pattern.compile("(?i)(?:gpu[_-]|amd[_-])?(mi[0-9]{2,3}[ax]?|gfx[0-9a-f]{3,4})");
+
   private static final Pattern COUNT = Pattern.compile("(?:([\\w.+-]+):)?([0-9]{1,4})");
   private static final Pattern GRES =
       Pattern.compile("(?:^|,)(?:gres[:/])?gpu(?::([\\w.+-]+?))??(?::([0-9]{1,4}))?(?=,|$)");
@@ -54,31 +60,74 @@ public record JobRequest(@Nullable String type, @Nullable Integer most, @Nullabl
     return file.toString().matches(".*\\.(sbatch|slurm)") || DIRECTIVE.matcher(text).find();
   }
 
-  /** A script's #SBATCH options, and the line that asks for GPUs if one does. */
-  record Directives(Flags flags, @Nullable Place gpus) {}
+  /**
+   * A script's #SBATCH options.
+   *
+   * @param gpus the line that asks for GPUs, in any scheduler's words; null if none does
+   * @param late a line that does so after a command; null for none
+   */
+  record Directives(Flags flags, @Nullable Place gpus, @Nullable Place late) {
+    JobRequest request() {
+      return request(flags, gpus);
+    }
+
+    /** With the options of sbatch's command line too. */
+    JobRequest request(Flags all, @Nullable Place asks) {
+      JobRequest request = of(all, asks);
+      return new JobRequest(request.type, request.most, asks, asks == null ? late : null);
+    }
+  }
 
   /** sbatch reads no directive that follows a command. */
   static Directives directives(Path file, String text) {
     List<String> words = new ArrayList<>();
     Place gpus = null;
+    Place late = null;
+    Place exclusive = null;
+    boolean started = false;
     int number = 0;
     for (String line : text.split("\n", -1)) {
-      number++;
-      if ((!line.isBlank() && !line.strip().startsWith("#")) || words.size() > MOST_DIRECTIVES) {
+      Place place = new Place(file, ++number);
+      boolean command = !line.isBlank() && !line.strip().startsWith("#");
+      started |= command;
+      // A here-document may be another job's text.
+      if ((command && line.contains("<<")) || late != null || words.size() > MOST_DIRECTIVES) {
         break;
       }
-      if (line.startsWith("#SBATCH")) {
-        List<String> own =
-            Tokenizer.ofLine(line.substring("#SBATCH".length())).stream()
-                .takeWhile(Word.class::isInstance)
-                .map(token -> ((Word) token).unquoted())
-                .toList();
-        Flags flags = flags(own);
-        gpus = of(flags, new Place(file, number)).place() == null ? gpus : new Place(file, number);
+      List<String> own = line.startsWith("#SBATCH") ? options(line) : List.of();
+      Flags flags = flags(own);
+      if (started) {
+        late = own.isEmpty() ? null : of(flags, place).place();
+      } else {
+        boolean asks = of(flags, place).place() != null || OTHER_REQUEST.matcher(line).matches();
+        gpus = asks ? place : gpus;
+        exclusive = flags.has("--exclusive") ? place : exclusive;
         words.addAll(own.subList(0, own.size() - flags.rest().size()));
       }
     }
-    return new Directives(flags(words), gpus);
+    Flags all = flags(words);
+    // A job that has its nodes to itself gets their GPUs unasked.
+    return new Directives(all, gpus == null && typeOfNodes(all) != null ? exclusive : gpus, late);
+  }
+
+  private static List<String> options(String directive) {
+    return Tokenizer.ofLine(directive.substring("#SBATCH".length())).stream()
+        .takeWhile(Word.class::isInstance)
+        .map(token -> ((Word) token).unquoted())
+        .toList();
+  }
+
+  /** The GPU that a constraint or a partition is named after; null for none, or a choice. */
+  private static @Nullable String typeOfNodes(Flags flags) {
+    return Stream.of(flags.value("--constraint", "-C"), flags.value("--partition", "-p"))
+        .flatMap(Optional::stream)
+        .filter(names -> names.matches("[\\w&.-]+"))
+        .flatMap(names -> Stream.of(names.split("&", -1)))
+        .map(INSTINCT::matcher)
+        .filter(Matcher::matches)
+        .map(name -> name.group(1))
+        .findFirst()
+        .orElse(null);
   }
 
   static JobRequest of(Flags flags, @Nullable Place place) {
@@ -93,7 +142,7 @@ public record JobRequest(@Nullable String type, @Nullable Integer most, @Nullabl
             .findFirst();
     Matcher match = asked.or(() -> perTask).orElse(null);
     if (match == null) {
-      return UNSPECIFIED;
+      return new JobRequest(typeOfNodes(flags), null, null, null);
     }
     int count = match.group(2) == null ? 1 : Integer.parseInt(match.group(2));
     Integer most =
@@ -107,7 +156,7 @@ public record JobRequest(@Nullable String type, @Nullable Integer most, @Nullabl
                 .orElse(null);
     // A job that has its nodes to itself has all their GPUs.
     boolean bounded = flags.whole() && !flags.has("--exclusive") && count > 0;
-    return new JobRequest(match.group(1), bounded ? most : null, place);
+    return new JobRequest(match.group(1) == null ? typeOfNodes(flags) : match.group(1), bounded ? most : null, place, null);
   }
 
   /** A step's request within this job's. */
@@ -115,6 +164,6 @@ public record JobRequest(@Nullable String type, @Nullable Integer most, @Nullabl
     return step.place == null
         ? this
         : new JobRequest(
-            step.type == null ? type : step.type, step.most == null ? most : step.most, step.place);
+            step.type == null ? type : step.type, step.most == null ? most : step.most, step.place, ignored);
   }
 }

@@ -1,9 +1,15 @@
 package rocvet.survey.script;
 
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.facts.NoGpuMask;
 import rocvet.facts.Variables;
@@ -11,6 +17,7 @@ import rocvet.shell.eval.Doubt;
 import rocvet.shell.eval.Place;
 import rocvet.shell.eval.Unknown;
 import rocvet.shell.eval.Variable;
+import rocvet.tables.KnownVariable;
 
 /**
  * A command of a script, and what it would be started with.
@@ -34,6 +41,8 @@ public record Launch(
     @Nullable Container container,
     @Nullable JobRequest job,
     boolean installs) {
+  private static final Pattern LIST =
+      Pattern.compile("(|PYTHON|C|\\w*(LIBRARY|INCLUDE|PREFIX|CONFIG)_)PATH|LD_PRELOAD");
 
   /** How sure it is that the script is there to start this. Only the best rank is judged. */
   public enum Rank {
@@ -47,7 +56,7 @@ public record Launch(
     END
   }
 
-  /** Its interpreter, or why that is not known. With neither, it is the shell's usual one. */
+  /** Its interpreter, or why that is not known. With neither, it is the usual one of the shell or the image. */
   public record Python(@Nullable Path interpreter, @Nullable Doubt doubt) {
     static final Python USUAL = new Python(null, null);
 
@@ -69,6 +78,25 @@ public record Launch(
   public @Nullable String value(String name) {
     Variable variable = variables.get(name);
     return variable == null ? null : variable.passedOn();
+  }
+
+  /** All that it is known to get. Of a list of folders, that is the entries that are known. */
+  public Map<String, String> knownValues() {
+    Map<String, String> known = new HashMap<>();
+    for (String name : variables.keySet()) {
+      String value = value(name);
+      if (value != null && Unknown.isIn(value)) {
+        String rest =
+            Stream.of(value.split(":", -1))
+                .filter(entry -> !Unknown.isIn(entry) && LIST.matcher(name).matches())
+                .collect(Collectors.joining(":"));
+        value = rest.isEmpty() ? null : rest;
+      }
+      if (value != null) {
+        known.put(name, value);
+      }
+    }
+    return known;
   }
 
   /** Whether the script gives it a value that is not known. */
@@ -96,6 +124,28 @@ public record Launch(
             name ->
                 NoGpuMask.is(
                     Variables.of(Map.of(name, Objects.requireNonNull(value(name)))), name));
+  }
+
+  /**
+   * The command in its container, once the image has been read and found to set those variables.
+   * What names files stays unknown, since folders that are mounted can hold anything.
+   */
+  public Launch inImage(Set<String> setByImage) {
+    Container inside = Objects.requireNonNull(container);
+    Map<String, Variable> left = new HashMap<>(variables);
+    left.keySet().removeIf(name -> inside.inherited().contains(name) && setByImage.contains(name));
+    left.replaceAll(
+        (name, variable) ->
+            variable.passedOn() != null
+                    && KnownVariable.named(name).filter(known -> known.role().isPath()).isPresent()
+                ? Variable.exported(Unknown.TEXT, variable.place())
+                : variable);
+    for (String name : List.of("LD_LIBRARY_PATH", "LD_PRELOAD", "PYTHONPATH")) {
+      left.put(name, Variable.exported(Unknown.TEXT, null));
+    }
+    Doubt other = unread == null || unread.place().equals(inside.place()) ? null : unread;
+    return new Launch(
+        place, rank, program, python, left, folder, other, condition, container, job, installs);
   }
 
   Launch with(Python other) {

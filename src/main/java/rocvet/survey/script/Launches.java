@@ -181,11 +181,11 @@ final class Launches {
   }
 
   private Launch.Python python(Call call, Rank rank) {
-    if (container != null) {
-      return Launch.Python.unknown("it is in a container", container.place());
-    }
     if (installsTorch != null) {
       return Launch.Python.unknown("the script installs its own torch", installsTorch);
+    }
+    if (container != null) {
+      return Pythons.inContainer(call);
     }
     return rank == Rank.MAIN || rank == Rank.MINOR ? Pythons.of(call) : Pythons.activated(call);
   }

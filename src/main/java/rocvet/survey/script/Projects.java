@@ -52,6 +52,10 @@ record Projects(Launches launches) {
       launches.install(call.with(List.of(call.program())));
     }
     List<String> rest = flags.rest();
+    // Whether a word that is not known is an option or a Python, the file runs in this environment.
+    if (rest.size() > 1 && Unknown.isIn(rest.getFirst()) && rest.get(1).endsWith(".py")) {
+      rest = rest.subList(rest.getFirst().contains("/") ? 0 : 1, rest.size());
+    }
     boolean bare =
         flags.has("-m", "--module") || (!rest.isEmpty() && rest.getFirst().endsWith(".py"));
     return Wrappers.start(

@@ -3,8 +3,8 @@ package rocvet.survey.script;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rocvet.host.Host;
@@ -13,7 +13,9 @@ import rocvet.shell.eval.Doubt;
 import rocvet.shell.eval.FileView;
 import rocvet.shell.eval.State;
 import rocvet.shell.eval.Unknown;
+import rocvet.shell.eval.Variable;
 import rocvet.survey.script.Launch.Python;
+import rocvet.text.Shebang;
 
 /** Which interpreter a command of a script comes to. */
 final class Pythons {
@@ -23,8 +25,6 @@ final class Pythons {
           "torchrun|accelerate|deepspeed|torchx|tune|lightning|fabric|composer|colossalai|ipython3?"
               + "|jupyter(-\\w+)?|papermill|pytest|vllm|sglang|ray|comfy|invokeai(-web)?|streamlit"
               + "|gradio|uvicorn|gunicorn|axolotl|llamafactory-cli|trl|lm[_-]eval|whisper|yolo");
-  private static final Pattern SHEBANG =
-      Pattern.compile("#! *+(?:\\S*/env +(?:-S +)?)?(\\S*python[0-9.]*)\\b");
 
   private Pythons() {}
 
@@ -39,7 +39,7 @@ final class Pythons {
   }
 
   static boolean hasShebang(String text) {
-    return SHEBANG.matcher(text).lookingAt();
+    return Shebang.python(text).isPresent() || Shebang.isThroughSh(text);
   }
 
   static Python of(Call call) {
@@ -55,9 +55,24 @@ final class Pythons {
       // A tool that is not installed is missing from the Python that the script means.
       return word.contains("/") ? byPath(call, word) : onPath(call, "python3");
     }
-    Matcher shebang = SHEBANG.matcher(start(call, Path.of(found)));
-    String named = shebang.lookingAt() ? shebang.group(1) : found.replaceFirst("[^/]*$", "python");
+    String named =
+        Shebang.python(start(call, Path.of(found))).orElse(found.replaceFirst("[^/]*$", "python"));
     return named.contains("/") ? byPath(call, named) : onPath(call, named);
+  }
+
+  /** The image's usual one, unless the script chooses another. */
+  static Python inContainer(Call call) {
+    String word = call.words().getFirst();
+    Map<String, Variable> variables = call.state().variables();
+    boolean chosen =
+        Unknown.isIn(word)
+            || (isPython(word) && word.contains("/"))
+            || Stream.of("PATH", "PREPEND_PATH", "PYTHONPATH")
+                .map(variables::get)
+                .anyMatch(set -> set != null && set.place() != null && set.passedOn() != null);
+    return chosen
+        ? Python.unknown("it chooses one inside the container", call.place())
+        : Python.USUAL;
   }
 
   /** For a script that starts no Python: the one that it has made the usual one, if any. */

@@ -20,10 +20,10 @@ import rocvet.shell.eval.LimitException;
 import rocvet.shell.eval.Place;
 import rocvet.shell.eval.Unknown;
 import rocvet.survey.script.Launch.Rank;
+import rocvet.text.Shebang;
 
 /** Reads a launch or job script, as it would run from the host's folder with its variables. */
 public final class ScriptReader {
-  private static final Pattern SHELL = Pattern.compile("#![^\\n]*?\\b(?:ba|da|z|k|a)?sh\\b|(?!#!)");
   private static final Pattern OTHER_KIND =
       Pattern.compile("(?i).*\\.(py|ipynb|json|ya?ml|toml|log|out|bat|ps1|fish|t?csh|md|html)");
 
@@ -49,7 +49,7 @@ public final class ScriptReader {
   }
 
   static boolean isShell(String text) {
-    return SHELL.matcher(text).lookingAt();
+    return !text.startsWith("#!") || Shebang.namesShell(text);
   }
 
   private static Script follow(Host host, Path file, String text) throws IOException {
@@ -59,7 +59,7 @@ public final class ScriptReader {
     JobRequest.Directives directives = JobRequest.directives(file, text);
     Budget budget = new Budget();
     Launches launches =
-        new Launches(job ? JobRequest.of(directives.flags(), directives.gpus()) : null);
+        new Launches(job ? directives.request() : null);
     Interpreter shell =
         new Interpreter(new FileView(host, budget, job), budget, new KnownPrograms(launches));
     if (job) {

@@ -87,7 +87,7 @@ final class Submissions {
             given.rest(),
             own.flags().whole() && given.whole());
     JobRequest asked = JobRequest.of(given, call.place());
-    JobRequest request = JobRequest.of(flags, asked.place() == null ? own.gpus() : call.place());
+    JobRequest request = own.request(flags, asked.place() == null ? own.gpus() : call.place());
     List<String> arguments = given.rest().stream().skip(1).toList();
     int before = launches.added();
     enter(call, flags);

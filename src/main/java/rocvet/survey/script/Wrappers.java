@@ -6,9 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import rocvet.facts.NoGpuMask;
+import rocvet.facts.Variables;
 import rocvet.host.IoErrors;
 import rocvet.shell.eval.Call;
 import rocvet.shell.eval.FileView;
+import rocvet.shell.eval.Place;
 import rocvet.shell.eval.State;
 import rocvet.shell.eval.Truth;
 import rocvet.shell.eval.Unknown;
@@ -91,6 +93,17 @@ record Wrappers(Launches launches) {
         state.put(name, Variable.exported(Unknown.TEXT, null));
       }
     }
+    replaceMasks(state);
+  }
+
+  /** Slurm sets or removes these in every step, unless the site's gres.conf says otherwise. */
+  private static void replaceMasks(State state) {
+    for (String name : List.of(Variables.ROCR_VISIBLE, Variables.CUDA_VISIBLE)) {
+      Place line = state.get(name).place();
+      if (line != null && state.get(name).passedOn() != null) {
+        state.put(name, Variable.exported(Unknown.TEXT, line));
+      }
+    }
   }
 
   private static Truth env(Call call) {
@@ -131,6 +144,7 @@ record Wrappers(Launches launches) {
       flags
           .values("--export")
           .forEach(list -> List.of(list.split(",", -1)).forEach(word -> export(call, word)));
+      replaceMasks(call.state());
       return start(call, flags.rest());
     }
     enterJob(call, flags);

@@ -20,6 +20,7 @@ import rocvet.findings.Severity;
 import rocvet.host.Host;
 import rocvet.shell.eval.Doubt;
 import rocvet.survey.script.Container;
+import rocvet.survey.script.JobRequest;
 import rocvet.survey.script.Launch;
 import rocvet.survey.script.Script;
 import rocvet.tables.KnownVariable;
@@ -61,7 +62,15 @@ record Doubts(Host host, Script script, Launch launch, Facts facts, boolean logi
               LATER_COMMANDS, "there are too many, so they were not checked", script.skipped()));
     }
     Doubt unread = launch.unread();
-    if (unread != null && launch.container() == null) {
+    JobRequest job = launch.job();
+    if (job != null && job.ignored() != null) {
+      gaps.add(
+          Gap.decisive(
+              "whether the job gets a GPU",
+              "sbatch ignores this line, because a command stands before it; move it up",
+              job.ignored()));
+    }
+    if (unread != null && (launch.container() == null || facts.origin().image() != null)) {
       gaps.add(gap(unread, launch.rank() != Launch.Rank.MAIN));
     }
     new TreeSet<>(launch.variables().keySet())
@@ -74,8 +83,10 @@ record Doubts(Host host, Script script, Launch launch, Facts facts, boolean logi
                 name ->
                     new Gap(
                         name,
-                        "only running the script would tell its value; put `rocvet check` in the"
-                            + " script to see it",
+                        (namesFiles(name)
+                                ? "the files that it names cannot be seen from here"
+                                : "only running the script would tell its value")
+                            + "; put `rocvet check` in the script to see it",
                         launch.placeOf(name).orElseThrow().toString(),
                         name.equals(Variables.OVERRIDE),
                         null))
@@ -90,20 +101,35 @@ record Doubts(Host host, Script script, Launch launch, Facts facts, boolean logi
         .isPresent();
   }
 
+  private static boolean namesFiles(String name) {
+    return name.matches("MIOPEN_.*_(PATH|DIR)")
+        || KnownVariable.named(name).filter(known -> known.role().isPath()).isPresent();
+  }
+
   private Optional<Gap> python() {
     if (facts.python().environment() != null) {
       return Optional.empty();
     }
     Container container = launch.container();
+    if (facts.origin().image() != null) {
+      // The image's own gaps say why it has no Python.
+      return Optional.empty();
+    }
     if (container != null) {
       String image = container.image();
+      boolean usual = launch.python().doubt() == null;
       return Optional.of(
           Gap.decisive(
                   "torch",
-                  "it is in the container's image, which was not opened; check that too",
+                  usual
+                      ? "it is in the container's image, which is opened only if you name it"
+                      : "the script chooses a Python in the container; name the image and that Python",
                   container.place())
               .tryInstead(
-                  "rocvet check --image " + (image == null ? "IMAGE" : Shell.quote(image))));
+                  command()
+                      + " --image "
+                      + (image == null ? "IMAGE" : Shell.quote(image))
+                      + (usual ? "" : " --python ENVIRONMENT")));
     }
     Doubt doubt = launch.python().doubt();
     Gap gap =
@@ -121,8 +147,17 @@ record Doubts(Host host, Script script, Launch launch, Facts facts, boolean logi
         .tryInstead(command() + " --gfx GPU");
   }
 
+  /** For the same GPUs as now. */
   private String command() {
-    return ScriptLines.command(host, script.file());
+    StringBuilder line = new StringBuilder(ScriptLines.command(host, script.file()));
+    String node = facts.origin().nodeFile();
+    if (node != null) {
+      line.append(" --from ").append(Shell.quote(node));
+    }
+    if (facts.origin().site() == null) {
+      facts.assumed().forEach(target -> line.append(" --gfx ").append(Shell.quote("" + target)));
+    }
+    return line.toString();
   }
 
   private static Gap gap(Doubt doubt, boolean decisive) {
@@ -183,7 +218,7 @@ record Doubts(Host host, Script script, Launch launch, Facts facts, boolean logi
     List<Remedy> remedies = ofAVariable ? List.of(finding.remedy()) : finding.remedies();
     return remedies.stream()
         .filter(remedy -> remedy.install() == null)
-        .map(ScriptRemedies::variablesOf)
+        .map(Remedy::variables)
         .filter(names -> names.stream().allMatch(launch::mayBeAnything))
         .flatMap(List::stream);
   }

@@ -15,6 +15,7 @@ import rocvet.facts.Gpu;
 import rocvet.facts.Hardware;
 import rocvet.facts.NoGpuMask;
 import rocvet.facts.TargetId;
+import rocvet.facts.Variables;
 import rocvet.findings.Finding;
 import rocvet.host.Host;
 import rocvet.survey.script.JobRequest;
@@ -41,7 +42,7 @@ record LaunchJudge(Host host, Script script, Launch launch, IgnoredCauses ignore
     Facts facts = job == null ? here : onTheNode(here, job, given);
     Diagnosis whole = Diagnosis.of(facts, ignored);
     List<Finding> all = new ArrayList<>(job == null ? List.of() : masks(here, job));
-    all.addAll(whole.findings());
+    all.addAll(ScriptImage.findings(whole, launch, ignored));
     all.sort(Comparator.comparing(Finding::severity));
 
     Doubts doubts =
@@ -99,17 +100,24 @@ record LaunchJudge(Host host, Script script, Launch launch, IgnoredCauses ignore
   /** The visibility variables count the job's GPUs, so they are judged on that many. */
   private List<Finding> masks(Facts here, JobRequest job) {
     List<String> set = NoGpuMask.NAMES.stream().filter(here.variables()::has).toList();
-    Integer count = count(here, job, set);
-    if (count == null
+    Integer known = count(here, job, set);
+    // ROCR's list says how many GPUs the second list counts, whatever the node has.
+    boolean stacked = here.variables().get(Variables.ROCR_VISIBLE).orElse("").matches("[0-9,]+");
+    if ((known == null && !stacked)
         || set.isEmpty()
         || set.stream()
             .anyMatch(name -> here.variables().get(name).orElseThrow().contains("GPU-"))) {
       return List.of();
     }
+    int count = known == null ? MOST_GPUS : known;
     Facts facts = here.withoutAssumed().on(Hardware.ofUnnamedGpus(count), DeviceAccess.UNKNOWN);
     String asks = "the job gets at most " + count + (count == 1 ? " GPU" : " GPUs") + " on a node";
     return Diagnosis.of(facts, ignored).findings().stream()
         .filter(Catalog.VISIBLE_DEVICES_CONFLICT::is)
+        .filter(
+            finding ->
+                known != null
+                    || (finding.isError() && !Variables.ROCR_VISIBLE.equals(finding.variable())))
         .map(
             finding ->
                 job.most() == null ? finding : ScriptRemedies.with(finding, asks, job.place()))

@@ -9,12 +9,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rocvet.cli.Invocation;
 import rocvet.cli.SnapshotOptions;
 import rocvet.diagnosis.Diagnosis;
 import rocvet.diagnosis.IgnoredCauses;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
+import rocvet.facts.TargetId;
 import rocvet.findings.Finding;
 import rocvet.findings.Severity;
 import rocvet.findings.Verdict;
@@ -43,7 +45,7 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
 
   /** For {@code rocvet check SCRIPT}. */
   public static ScriptCheck of(Invocation call, String name) {
-    call.refuse(List.of("--pid", "--image", "--build"), "cannot be used with a script");
+    call.refuse(List.of("--pid", "--build"), "cannot be used with a script");
     Host host = call.host();
     Survey.Request request = call.request();
     IgnoredCauses ignored = call.ignored();
@@ -57,8 +59,9 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
             () ->
                 Survey.ofMachine(
                     host, node.map(Facts::targets).orElse(request.assumed()), call::debug));
+    Optional<String> imageName = call.value("--image");
     PythonChoice named =
-        request.python() == null ? null : PythonChoice.named(host, request.python(), "--python");
+        request.python() == null || imageName.isPresent() ? null : PythonChoice.named(host, request.python(), "--python");
     try {
       Script script = ScriptReader.read(host, host.absolute(name).normalize());
       ScriptSurvey survey = new ScriptSurvey(host, machine.await(LIMIT), named, call::debug);
@@ -66,7 +69,10 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
           here ->
               node.map(there -> NodeSurvey.combine(host, here, there, nodeFile.orElseThrow()))
                   .orElse(here);
-      return judge(host, script, survey, where, ignored);
+      List<TargetId> assumed = node.map(Facts::targets).orElse(request.assumed());
+      ScriptImage image =
+          imageName.map(given -> ScriptImage.open(call, given, script, assumed)).orElse(null);
+      return judge(host, script, survey, image, where, ignored);
     } catch (IOException e) {
       throw new BadInputException(name + ": " + IoErrors.describe(e) + hint(host, name));
     }
@@ -83,6 +89,7 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
       Host host,
       Script script,
       ScriptSurvey survey,
+      @Nullable ScriptImage image,
       UnaryOperator<Facts> where,
       IgnoredCauses ignored) {
     List<ScriptCheck> all = new ArrayList<>();
@@ -95,11 +102,11 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
               .anyMatch(each -> each.mayHaveTorch() && each.launch.rank() == Launch.Rank.MAIN)) {
         break;
       }
-      if (survey.readings() - before < MOST_PYTHONS) {
-        Facts facts = where.apply(survey.of(launch));
-        all.add(
-            new ScriptCheck(
-                script, launch, new LaunchJudge(host, script, launch, ignored).judge(facts)));
+      LaunchJudge judge = new LaunchJudge(host, script, launch, ignored);
+      if (image != null && image.launches().contains(launch)) {
+        all.add(image.judge(judge, survey, where));
+      } else if (survey.readings() - before < MOST_PYTHONS) {
+        all.add(new ScriptCheck(script, launch, judge.judge(where.apply(survey.of(launch)))));
       } else if (skipped.isEmpty()) {
         String why = "rocvet reads only " + MOST_PYTHONS + " Pythons, so they were not checked";
         skipped.add(Gap.decisive(Doubts.LATER_COMMANDS, why, launch.place()));

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import rocvet.findings.VariableLine;
 import rocvet.host.Host;
 import rocvet.shell.Token;
 import rocvet.shell.Tokenizer;
@@ -22,10 +23,10 @@ record ScriptEdit(String words, Optional<String> command) {
   private static final Set<String> GOES_ON =
       Set.of("then", "else", "elif", "do", "done", "fi", "esac", "}", ";;");
 
-  /** The change is the command that would make it in a shell. */
-  static ScriptEdit of(Host host, Launch launch, String name, String change) {
-    boolean sets = change.startsWith("export ");
-    String assignment = change.substring(change.indexOf(' ') + 1);
+  static ScriptEdit of(Host host, Launch launch, VariableLine wanted) {
+    String name = wanted.name();
+    String change = wanted.command();
+    String assignment = wanted.assignment();
     Place place = launch.placeOf(name).filter(line -> host.isWritable(line.file())).orElse(null);
     List<String> lines = place == null ? List.of() : lines(host, place.file());
     List<Token> tokens =
@@ -38,7 +39,7 @@ record ScriptEdit(String words, Optional<String> command) {
       at++;
     }
     if (place == null || at == tokens.size()) {
-      return before(host, launch, change, assignment);
+      return before(host, launch, wanted);
     }
     boolean alone =
         tokens.size() == at + 1
@@ -56,7 +57,7 @@ record ScriptEdit(String words, Optional<String> command) {
     String old = ((Word) tokens.get(at)).written();
     String pattern =
         old.replaceAll("[\\\\.*\\[^$|]", "[$0]").replace("[^]", "\\^").replace("[\\]", "\\\\");
-    if (sets) {
+    if (wanted.sets()) {
       boolean unexported = launch.isUnexported(name);
       return new ScriptEdit(
           "On " + where(place) + ", write `" + (unexported ? change : assignment) + "`.",
@@ -78,13 +79,14 @@ record ScriptEdit(String words, Optional<String> command) {
   }
 
   /** For a variable that no line of the user's own sets. */
-  private static ScriptEdit before(Host host, Launch launch, String change, String assignment) {
+  private static ScriptEdit before(Host host, Launch launch, VariableLine wanted) {
+    String change = wanted.command();
     Place place = launch.place();
     if (launch.container() != null) {
       String option =
-          change.startsWith("export ")
-              ? "Add `--env " + assignment + "` to"
-              : "Keep " + assignment + " out of";
+          wanted.sets()
+              ? "Add `--env " + wanted.assignment() + "` to"
+              : "Keep " + wanted.name() + " out of";
       return new ScriptEdit(
           option + " the container on " + where(launch.container().place()) + ".",
           Optional.empty());

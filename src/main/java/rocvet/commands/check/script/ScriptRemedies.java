@@ -2,9 +2,6 @@ package rocvet.commands.check.script;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.causes.CauseContext;
@@ -12,6 +9,7 @@ import rocvet.facts.Facts;
 import rocvet.findings.Evidence;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
+import rocvet.findings.VariableLine;
 import rocvet.host.Host;
 import rocvet.shell.eval.Place;
 import rocvet.survey.script.Launch;
@@ -21,19 +19,6 @@ import rocvet.survey.script.Launch;
  * terminal would be overruled by the script's own line, or never reach its job.
  */
 record ScriptRemedies(Host host, Launch launch, Facts facts) {
-  private static final Pattern CHANGE = Pattern.compile("(?s)export (\\w+)=.*|unset (\\w+)");
-
-  static List<String> variablesOf(Remedy remedy) {
-    return remedy.commands().stream().flatMap(command -> variableOf(command).stream()).toList();
-  }
-
-  private static Optional<String> variableOf(String command) {
-    Matcher change = CHANGE.matcher(command);
-    return change.matches()
-        ? Optional.of(change.group(change.group(1) == null ? 2 : 1))
-        : Optional.empty();
-  }
-
   static Finding with(Finding finding, String fact, @Nullable Place place) {
     Evidence more = new Evidence(fact, String.valueOf(place));
     return finding.withEvidence(
@@ -44,7 +29,7 @@ record ScriptRemedies(Host host, Launch launch, Facts facts) {
     Finding shown = finding;
     for (String name :
         finding.remedies().stream()
-            .flatMap(remedy -> variablesOf(remedy).stream())
+            .flatMap(remedy -> remedy.variables().stream())
             .distinct()
             .toList()) {
       if (launch.isUnexported(name)) {
@@ -58,22 +43,25 @@ record ScriptRemedies(Host host, Launch launch, Facts facts) {
     return shown.withRemedies(finding.remedies().stream().map(this::reword).toList());
   }
 
+  /** What the script only inherits is changed where it comes from. */
+  private boolean isFromOutside(String name) {
+    return facts.variables().has(name)
+        && launch.placeOf(name).isEmpty()
+        && !facts.variables().hook().owns(name);
+  }
+
   private Remedy reword(Remedy remedy) {
     String text = remedy.text();
     List<String> commands = new ArrayList<>();
     List<String> steps = new ArrayList<>();
     CauseContext context = CauseContext.of(facts);
     for (String command : remedy.commands()) {
-      String name = variableOf(command).orElse(null);
-      // What comes from the terminal is changed there.
-      if (name == null
-          || (facts.variables().has(name)
-              && launch.placeOf(name).isEmpty()
-              && !facts.variables().hook().owns(name))) {
+      VariableLine change = VariableLine.of(command).orElse(null);
+      if (change == null || isFromOutside(change.name())) {
         commands.add(command);
       } else {
-        text = text.replace(context.whereSet(name), "");
-        ScriptEdit edit = ScriptEdit.of(host, launch, name, command);
+        text = text.replace(context.whereSet(change.name()), "");
+        ScriptEdit edit = ScriptEdit.of(host, launch, change);
         steps.add(edit.words());
         edit.command().ifPresent(commands::add);
       }

@@ -1,9 +1,8 @@
 package rocvet.commands.scan.syntax;
 
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import rocvet.text.Shebang;
 
 /** The kinds of file that are read. */
 public enum Language {
@@ -24,9 +23,6 @@ public enum Language {
   YAML,
   /** The configuration of hipify_torch. */
   HIPIFY_JSON;
-
-  private static final Pattern SHEBANG =
-      Pattern.compile("#![^\\n]*?\\b(?:(python)[\\d.]*|(?:ba|da|z|k)?sh)\\b");
 
   /** The language that a file's name tells, if any. */
   public static @Nullable Language of(String folder, String fileName) {
@@ -55,11 +51,7 @@ public enum Language {
 
   /** The language of a script, from its first bytes. */
   public static @Nullable Language ofScript(String start) {
-    Matcher matcher = SHEBANG.matcher(start);
-    if (!matcher.lookingAt()) {
-      return null;
-    }
-    return matcher.group(1) != null ? PYTHON : SHELL;
+    return Shebang.python(start).isPresent() ? PYTHON : Shebang.namesShell(start) ? SHELL : null;
   }
 
   /** Whether its statements are shell commands. */

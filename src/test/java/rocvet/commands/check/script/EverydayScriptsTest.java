@@ -2,6 +2,7 @@ package rocvet.commands.check.script;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,6 +33,7 @@ class EverydayScriptsTest {
         "cd src; cd \"$(git rev-parse --show-toplevel)\"; . ./env.sh\npython a.py",
         "source /usr/bin/virtualenvwrapper.sh; workon nv\npython a.py",
         "mkdir -p \"$PWD\"; cp /data/a.yaml .; mv old.log ~; . ./env.sh\npython a.py",
+        ". \"$(dirname \"$(readlink -fm \"$0\")\")/env.sh\"\npython a.py",
         "#PBS -l ngpus=1\ncd $PBS_O_WORKDIR; . ./env.sh\npython a.py",
         "#SBATCH --export=NONE\nmodule load nv\nsrun python a.py"
       })
@@ -56,6 +58,8 @@ class EverydayScriptsTest {
         "export $(grep -v '^#' .env | xargs)\npython a.py",
         "export $(cat .env | egrep -v '^\\s*#|^$' | xargs)\npython a.py",
         "export BAD\neval \"$(dircolors -b)\"; eval `ssh-agent`\npython a.py",
+        "export BAD\nsource $(site-prefix)/venv/bin/activate\npython a.py",
+        "podman --root /tmp/r run --privileged -e BAD image python a.py",
         "export BAD\nscreen -dmS comfy python main.py --listen",
         "if echo \"$HOME\" | grep -qi ADA; then export BAD; fi\npython a.py"
       })
@@ -108,6 +112,56 @@ class EverydayScriptsTest {
     assertThat(result.status()).isEqualTo(2);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"--constraint=MI250", "-C nvme&mi250x", "--partition=gpu_mi210"})
+  void nodesThatAreNamedAfterTheirGpuGiveItsType(String option) {
+    machine = Machine.with().torch("2.8.0+rocm6.4", "gfx1100");
+    var job = "#SBATCH %s\n#SBATCH --exclusive\nsrun python a.py";
+
+    assertThat(check(job.formatted("'" + option.replace(" ", "' '") + "'")).out())
+        .contains("error[torch-kernels-missing]", "gfx90a", "line 2 asks for");
+    for (var other : List.of("-C 'mi250|a100'", "-p mi250,a100", "-p navi", "-p mi2104x")) {
+      assertThat(check(job.formatted(other)).out()).contains("unknown: the job's GPU");
+    }
+  }
+
+  @Test
+  void aRequestCountsOnlyWhereItsSchedulerReadsIt() {
+    assertThat(check("#SBATCH -N 1\nset -e\n#SBATCH --gpus=1\npython a.py").out())
+        .contains("sbatch ignores this line", "start.sh:3")
+        .doesNotContain("should work");
+    assertThat(check("#SBATCH -G 1\nset -e\n#SBATCH --gpus=2\npython a.py").status()).isZero();
+    assertThat(check("#SBATCH --mem-per-gpu=60G\npython a.py").out()).contains("no line asks for a GPU");
+    assertThat(check("#PBS -l select=1:ngpus=4\npython a.py").out()).contains("line 1 asks for");
+  }
+
+  @Test
+  void stackedMasksAreJudgedWhateverTheNodeHas() {
+    machine = Machine.with().rocmTorch().env("CRAY_ACCEL_TARGET", "amd_gfx90a");
+    var job = "#SBATCH -N 1\nsrun env ROCR_VISIBLE_DEVICES=2,3 HIP_VISIBLE_DEVICES=%s python a.py";
+
+    assertThat(check(job.formatted("2,3")).out()).contains("error[visible-devices-conflict]");
+    assertThat(check(job.formatted("0,1")).status()).isZero();
+  }
+
+  @Test
+  void aMaskThatSrunReplacesIsNoFault() {
+    var job = "#SBATCH --gres=gpu:2\nexport ROCR_VISIBLE_DEVICES=1 HIP_VISIBLE_DEVICES=%s\n";
+
+    assertThat(check(job.formatted(1) + "python a.py").status()).isOne();
+    assertThat(check(job.formatted(1) + "srun python a.py").status()).isZero();
+    assertThat(check(job.formatted(2) + "srun python a.py").status()).isOne();
+  }
+
+  @Test
+  void aWordThatIsNotKnownLeavesUvItsProject() {
+    machine.python(HERE + ".venv", "3.12.3").torch("2.8.0+cu128").file(HERE + "pyproject.toml", "");
+    machine.env("VIRTUAL_ENV", null);
+
+    assertThat(check("[ $1 = -q ] && quiet=--quiet\nuv run $quiet a.py").out())
+        .contains("error[cuda-wheel]");
+  }
+
   @Test
   void aBareCheckLeavesScriptsThatWantNoGpu() {
     machine.file(HERE + "cpu.sh", "CUDA_VISIBLE_DEVICES=-1 python main.py --cpu\n");
@@ -119,7 +173,7 @@ class EverydayScriptsTest {
   @Test
   void anImageIsNamedAsTheUserCanTypeIt() {
     assertThat(check("cd ..\napptainer exec a.sif python a.py").out())
-        .contains("--image /home/ada/a.sif");
+        .contains("start.sh --image /home/ada/a.sif");
   }
 
   private Run.Result withLspci() {
