@@ -142,7 +142,9 @@ public final class Repairer {
       boolean later =
           KernelJson.isRunning(before.facts()) && !repair.get().forKernel(before.facts()).isEmpty();
       Optional<String> objection =
-          finding == null || later ? Optional.empty() : Recheck.objection(finding, before, check.get());
+          finding == null || later
+              ? Optional.empty()
+              : Recheck.objection(finding, before, check.get());
       return objection.isEmpty()
           ? Ending.DONE
           : takeBack(item, before, Ending.Kind.TAKEN_BACK, objection.get());

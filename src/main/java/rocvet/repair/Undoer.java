@@ -343,12 +343,13 @@ public final class Undoer {
 
   /**
    * Whether a file that has changed since was edited by someone, and not replaced by an installer,
-   * whose new file simply stays. Only torch's CMake files, and the user's own that an install has
-   * edited, are ever edited by hand; what is left of a hook is for {@link UnjournaledFiles}.
+   * whose new file simply stays. Only torch's CMake files, kernel.json, and the user's own that an
+   * install has edited, are ever edited by hand; what is left of a hook is for {@link
+   * UnjournaledFiles}.
    */
   private boolean isEditedOnTop(Journal.Item item, Journal.Change change) {
     if (!change.path().toString().endsWith(".cmake")) {
-      return item.isInstall() && !PipGuardEdits.isPart(change.path());
+      return item.isInstall() ? !PipGuardEdits.isPart(change.path()) : isKernels(change);
     }
     if (host.value(change.path()).orElse("").contains(CmakeEdits.RPATH)) {
       return true;
@@ -364,7 +365,7 @@ public final class Undoer {
 
   private String changedSince(Journal.Item item, Journal.Change change) {
     Path backup = backup(item, change);
-    if (item.isInstall()) {
+    if (item.isInstall() || isKernels(change)) {
       return change.path()
           + " has changed since, and that change would be lost"
           + (host.exists(backup) ? ". The original is " + backup : "");
@@ -374,6 +375,11 @@ public final class Undoer {
         + (host.exists(backup)
             ? " The original is " + backup + ". Copy it back or reinstall PyTorch, then undo again"
             : " Reinstall PyTorch, then undo again");
+  }
+
+  /** A kernel.json may be a link to a file of another name, and no other fix edits JSON. */
+  private static boolean isKernels(Journal.Change change) {
+    return change.path().toString().endsWith(".json");
   }
 
   private static boolean isSonameLink(Path path, FileState state) {

@@ -75,7 +75,10 @@ public final class ScriptSurvey {
   }
 
   public Facts of(Launch launch) {
-    Host host = own.as(launch.knownValues(), Objects.requireNonNullElse(launch.folder(), own.workingDirectory()));
+    Host host =
+        own.as(
+            launch.knownValues(),
+            Objects.requireNonNullElse(launch.folder(), own.workingDirectory()));
     Facts facts =
         python(launch, host)
             .map(choice -> withPython(host, choice))

@@ -72,7 +72,9 @@ public final class CheckCommand extends Command {
       Facts facts = diagnosis.facts();
       boolean elsewhere = call.has(SnapshotOptions.FROM) && facts.origin().nodeFile() == null;
       FindingsText text =
-          elsewhere ? new FindingsText(screen, facts).ofAnotherMachine() : ProfileEdits.text(call.host(), screen, facts);
+          elsewhere
+              ? new FindingsText(screen, facts).ofAnotherMachine()
+              : ProfileEdits.text(call.host(), screen, facts);
       new CheckText(screen, diagnosis, call.has("-v"))
           .write(text, elsewhere ? NoFault.Subject.SNAPSHOT : NoFault.Subject.SHELL, scripts);
     }
@@ -87,7 +89,10 @@ public final class CheckCommand extends Command {
       Screen screen = call.terminal().screen();
       ScriptLines.heading(screen, check);
       new CheckText(screen, diagnosis, call.has("-v"))
-          .write(ProfileEdits.text(call.host(), screen, diagnosis.facts()), NoFault.Subject.SCRIPT, null);
+          .write(
+              ProfileEdits.text(call.host(), screen, diagnosis.facts()),
+              NoFault.Subject.SCRIPT,
+              null);
     }
     return call.status(diagnosis.verdict(), diagnosis.findings());
   }

@@ -234,8 +234,7 @@ final class FixSession {
             .filter(finding -> !unasked.contains(finding))
             .map(this::withoutTried)
             .toList();
-    FindingsText findings =
-        ProfileEdits.text(call.host(), screen, facts);
+    FindingsText findings = ProfileEdits.text(call.host(), screen, facts);
     for (Finding finding : shown) {
       screen.end();
       findings.finding(finding, call.has("-v"));

@@ -44,9 +44,7 @@ record Containers(Launches launches) {
   Truth run(Call call) {
     boolean docker = !call.program().matches("apptainer|singularity");
     List<String> words =
-        Flags.of(call.arguments(), ENGINE_VALUED)
-            .rest()
-            .stream()
+        Flags.of(call.arguments(), ENGINE_VALUED).rest().stream()
             .dropWhile(word -> word.equals("container"))
             .toList();
     String verb = words.isEmpty() ? "" : words.getFirst();
@@ -108,7 +106,8 @@ record Containers(Launches launches) {
     flags.rest().stream().skip(1).forEach(command::add);
     String engine = call.program().equals("podman") ? "podman" : "docker";
     Container container =
-        new Container(engine, verb.equals("run") ? image : null, call.place(), lacks, nodes, Set.of());
+        new Container(
+            engine, verb.equals("run") ? image : null, call.place(), lacks, nodes, Set.of());
     return enter(
         call, container, command, flags.has("--gpus") || devices.matches(".*/dev/(kfd|dri).*"));
   }
@@ -180,7 +179,12 @@ record Containers(Launches launches) {
             .collect(Collectors.toSet());
     Container container =
         new Container(
-            "apptainer", imageFile(call, image(flags)), call.place(), lacks ? why : null, Set.of(), inherited);
+            "apptainer",
+            imageFile(call, image(flags)),
+            call.place(),
+            lacks ? why : null,
+            Set.of(),
+            inherited);
     return enter(
         call, container, flags.rest().stream().skip(1).toList(), flags.has("--rocm", "--nv"));
   }

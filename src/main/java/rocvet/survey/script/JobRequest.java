@@ -20,12 +20,15 @@ import rocvet.shell.eval.Place;
  * @param place the line that asks; null if none does
  * @param ignored a line that would ask, but that sbatch does not read; null for none
  */
-public record JobRequest(@Nullable String type, @Nullable Integer most, @Nullable Place place, @Nullable Place ignored) {
+public record JobRequest(
+    @Nullable String type, @Nullable Integer most, @Nullable Place place, @Nullable Place ignored) {
   private static final int MOST_DIRECTIVES = 200;
   private static final Pattern DIRECTIVE =
       Pattern.compile("(?m)^#(?:SBATCH|PBS|BSUB|COBALT|PJM|\\$|flux:|FLUX:)[ \\t]+-");
   private static final Pattern OTHER_REQUEST =
-      Pattern.compile("#(PBS|BSUB|PJM|\\$|flux:|FLUX:|SBATCH)[^#]*((?<!per-)gpus?=|gres=gpu|gpus-per| -gpu\\b).*");
+      Pattern.compile(
+          "#(PBS|BSUB|PJM|\\$|flux:|FLUX:|SBATCH)[^#]*((?<!per-)gpus?=|gres=gpu|gpus-per|"
+              + " -gpu\\b).*");
 
   /** Sites name features and partitions freely, so only an accelerator's own name counts. */
   private static final Pattern INSTINCT =
@@ -156,7 +159,11 @@ public record JobRequest(@Nullable String type, @Nullable Integer most, @Nullabl
                 .orElse(null);
     // A job that has its nodes to itself has all their GPUs.
     boolean bounded = flags.whole() && !flags.has("--exclusive") && count > 0;
-    return new JobRequest(match.group(1) == null ? typeOfNodes(flags) : match.group(1), bounded ? most : null, place, null);
+    return new JobRequest(
+        match.group(1) == null ? typeOfNodes(flags) : match.group(1),
+        bounded ? most : null,
+        place,
+        null);
   }
 
   /** A step's request within this job's. */
@@ -164,6 +171,9 @@ public record JobRequest(@Nullable String type, @Nullable Integer most, @Nullabl
     return step.place == null
         ? this
         : new JobRequest(
-            step.type == null ? type : step.type, step.most == null ? most : step.most, step.place, ignored);
+            step.type == null ? type : step.type,
+            step.most == null ? most : step.most,
+            step.place,
+            ignored);
   }
 }

@@ -56,7 +56,10 @@ public record Launch(
     END
   }
 
-  /** Its interpreter, or why that is not known. With neither, it is the usual one of the shell or the image. */
+  /**
+   * Its interpreter, or why that is not known. With neither, it is the usual one of the shell or
+   * the image.
+   */
   public record Python(@Nullable Path interpreter, @Nullable Doubt doubt) {
     static final Python USUAL = new Python(null, null);
 

@@ -58,8 +58,7 @@ public final class ScriptReader {
     boolean job = JobRequest.isJob(file, text) && host.variable("SLURMD_NODENAME").isEmpty();
     JobRequest.Directives directives = JobRequest.directives(file, text);
     Budget budget = new Budget();
-    Launches launches =
-        new Launches(job ? directives.request() : null);
+    Launches launches = new Launches(job ? directives.request() : null);
     Interpreter shell =
         new Interpreter(new FileView(host, budget, job), budget, new KnownPrograms(launches));
     if (job) {

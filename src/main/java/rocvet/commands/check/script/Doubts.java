@@ -123,7 +123,8 @@ record Doubts(Host host, Script script, Launch launch, Facts facts, boolean logi
                   "torch",
                   usual
                       ? "it is in the container's image, which is opened only if you name it"
-                      : "the script chooses a Python in the container; name the image and that Python",
+                      : "the script chooses a Python in the container; name the image and that"
+                          + " Python",
                   container.place())
               .tryInstead(
                   command()

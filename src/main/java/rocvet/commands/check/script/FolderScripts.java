@@ -74,7 +74,8 @@ public final class FolderScripts {
       survey =
           survey == null ? ScriptSurvey.beside(call.host(), shell.facts(), call::debug) : survey;
       ScriptCheck check =
-          ScriptCheck.judge(call.host(), script, survey, null, UnaryOperator.identity(), call.ignored());
+          ScriptCheck.judge(
+              call.host(), script, survey, null, UnaryOperator.identity(), call.ignored());
       checks.add(
           check.with(
               check.diagnosis().findings().stream()

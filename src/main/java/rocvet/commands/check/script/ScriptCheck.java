@@ -61,7 +61,9 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
                     host, node.map(Facts::targets).orElse(request.assumed()), call::debug));
     Optional<String> imageName = call.value("--image");
     PythonChoice named =
-        request.python() == null || imageName.isPresent() ? null : PythonChoice.named(host, request.python(), "--python");
+        request.python() == null || imageName.isPresent()
+            ? null
+            : PythonChoice.named(host, request.python(), "--python");
     try {
       Script script = ScriptReader.read(host, host.absolute(name).normalize());
       ScriptSurvey survey = new ScriptSurvey(host, machine.await(LIMIT), named, call::debug);

@@ -131,7 +131,8 @@ class EverydayScriptsTest {
         .contains("sbatch ignores this line", "start.sh:3")
         .doesNotContain("should work");
     assertThat(check("#SBATCH -G 1\nset -e\n#SBATCH --gpus=2\npython a.py").status()).isZero();
-    assertThat(check("#SBATCH --mem-per-gpu=60G\npython a.py").out()).contains("no line asks for a GPU");
+    assertThat(check("#SBATCH --mem-per-gpu=60G\npython a.py").out())
+        .contains("no line asks for a GPU");
     assertThat(check("#PBS -l select=1:ngpus=4\npython a.py").out()).contains("line 1 asks for");
   }
 
