@@ -21,6 +21,15 @@ public final class FolderLock implements Closeable {
     this.descriptor = descriptor;
   }
 
+  /** Links its native calls on the side, as that takes longer than to plan an install. */
+  public static void prepare() {
+    new BackgroundTask<>(
+        () -> {
+          new FolderLock(NativeLibrary.LIBC.status("open", "", READ_AND_CLOSE_ON_EXEC)).close();
+          return FileLocks.isHeldElsewhere(-1);
+        });
+  }
+
   public static FolderLock on(Host host, Path folder) throws IOException {
     int descriptor;
     try (Watchdog.Call _ = host.watch(folder)) {

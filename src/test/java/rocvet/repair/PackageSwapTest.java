@@ -11,12 +11,15 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import rocvet.diagnosis.Catalog;
 import rocvet.host.Disk;
 import rocvet.host.Host;
 import rocvet.testing.Card;
 import rocvet.testing.Listing;
 import rocvet.testing.Machine;
+import rocvet.testing.Run;
 import rocvet.testing.Slow;
 
 /** Stops a swap, and its undoing, before each call on a file in turn. */
@@ -140,6 +143,28 @@ class PackageSwapTest {
         .files()
         .link(Machine.SITE + "/nvidia/cublas", "/shared/cublas");
     assertThatThrownBy(this::swap).hasMessageContaining("cublas is a link");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"nvidia/cublas/late.txt", "fresh.py", "../../../share/man/torch.1"})
+  void aFileThatComesDuringTheDownloadIsNotLost(String name) throws IOException {
+    var folder = InstallFolder.create(host, SITE);
+    var staged = folder.staging() + "/lib/python3.12/site-packages";
+    lay(staged, "torch-2", "torch/a.py", "fresh.py", "../../../share/man/torch.1");
+    var leaving =
+        Distribution.in(host, SITE).stream().filter(each -> each.name().matches("torch|.*cublas")).toList();
+    // Else the clock might not have moved on when a folder changes.
+    Run.of("find", machine.files().at(Machine.VENV), "-exec", "touch", "-d", "@1", "{}", "+").output();
+    var draft = new SwapPlanner(folder, SITE, leaving).draft(leaving, "a sample");
+    assertThat(draft.finish()).as("nothing has changed").isSameAs(draft.finish());
+
+    var late = SITE.resolve(name).normalize();
+    machine.file(late.toString(), "the user's");
+    var swap = draft.finish();
+    assertThat(repairer.install(swap, List.of())).isEqualTo(Repairer.Ending.DONE);
+    boolean inTheWay = !name.endsWith("late.txt");
+    assertThat(swap.manifest().moved().contains(VENV.relativize(late))).isEqualTo(inTheWay);
+    assertThat(host.text(inTheWay ? folder.old().resolve(VENV.relativize(late)) : late)).isEqualTo("the user's");
   }
 
   private PackageSwap swap() throws IOException {

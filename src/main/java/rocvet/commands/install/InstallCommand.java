@@ -4,6 +4,7 @@ import rocvet.cli.Command;
 import rocvet.cli.Consent;
 import rocvet.cli.Invocation;
 import rocvet.cli.Options;
+import rocvet.host.FolderLock;
 
 public final class InstallCommand extends Command {
   public InstallCommand() {
@@ -35,6 +36,9 @@ public final class InstallCommand extends Command {
 
   @Override
   public int run(Invocation call) {
+    if (!call.has("--dry-run")) {
+      FolderLock.prepare();
+    }
     InstallSession session =
         new InstallSession(call, Consent.screen(call), InstallRequest.of(call, call.parameters()));
     int status = session.run();

@@ -24,6 +24,8 @@ import rocvet.repair.Manifest;
 import rocvet.repair.PackageSwap;
 import rocvet.repair.RelocatableScripts;
 import rocvet.repair.Repairer;
+import rocvet.repair.SwapPlanner;
+import rocvet.survey.files.DistInfo;
 import rocvet.text.Words;
 
 /**
@@ -58,7 +60,7 @@ final class Transaction implements AutoCloseable {
       for (InstallFolder earlier : InstallFolder.all(host, environment)) {
         earlier.discard();
       }
-      requireUnchanged(site, installed);
+      requireUnchanged(infosIn(site).equals(installed.own().stream().map(Distribution::info).toList()));
       InstallFolder own = begin(site, CauseContext.of(facts).pythonOption());
       Requirements rest = agreed.requirements();
       OtherPackages others = new OtherPackages(rest, agreed.plan(), installed, tool, own);
@@ -70,25 +72,28 @@ final class Transaction implements AutoCloseable {
       if (!plan.pins().isEmpty() || !rest.packages().isEmpty()) {
         text.working("Fetching with " + tool.name() + ". Nothing changes until all of it is here.");
       }
+      SwapPlanner planner = new SwapPlanner(own, site, plan.leaving(installed, List.of()));
       List<Distribution> arriving = Fetcher.fetch(plan, rest, installed, tool, own);
-      if (plan.torch().isPresent()) {
-        judge(own, plan, installed, arriving);
-      }
       if (!rest.others().isEmpty()) {
+        judge(own, plan, installed, arriving);
         others.fetch(plan, arriving);
         arriving = Fetcher.all(plan, rest, installed, own);
       }
       if (own.stagedSite().isEmpty()) {
         new FileTree(host).makeFolders(own.staging().resolve("lib/python3/site-packages"));
       }
+      RelocatableScripts.anchor(own);
       List<Distribution> leaving = plan.leaving(installed, arriving);
+      SwapPlanner.Draft draft = planner.draft(leaving, summary(plan, rest, installed));
+      if (rest.others().isEmpty()) {
+        judge(own, plan, installed, arriving);
+      }
       List<Distribution> after = new ArrayList<>(installed.own());
       after.removeAll(leaving);
       after.addAll(arriving);
       List<Edit> edits = agreed.lasting().edits(after, tool, own, installed.python());
-      requireUnchanged(site, installed);
-      RelocatableScripts.anchor(own);
-      PackageSwap swap = new PackageSwap(own, site, leaving, summary(plan, rest, installed));
+      PackageSwap swap = draft.finish();
+      requireUnchanged(swap.found().equals(installed.own()));
       commit(repairer, swap, edits);
       text.swapped(swap.manifest(), edits);
       return swap.manifest();
@@ -135,6 +140,9 @@ final class Transaction implements AutoCloseable {
 
   private void judge(InstallFolder own, Plan plan, Installed installed, List<Distribution> arriving)
       throws IOException {
+    if (plan.torch().isEmpty()) {
+      return;
+    }
     Diagnosis fetched = BuildFaults.checkFetched(call, own, plan, installed.python());
     List<Finding> faults =
         BuildFaults.among(fetched.findings(), arriving.stream().map(Distribution::name).toList());
@@ -153,9 +161,13 @@ final class Transaction implements AutoCloseable {
     }
   }
 
+  private List<Path> infosIn(Path site) {
+    return DistInfo.in(host, site, _ -> true).stream().map(DistInfo::path).toList();
+  }
+
   /** The lock keeps out rocvet's other runs, but not pip. */
-  private void requireUnchanged(Path site, Installed installed) {
-    if (!Distribution.in(host, site).equals(installed.own())) {
+  private static void requireUnchanged(boolean same) {
+    if (!same) {
       throw Refusal.failed(
           "Another program has changed the packages since the plan. Run this again.");
     }

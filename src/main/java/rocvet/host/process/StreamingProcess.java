@@ -22,9 +22,11 @@ public final class StreamingProcess implements AutoCloseable {
   private static final int BACKLOG = 256;
   private static final Duration GLANCE = Duration.ofMillis(100);
 
-  private final BlockingQueue<String> lines = new ArrayBlockingQueue<>(BACKLOG);
+  /** An empty one marks the end, so that no reader waits out its glance. */
+  private final BlockingQueue<Optional<String>> lines = new ArrayBlockingQueue<>(BACKLOG);
   private final ChildProcess child;
   private final Thread reader;
+  private boolean drained;
 
   /**
    * Starts it with the host's variables.
@@ -43,7 +45,13 @@ public final class StreamingProcess implements AutoCloseable {
   /** The next line, cut if it is very long; empty if none comes within a moment. */
   public Optional<String> nextLine() {
     try {
-      return Optional.ofNullable(lines.poll(GLANCE.toNanos(), TimeUnit.NANOSECONDS));
+      Optional<String> line = drained ? Optional.empty() : lines.poll(GLANCE.toNanos(), TimeUnit.NANOSECONDS);
+      if (line != null && line.isEmpty()) {
+        drained = true;
+        reader.join(GLANCE);
+        child.process.waitFor(GLANCE);
+      }
+      return line == null ? Optional.empty() : line;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException("interrupted", e);
@@ -87,6 +95,8 @@ public final class StreamingProcess implements AutoCloseable {
     } catch (IOException | InterruptedException e) {
       // The pipe closed under the read: what came before it stands.
     }
+    // Where there is no room, the lines that wait will keep the reader busy until this has ended.
+    var _ = lines.offer(Optional.empty());
   }
 
   /** Once it is being stopped its lines are dropped, so that it never blocks on the pipe. */
@@ -94,7 +104,7 @@ public final class StreamingProcess implements AutoCloseable {
     String text = line.toString(StandardCharsets.UTF_8);
     line.reset();
     while (!child.isStopped()) {
-      if (lines.offer(text, GLANCE.toNanos(), TimeUnit.NANOSECONDS)) {
+      if (lines.offer(Optional.of(text), GLANCE.toNanos(), TimeUnit.NANOSECONDS)) {
         return;
       }
     }
