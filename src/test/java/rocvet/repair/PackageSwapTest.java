@@ -152,9 +152,12 @@ class PackageSwapTest {
     var staged = folder.staging() + "/lib/python3.12/site-packages";
     lay(staged, "torch-2", "torch/a.py", "fresh.py", "../../../share/man/torch.1");
     var leaving =
-        Distribution.in(host, SITE).stream().filter(each -> each.name().matches("torch|.*cublas")).toList();
+        Distribution.in(host, SITE).stream()
+            .filter(each -> each.name().matches("torch|.*cublas"))
+            .toList();
     // Else the clock might not have moved on when a folder changes.
-    Run.of("find", machine.files().at(Machine.VENV), "-exec", "touch", "-d", "@1", "{}", "+").output();
+    Run.of("find", machine.files().at(Machine.VENV), "-exec", "touch", "-d", "@1", "{}", "+")
+        .output();
     var draft = new SwapPlanner(folder, SITE, leaving).draft(leaving, "a sample");
     assertThat(draft.finish()).as("nothing has changed").isSameAs(draft.finish());
 
@@ -164,7 +167,8 @@ class PackageSwapTest {
     assertThat(repairer.install(swap, List.of())).isEqualTo(Repairer.Ending.DONE);
     boolean inTheWay = !name.endsWith("late.txt");
     assertThat(swap.manifest().moved().contains(VENV.relativize(late))).isEqualTo(inTheWay);
-    assertThat(host.text(inTheWay ? folder.old().resolve(VENV.relativize(late)) : late)).isEqualTo("the user's");
+    assertThat(host.text(inTheWay ? folder.old().resolve(VENV.relativize(late)) : late))
+        .isEqualTo("the user's");
   }
 
   private PackageSwap swap() throws IOException {

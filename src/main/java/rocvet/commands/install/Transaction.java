@@ -60,7 +60,8 @@ final class Transaction implements AutoCloseable {
       for (InstallFolder earlier : InstallFolder.all(host, environment)) {
         earlier.discard();
       }
-      requireUnchanged(infosIn(site).equals(installed.own().stream().map(Distribution::info).toList()));
+      requireUnchanged(
+          infosIn(site).equals(installed.own().stream().map(Distribution::info).toList()));
       InstallFolder own = begin(site, CauseContext.of(facts).pythonOption());
       Requirements rest = agreed.requirements();
       OtherPackages others = new OtherPackages(rest, agreed.plan(), installed, tool, own);

@@ -24,6 +24,7 @@ public final class StreamingProcess implements AutoCloseable {
 
   /** An empty one marks the end, so that no reader waits out its glance. */
   private final BlockingQueue<Optional<String>> lines = new ArrayBlockingQueue<>(BACKLOG);
+
   private final ChildProcess child;
   private final Thread reader;
   private boolean drained;
@@ -45,7 +46,8 @@ public final class StreamingProcess implements AutoCloseable {
   /** The next line, cut if it is very long; empty if none comes within a moment. */
   public Optional<String> nextLine() {
     try {
-      Optional<String> line = drained ? Optional.empty() : lines.poll(GLANCE.toNanos(), TimeUnit.NANOSECONDS);
+      Optional<String> line =
+          drained ? Optional.empty() : lines.poll(GLANCE.toNanos(), TimeUnit.NANOSECONDS);
       if (line != null && line.isEmpty()) {
         drained = true;
         reader.join(GLANCE);
