@@ -3,6 +3,7 @@ package rocvet.commands.scan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +78,9 @@ final class SourceScanner {
    */
   private final BitSet acrossFiles = new BitSet();
 
+  /** The others find code that assumes NVIDIA, which a file with an AMD counterpart may do. */
+  private final Set<Rule> forEveryFile;
+
   private volatile boolean needsOtherFiles;
 
   SourceScanner(SourceTree tree, Coverage coverage) {
@@ -86,30 +90,38 @@ final class SourceScanner {
     BuildFiles build = new BuildFiles(tree);
     this.includes = new LocalIncludes(tree);
     this.compiled = new CompiledCode(build, includes);
-    List<Rule> forKernels =
+    // It checks for a counterpart itself, since such a file still counts for what it defines.
+    Rule names = new NvidiaOnlyName(compiled, build, counterparts);
+    List<Rule> forKernels = new ArrayList<>(NvccOnlyCode.rows(compiled));
+    Collections.addAll(
+        forKernels,
+        new InlinePtx(compiled),
+        new WarpSizeAssumed(compiled),
+        new NarrowLaneMask(compiled, includes),
+        new NvidiaOnlyHeader(compiled, build, includes),
+        names,
+        new CudaArchAssumed(compiled));
+    List<Rule> forScripts =
         List.of(
-            new InlinePtx(compiled),
-            new WarpSizeAssumed(compiled),
-            new NarrowLaneMask(compiled, includes),
-            new NvidiaOnlyHeader(compiled, build, includes),
-            new NvidiaOnlyName(compiled, build, counterparts),
-            new NvccOnlyCode(compiled),
-            new CudaArchAssumed(compiled));
-    Stream<Rule> others =
-        Stream.of(
             new NvidiaSmiCall(),
             new NvmlCall(),
             new CudaVersionAssumed(),
             new CudaToolkitExpected(build),
             new NvccOnlyFlag(),
+            new CudaRequirement());
+    List<Rule> forAnyGpu =
+        List.of(
             new HardcodedRocmPath(),
             new HardcodedGfxOverride(),
-            new CudaRequirement(),
             new UndefinedSymbolsAllowed(),
             new LazyBinding(),
-            hipify,
-            new InlineKernels(forKernels));
-    this.rules = Stream.concat(others, forKernels.stream()).toList();
+            hipify);
+    this.rules =
+        Stream.of(forScripts, forAnyGpu, List.of(new InlineKernels(forKernels)), forKernels)
+            .<Rule>flatMap(List::stream)
+            .toList();
+    this.forEveryFile =
+        Stream.concat(forAnyGpu.stream(), Stream.of(names)).collect(Collectors.toSet());
     acrossFiles.set(rules.indexOf(hipify), rules.size());
   }
 
@@ -129,7 +141,7 @@ final class SourceScanner {
     Set<String> unselected =
         others.stream().map(SourceTree.Entry::path).collect(Collectors.toSet());
     KernelHitFilter built = new KernelHitFilter(tree, hipify, compiled, includes);
-    return RepeatedHits.withoutDetails(built.narrow(sorted)).stream()
+    return RepeatedHits.distinct(built.narrow(sorted)).stream()
         .filter(hit -> !unselected.contains(hit.path()))
         .toList();
   }
@@ -209,7 +221,7 @@ final class SourceScanner {
     }
     boolean hasCounterpart = !triggered.isEmpty() && counterparts.hasAmdCounterpart(file);
     for (int i = triggered.nextSetBit(0); i >= 0; i = triggered.nextSetBit(i + 1)) {
-      if (!hasCounterpart || !rules.get(i).assumesNvidia()) {
+      if (!hasCounterpart || forEveryFile.contains(rules.get(i))) {
         rules.get(i).check(file, hits);
       }
     }

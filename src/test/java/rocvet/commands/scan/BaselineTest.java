@@ -68,7 +68,7 @@ class BaselineTest {
     record(".");
     checkout.file("setup.py", "hipify(includes=['a/*', 'c/*'])\n").file("b/b.cu", "");
     assertThat(checkout.scan("--baseline", "old.json").out())
-        .contains("leaves out b/b.cu")
+        .contains("b/b.cu is missing")
         .doesNotContain("z.cu");
   }
 

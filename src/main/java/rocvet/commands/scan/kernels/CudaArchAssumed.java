@@ -5,12 +5,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rocvet.commands.scan.rules.Guards;
 import rocvet.commands.scan.rules.Hits;
+import rocvet.commands.scan.rules.Message;
 import rocvet.commands.scan.rules.Rule;
 import rocvet.commands.scan.syntax.Block;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** __CUDA_ARCH__ as the test for device code. HIP never defines it. */
@@ -26,6 +26,10 @@ public final class CudaArchAssumed implements Rule {
           "(?s).*(?:asm(?:__)?\\b|__CUDA_ARCH__|(?i:assert)|__(?:u?mul(?:64)?hi|popc|clz|ffs|brev|ldg|\\w+_as_)).*|(?:\\s*#\\s*pragma[^\\n"
               + "]*)*\\s*");
 
+  private static final Pattern NEWER_GPUS =
+      Pattern.compile("[^|!<]*__CUDA_ARCH__ *>=? *[1-9][^|]*");
+  private static final Pattern KERNEL_START = Pattern.compile("__global__[^;{}]*+\\{\\s*+\\z");
+  private static final Pattern KERNEL_END = Pattern.compile("#\\s*endif\\s*}");
   private static final Pattern QUALIFIER = Pattern.compile("#\\s*define\\b[^\\n]*__device__");
   private static final Pattern HOST_ONLY = Pattern.compile("\\bthrow\\b|\\bstd::c(?:out|err)\\b");
   private static final Pattern DEFINED = Pattern.compile("#\\s*define\\s+__CUDA_ARCH__\\b");
@@ -45,7 +49,8 @@ public final class CudaArchAssumed implements Rule {
             "define __CUDA_ARCH__",
             "if __CUDA_ARCH__",
             "__CUDA_ARCH__)",
-            "defined __CUDA_ARCH__")
+            "defined __CUDA_ARCH__",
+            "(__CUDA_ARCH__ >")
         : List.of();
   }
 
@@ -55,6 +60,13 @@ public final class CudaArchAssumed implements Rule {
       defined = true;
     }
     for (Block block : file.blocks()) {
+      if (isWholeKernel(file, block)) {
+        hits.addIf(
+            file,
+            block.start,
+            () -> !defined,
+            Message.of(Catalog.NVCC_ONLY_CODE, "empty", Severity.WARNING));
+      }
       Matcher test = TEST.matcher(block.head);
       List<Block> arms = block.arms;
       if (!test.matches()
@@ -70,6 +82,20 @@ public final class CudaArchAssumed implements Rule {
     }
   }
 
+  /** Whether the block is for NVIDIA's newer GPUs, and is all that a kernel does. */
+  private boolean isWholeKernel(SourceFile file, Block block) {
+    return block.arms.size() == 1
+        && NEWER_GPUS.matcher(block.head).matches()
+        && KERNEL_START
+            .matcher(file.bare)
+            .region(Math.max(0, block.start - 2000), block.start)
+            .find()
+        && KERNEL_END.matcher(file.bare).region(block.end, file.bare.length()).lookingAt()
+        && !block.body().of(file.bare).contains("asm")
+        && !Guards.of(file).namesAmd(file.all())
+        && compiled.includes(file, block.start - 1);
+  }
+
   private void check(SourceFile file, int offset, String device, String host, Hits hits) {
     // Whoever has ported the file has left this test on purpose.
     if (Guards.of(file).namesAmd(file.all())) {
@@ -79,18 +105,13 @@ public final class CudaArchAssumed implements Rule {
         (QUALIFIER.matcher(device).find() && !host.contains("__device__"))
             || (HOST_ONLY.matcher(host).find() && file.bare.contains("__device__"));
     if (stops || !FOR_NVIDIA.matcher(device).matches()) {
+      Severity severity = stops ? Severity.ERROR : Severity.WARNING;
+      String worse = stops ? ", which does not compile" : "";
       hits.addIf(
           file,
           offset,
           () -> !defined,
-          Catalog.NVCC_ONLY_CODE
-              .finding(
-                  stops ? Severity.ERROR : Severity.WARNING,
-                  "__CUDA_ARCH__ is used as the test for device code")
-              .effect(
-                  "HIP never defines it, so the GPU gets the code for the CPU"
-                      + (stops ? ", which does not compile there." : ".")),
-          Remedy.of("Test for defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)."));
+          Message.of(Catalog.NVCC_ONLY_CODE, "arch", severity, worse));
     }
   }
 }

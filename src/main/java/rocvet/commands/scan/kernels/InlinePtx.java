@@ -4,13 +4,13 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import rocvet.commands.scan.rules.Hits;
+import rocvet.commands.scan.rules.Message;
 import rocvet.commands.scan.rules.Rule;
 import rocvet.commands.scan.syntax.Brackets;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** Assembly in PTX, NVIDIA's instruction set, which hipify copies as it is. */
@@ -49,18 +49,7 @@ public record InlinePtx(CompiledCode compiled) implements Rule {
               .anyMatch(
                   string -> PTX.matcher(string.of(file.code).replaceAll("\\\\[nt]", " ")).find());
       if (ptx && compiled.includes(file, match.start())) {
-        hits.add(
-            file,
-            match.start(),
-            Catalog.INLINE_PTX
-                .finding(Severity.ERROR, "inline PTX cannot be compiled for an AMD GPU")
-                .effect("The compiler rejects its constraints or its instructions."),
-            Remedy.of(
-                triton
-                    ? "Write the same with triton.language's own operations where torch.version.hip"
-                        + " is set."
-                    : "Put it under #ifndef __HIP_PLATFORM_AMD__, with plain C++ or a HIP intrinsic"
-                        + " in the #else."));
+        hits.add(file, match.start(), Message.of(Catalog.INLINE_PTX, "", Severity.ERROR));
       }
     }
   }

@@ -41,7 +41,9 @@ public final class KernelHitFilter {
           "(?:^|/)(?:third[-_]?party|3rdparty|external|extern|vendor|deps"
               + "|dependencies)/(?:cutlass|cub|cccl|thrust)/");
   private static final Pattern CUDA_OPTION =
-      Pattern.compile("\\(\\s*\\w*(?:USE|WITH|ENABLE|BUILD)_CUDA\\w*(?:\\s+AND\\s+\\w+)*\\s*\\)");
+      Pattern.compile(
+          "\\(\\s*(?:\\w*(?:USE|WITH|ENABLE|BUILD)_CUDA\\w*|\\S+ STREQUAL \"?(?i:cuda)\"?)"
+              + "(?:\\s+AND\\s+\\w+)*\\s*\\)");
 
   /** An include of a file, or its name in a build file. */
   private record Mention(String in, boolean nvidiaOnly, boolean forCuda) {}

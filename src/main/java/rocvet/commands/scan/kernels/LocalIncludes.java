@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.stream.Collectors;
@@ -26,6 +27,7 @@ public final class LocalIncludes {
   private final SourceTree tree;
   private final Map<String, Collection<SourceTree.Entry>> nested = new ConcurrentHashMap<>();
   private final Map<String, List<SourceTree.Entry>> includers = new HashMap<>();
+  private final List<Consumer<SourceFile>> readers = new ArrayList<>();
   private @Nullable Map<String, List<SourceTree.Entry>> byName;
 
   public LocalIncludes(SourceTree tree) {
@@ -43,13 +45,12 @@ public final class LocalIncludes {
     return includers.getOrDefault(name, List.of());
   }
 
-  /** Makes a function that gathers what a file's headers hold, and asks each header only once. */
+  /** Makes a function that gathers what a file's headers hold. Call it before any file is read. */
   <T> Function<SourceFile, Stream<T>> collector(Function<SourceFile, Collection<T>> reader) {
     Map<String, Collection<T>> known = new ConcurrentHashMap<>();
+    readers.add(header -> known.put(header.path, reader.apply(header)));
     return file ->
-        all(file).stream()
-            .flatMap(
-                header -> known.computeIfAbsent(header.path(), _ -> read(header, reader)).stream());
+        all(file).stream().flatMap(header -> known.getOrDefault(header.path(), List.of()).stream());
   }
 
   /** Whether the project has a header of its own under that path. */
@@ -64,7 +65,7 @@ public final class LocalIncludes {
     while (!next.isEmpty() && found.size() < MOST_HEADERS) {
       SourceTree.Entry header = next.remove();
       if (!header.path().equals(file.path) && found.add(header)) {
-        next.addAll(nested.computeIfAbsent(header.path(), _ -> read(header, this::direct)));
+        next.addAll(nested.computeIfAbsent(header.path(), _ -> read(header)));
       }
     }
     return found;
@@ -72,24 +73,29 @@ public final class LocalIncludes {
 
   /** The files that it includes in quotes, where the name leaves no doubt. */
   private Collection<SourceTree.Entry> direct(SourceFile file) {
-    String folder = file.path.substring(0, file.path.lastIndexOf('/') + 1);
+
     List<SourceTree.Entry> found = new ArrayList<>();
     for (MatchResult include : file.inCodeLines(NvidiaOnlyHeader.INCLUDE, "include")) {
       String header = include.group(2);
       if (include.group(1).equals("\"")) {
         List<SourceTree.Entry> named = named(name(header));
         named.stream()
-            .filter(entry -> named.size() == 1 || entry.path().equals(folder + header))
+            .filter(entry -> named.size() == 1 || entry.path().equals(file.folder() + header))
             .forEach(found::add);
       }
     }
     return found;
   }
 
-  private <T> Collection<T> read(
-      SourceTree.Entry header, Function<SourceFile, Collection<T>> reader) {
-    SourceTree.Content content = tree.read(header);
-    return content == null ? List.of() : reader.apply(content.lex());
+  /** Lexes a header once for all collectors, and returns what it includes. */
+  private Collection<SourceTree.Entry> read(SourceTree.Entry entry) {
+    SourceTree.Content content = tree.read(entry);
+    if (content == null) {
+      return List.of();
+    }
+    SourceFile header = content.lex();
+    readers.forEach(reader -> reader.accept(header));
+    return direct(header);
   }
 
   private synchronized List<SourceTree.Entry> named(String name) {

@@ -12,13 +12,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rocvet.commands.scan.rules.Guards;
 import rocvet.commands.scan.rules.Hits;
+import rocvet.commands.scan.rules.Message;
 import rocvet.commands.scan.rules.Rule;
 import rocvet.commands.scan.syntax.Brackets;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** A mask of 32 bits for a warp function. HIP asserts that it has 64, on every GPU. */
@@ -59,6 +59,7 @@ public final class NarrowLaneMask implements Rule {
           "\\w+(?:\\.|->|::)|\\[[^\\]]*\\]|(?<=\\w)\\([^()]*\\)|(?:<<|>>)"
               + " ?(?:\\w+|\\([^()]*\\))|'");
 
+  private static final Pattern ALIAS = Pattern.compile(".*?(\\w+)(?: const)? ?&?");
   private static final Pattern TOKEN = Pattern.compile("\\w+");
   private static final Pattern CONSTANT =
       Pattern.compile("\\b(?:define|using) +(\\w++)|(\\w++) *(?:=(?!=)|\\{ *[-~\\d]|;|\\(\\))");
@@ -82,16 +83,7 @@ public final class NarrowLaneMask implements Rule {
   @Override
   public List<String> triggers(Language language) {
     return language == Language.C
-        ? List.of(
-            "__shfl",
-            "__ballot",
-            "__syncwarp",
-            "__any_",
-            "__all_",
-            "__match_a",
-            "__reduce_",
-            "SHFL",
-            "BALLOT")
+        ? Rule.words("__shfl __ballot __syncwarp __any_ __all_ __match_a __reduce_ SHFL BALLOT")
         : List.of();
   }
 
@@ -119,12 +111,7 @@ public final class NarrowLaneMask implements Rule {
             file,
             offset,
             () -> !shimmed,
-            Catalog.WARP_SIZE_ASSUMED
-                .finding(Severity.ERROR, "a 32-bit lane mask is passed to a warp function")
-                .effect("HIP refuses to compile it: \"The mask must be a 64-bit integer\"."),
-            Remedy.of(
-                "On ROCm pass a 64-bit mask, such as __activemask(), or call the function without"
-                    + " _sync."));
+            Message.of(Catalog.WARP_SIZE_ASSUMED, "mask", Severity.ERROR));
       }
     }
   }
@@ -136,6 +123,7 @@ public final class NarrowLaneMask implements Rule {
     return own != null
         && (own.isMacro()
             || (own.type().contains("__device__")
+                && guards.namesAmd(file.all())
                 && guards.covers(name.start())
                 && !guards.isForNvidiaOnly(name.start())));
   }
@@ -209,7 +197,7 @@ public final class NarrowLaneMask implements Rule {
       return NARROW_TYPE.matcher(found.value()).matches()
           || isNarrow(file, found.value(), found.offset(), depth - 1, headers);
     }
-    Matcher alias = Pattern.compile(".*?(\\w+)(?: const)? ?&?").matcher(found.type());
+    Matcher alias = ALIAS.matcher(found.type());
     return NARROW_TYPE.matcher(found.type()).matches()
         || (alias.matches()
             && isNarrowName(file, alias.group(1), found.offset(), depth - 1, headers));

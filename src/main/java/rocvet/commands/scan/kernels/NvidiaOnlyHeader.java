@@ -1,18 +1,17 @@
 package rocvet.commands.scan.kernels;
 
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import rocvet.commands.scan.rules.BuildFiles;
 import rocvet.commands.scan.rules.Hits;
+import rocvet.commands.scan.rules.Message;
 import rocvet.commands.scan.rules.Rule;
 import rocvet.commands.scan.rules.RuleTable;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
 
 /** Headers that ROCm lacks and that torch's hipify leaves as they are. */
 public record NvidiaOnlyHeader(CompiledCode compiled, BuildFiles build, LocalIncludes includes)
@@ -30,11 +29,7 @@ public record NvidiaOnlyHeader(CompiledCode compiled, BuildFiles build, LocalInc
           "nvidia-only-headers",
           cells ->
               new Family(
-                  cells[0],
-                  List.of(cells[1].split(" ", -1)),
-                  Pattern.compile(cells[2]),
-                  cells[3],
-                  cells[4]));
+                  cells[0], Rule.words(cells[1]), Pattern.compile(cells[2]), cells[3], cells[4]));
 
   @Override
   public List<String> triggers(Language language) {
@@ -45,7 +40,7 @@ public record NvidiaOnlyHeader(CompiledCode compiled, BuildFiles build, LocalInc
 
   @Override
   public void check(SourceFile file, Hits hits) {
-    Set<String> reported = new HashSet<>();
+
     for (MatchResult include : file.inCodeLines(INCLUDE, "include")) {
       String header = include.group(2);
       for (Family family : FAMILIES) {
@@ -57,20 +52,12 @@ public record NvidiaOnlyHeader(CompiledCode compiled, BuildFiles build, LocalInc
             && family.headers().matcher(header).matches()
             && file.stringAt(include.start()) == null
             && compiled.includes(file, include.start())
-            && !(family.severity().equals("RENAMED") && includes.has(header))
-            && reported.add(family.name())) {
+            && !(family.severity().equals("RENAMED") && includes.has(header))) {
+          Severity severity = build.severity(family.severity());
           hits.add(
               file,
               include.start(),
-              Catalog.NVIDIA_ONLY_HEADER
-                  .finding(
-                      build.severity(family.severity()),
-                      "torch's hipify does not translate the headers of " + family.name())
-                  .effect("The compiler does not find the file, or cannot build it."),
-              Remedy.of(
-                  "Put the include, and the code that needs it, under #ifndef __HIP_PLATFORM_AMD__."
-                      + " "
-                      + family.advice()));
+              Message.of(Catalog.NVIDIA_ONLY_HEADER, "", severity, family.name(), family.advice()));
         }
       }
     }

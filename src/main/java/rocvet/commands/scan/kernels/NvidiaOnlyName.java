@@ -9,10 +9,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rocvet.commands.scan.rules.AmdCounterparts;
 import rocvet.commands.scan.rules.BuildFiles;
 import rocvet.commands.scan.rules.Guards;
 import rocvet.commands.scan.rules.Hits;
+import rocvet.commands.scan.rules.Message;
 import rocvet.commands.scan.rules.Rule;
 import rocvet.commands.scan.rules.RuleTable;
 import rocvet.commands.scan.syntax.Brackets;
@@ -20,7 +22,7 @@ import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
+import rocvet.findings.Severity;
 
 /** CUDA's names that torch's hipify leaves alone and HIP lacks, or takes with other arguments. */
 public final class NvidiaOnlyName implements Rule {
@@ -29,25 +31,37 @@ public final class NvidiaOnlyName implements Rule {
       String severity,
       String summary,
       String advice,
-      String arguments,
+      Pattern arguments,
       List<String> names,
-      Pattern file) {}
+      Pattern file,
+      List<String> shims) {
+    Row(String[] cells) {
+      this(
+          cells[0],
+          cells[1],
+          cells[2],
+          pattern(cells, 3),
+          Rule.words(cells[4]),
+          pattern(cells, 5),
+          cells.length > 6 ? Rule.words(cells[6]) : List.of());
+    }
 
-  private static final Pattern ANY_FILE = Pattern.compile("");
+    private static Pattern pattern(String[] cells, int i) {
+      return i < cells.length && !cells[i].equals("-") ? Pattern.compile(cells[i]) : ANY;
+    }
+
+    public boolean takesAnyArguments() {
+      return arguments.equals(ANY);
+    }
+  }
+
+  private static final Pattern ANY = Pattern.compile("");
 
   /** Checked against torch's hipify and clang by a test. */
-  public static final List<Row> ROWS =
-      RuleTable.read(
-          "nvidia-only-names",
-          cells ->
-              new Row(
-                  cells[0],
-                  cells[1],
-                  cells[2],
-                  cells[3],
-                  List.of(cells[4].split(" ", -1)),
-                  cells.length > 5 ? Pattern.compile(cells[5]) : ANY_FILE));
+  public static final List<Row> ROWS = RuleTable.read("nvidia-only-names", Row::new);
 
+  private static final List<String> SHIMS =
+      ROWS.stream().flatMap(row -> row.shims().stream()).toList();
   private static final int MOST_USES = 500;
 
   private static final Pattern VARIABLE =
@@ -67,28 +81,28 @@ public final class NvidiaOnlyName implements Rule {
     this.compiled = compiled;
     this.build = build;
     for (Row row : ROWS) {
-      row.names().forEach(name -> byName.computeIfAbsent(name, _ -> new ArrayList<>()).add(row));
+      Stream.concat(row.names().stream(), row.shims().stream())
+          .forEach(name -> byName.computeIfAbsent(name, _ -> new ArrayList<>()).add(row));
     }
   }
 
   @Override
   public List<String> triggers(Language language) {
     return language != Language.C
-        ? List.of()
+        ? SHIMS
         : byName.keySet().stream()
             .map(name -> name.replace("cg::", "::"))
             .map(name -> name.equals("::reduce") ? "::reduce(" : name)
             .toList();
   }
 
-  /** A file with a counterpart is still read for what it defines. */
-  @Override
-  public boolean assumesNvidia() {
-    return false;
-  }
-
   @Override
   public void check(SourceFile file, Hits hits) {
+    if (file.language != Language.C) {
+      // Whoever names one in a build has seen to it, under whatever condition.
+      SHIMS.stream().filter(file.code::contains).forEach(defined::add);
+      return;
+    }
     String bare = file.bare;
     int uses = 0;
     int start = 0;
@@ -120,20 +134,20 @@ public final class NvidiaOnlyName implements Rule {
       if (!Guards.of(file).isForNvidiaOnly(offset) && takes(file, word, row, true)) {
         defined.add(name);
       }
-    } else if (!NOT_A_USE.matcher(before).matches()
+    } else if (!row.shims().contains(name)
+        && !NOT_A_USE.matcher(before).matches()
         && takes(file, word, row, false)
         && file.analysis(Fits.class, Fits::new).row(row)
         && compiled.includes(file, offset)
         && !build.defines(name)
         && !counterparts.hasAmdCounterpart(file)) {
+      Severity severity = build.severity(row.severity());
+      String summary = filled(row.summary(), name);
       hits.addIf(
           file,
           offset,
-          () -> !defined.contains(name),
-          Catalog.NVIDIA_ONLY_NAME
-              .finding(build.severity(row.severity()), filled(row.summary(), name))
-              .effect("The compiler stops at this line."),
-          Remedy.of("On ROCm " + filled(row.advice(), name) + "."));
+          () -> !defined.contains(name) && row.shims().stream().noneMatch(defined::contains),
+          Message.of(Catalog.NVIDIA_ONLY_NAME, "", severity, summary, filled(row.advice(), name)));
     }
   }
 
@@ -150,7 +164,7 @@ public final class NvidiaOnlyName implements Rule {
 
   /** Whether the arguments are of the kind that the row is about. A macro stands in for all. */
   private static boolean takes(SourceFile file, Span word, Row row, boolean declared) {
-    if (row.arguments().equals("-")) {
+    if (row.takesAnyArguments()) {
       return true;
     }
     int open = file.bare.indexOf('(', word.end());
@@ -162,7 +176,7 @@ public final class NvidiaOnlyName implements Rule {
             .map(argument -> described(file, argument))
             .collect(Collectors.joining("\n"));
     return (declared && file.before(word.start()).startsWith("#"))
-        || Pattern.compile(row.arguments()).matcher(arguments).find();
+        || row.arguments().matcher(arguments).find();
   }
 
   private static String described(SourceFile file, Span argument) {
@@ -180,6 +194,7 @@ public final class NvidiaOnlyName implements Rule {
   private static String filled(String text, String name) {
     String hip =
         name.replaceFirst("^CUDART_", "HIP_")
+            .replaceFirst("^CUBLAS_", "HIPBLAS_")
             .replaceFirst("^__nv_", "__hip_")
             .replaceFirst("^cu(?:da)?", "hip");
     return text.replace("{}", name).replace("{hip}", hip);

@@ -1,7 +1,7 @@
 package rocvet.commands.scan.kernels;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,8 +17,22 @@ public final class RepeatedHits {
 
   private RepeatedHits() {}
 
-  /** Kernels that are built on CUTLASS have to be rewritten, so their details are of no use. */
-  public static List<Hit> withoutDetails(List<Hit> hits) {
+  /**
+   * One hit of a kind for each line, and for a library's headers one for each file. Kernels that
+   * are built on CUTLASS have to be rewritten, so their details are left out.
+   */
+  public static List<Hit> distinct(List<Hit> sorted) {
+    Set<Object> seen = new HashSet<>();
+    List<Hit> hits =
+        sorted.stream()
+            .filter(
+                hit ->
+                    seen.add(
+                        List.of(
+                            hit.path(),
+                            isHeader(hit) ? "" : hit.position(),
+                            hit.finding().summary())))
+            .toList();
     List<Hit> cutlass =
         hits.stream()
             .filter(hit -> hit.finding().summary().endsWith(" CUTLASS") && isHeader(hit))
@@ -34,10 +48,7 @@ public final class RepeatedHits {
 
   /** Keeps the order. */
   public static List<Hit> merge(List<Hit> hits) {
-    Map<Object, List<Hit>> groups = new LinkedHashMap<>();
-    for (Hit hit : hits) {
-      groups.computeIfAbsent(key(hit), _ -> new ArrayList<>()).add(hit);
-    }
+    Map<Object, List<Hit>> groups = hits.stream().collect(Collectors.groupingBy(RepeatedHits::key));
     List<Hit> merged = new ArrayList<>();
     for (Hit hit : hits) {
       List<Hit> same = groups.getOrDefault(key(hit), List.of());

@@ -29,7 +29,7 @@ final class SetupFolders {
   private final boolean takesAll;
 
   SetupFolders(SourceFile script) {
-    folder = script.path.substring(0, script.path.lastIndexOf('/') + 1);
+    folder = script.folder();
     takesAll =
         script.inCode(RECURSIVE).stream().anyMatch(m -> !NvidiaOnlyPaths.holds(script, m.start()));
     for (Span string : script.stringsIn(script.all()).stream().limit(2000).toList()) {

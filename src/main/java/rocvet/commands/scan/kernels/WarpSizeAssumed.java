@@ -1,6 +1,7 @@
 package rocvet.commands.scan.kernels;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,13 +12,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rocvet.commands.scan.rules.Guards;
 import rocvet.commands.scan.rules.Hits;
+import rocvet.commands.scan.rules.Message;
 import rocvet.commands.scan.rules.Rule;
 import rocvet.commands.scan.syntax.Brackets;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
+import rocvet.commands.scan.tree.WordFilter;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** A warp of 32 lanes taken for granted. AMD's data-centre GPUs have 64. */
@@ -37,7 +39,8 @@ public final class WarpSizeAssumed implements Rule {
               + "\\(32\\)|assert\\(\\s*warpSize *== *32\\s*[,)]");
   private static final Pattern NARROW_VOTE =
       Pattern.compile(
-          "(?<!long )\\b(?:unsigned|int|uint32_t) +\\w+ *= *__(?:ballot|activemask)\\(");
+          "(?<!long )\\b(?:unsigned|u?int|uint32_t) +\\w+ *="
+              + " *(?:__ballot|__activemask|(\\w+)\\.ballot)\\(");
   private static final Pattern SHUFFLE = Pattern.compile("__shfl\\w*\\s*(\\()");
   private static final Pattern LANE =
       Pattern.compile(
@@ -50,35 +53,16 @@ public final class WarpSizeAssumed implements Rule {
               + "|/=|>>|/)[^)]{1,10}\\)(?:[^;]{0,120}|\\s*\\{[^}]{0,300}?)"
               + "__shfl_(?:down|xor)\\w*\\s*(\\()");
   private static final List<String> CROSS_LANE =
-      List.of(
-          "__shfl",
-          "__ballot",
-          "__syncwarp",
-          "__any",
-          "__reduce_add_sync",
-          "__reduce_min_sync",
-          "__reduce_max_sync",
-          "__activemask",
-          "__all_sync",
-          "__match_a",
-          "SHFL",
-          "arpReduce",
-          "arp_reduce",
-          "BALLOT",
-          "WarpScan",
-          "tiled_partition");
+      Rule.words(
+          "__shfl __ballot .ballot( __syncwarp __any __all_sync __match_a __activemask SHFL BALLOT"
+              + " __reduce_add_sync __reduce_min_sync __reduce_max_sync arpReduce arp_reduce"
+              + " WarpScan tiled_partition");
   private static final List<String> SIZE_NAMES =
-      List.of(
-          "WARP_SIZE",
-          "WARPSIZE",
-          "WARP_WIDTH",
-          "PER_WARP",
-          "WarpSize",
-          "warpSize",
-          "PerWarp",
-          "warp_size",
-          "warpsize",
-          "per_warp");
+      Rule.words(
+          "WARP_SIZE WARPSIZE WARP_WIDTH PER_WARP WarpSize warpSize PerWarp warp_size warpsize"
+              + " per_warp");
+
+  private static final WordFilter WORDS = new WordFilter(List.of(CROSS_LANE, SIZE_NAMES));
 
   private final CompiledCode compiled;
 
@@ -107,17 +91,20 @@ public final class WarpSizeAssumed implements Rule {
     Guards guards = Guards.of(file);
     List<MatchResult> assumed = new ArrayList<>(file.inBareLines(CONSTANT, "arp", "ARP"));
     // Groups of 32 threads are sound on any GPU, until lanes exchange values.
-    boolean exchanges = CROSS_LANE.stream().anyMatch(file.bare::contains);
+    BitSet found = WORDS.groupsIn(file.bare);
+    boolean exchanges = found.get(0);
     if (exchanges) {
       exchanging.add(file.name());
-      if (SIZE_NAMES.stream().anyMatch(file.bare::contains)) {
+      if (found.get(1)) {
         sizeMatters = true;
       }
       List<MatchResult> lanes = new ArrayList<>();
       if (!onlyShufflesInGroups(file)) {
         lanes.addAll(file.inBareLines(LANE, "ane", "ANE", "arp", "ARP", "wid", "== 0"));
       }
-      lanes.addAll(file.inBareLines(NARROW_VOTE, "__ballot(", "__activemask("));
+      file.inBareLines(NARROW_VOTE, "ballot(", "__activemask(").stream()
+          .filter(vote -> vote.group(1) == null || isWholeWarp(file, vote))
+          .forEach(lanes::add);
       file.startingWith("for", HALVING).stream()
           .filter(loop -> !hasWidth(file, loop))
           .forEach(lanes::add);
@@ -134,14 +121,7 @@ public final class WarpSizeAssumed implements Rule {
             file,
             match.start(),
             sure ? () -> true : exchangesElsewhere(file),
-            Catalog.WARP_SIZE_ASSUMED
-                .finding(Severity.WARNING, "a warp is taken to have 32 lanes")
-                .effect(
-                    "It has 64 on Instinct and Vega GPUs, where code that works across lanes can"
-                        + " give wrong numbers."),
-            Remedy.of(
-                "Use warpSize in device code, and the device's warpSize property or"
-                    + " at::cuda::warp_size() on the host."));
+            Message.of(Catalog.WARP_SIZE_ASSUMED, "", Severity.WARNING));
       }
     }
   }
@@ -154,6 +134,12 @@ public final class WarpSizeAssumed implements Rule {
             .map(include -> LocalIncludes.name(include.group(2)))
             .toList();
     return () -> (header && sizeMatters) || included.stream().anyMatch(exchanging::contains);
+  }
+
+  /** Whether the group that votes may have all 64 lanes, unlike a tile of a fixed size. */
+  private static boolean isWholeWarp(SourceFile file, MatchResult vote) {
+    Declaration group = Declaration.above(file, vote.group(1), vote.start());
+    return group != null && (group.type() + group.value()).contains("coalesced_");
   }
 
   /** Whether the shuffle is told how many lanes take part. */

@@ -143,7 +143,7 @@ public final class BuildFiles {
   }
 
   /** What a test of an environment variable comes to if that is unset; null for other code. */
-  private static @Nullable Boolean byDefault(String code) {
+  static @Nullable Boolean byDefault(String code) {
     Matcher test = FROM_ENVIRONMENT.matcher(code);
     if (!test.find() || code.contains(" and ")) {
       return null;

@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import rocvet.commands.scan.syntax.Brackets;
 
 /** What a condition comes to on an AMD machine, in any of the languages, judged by its names. */
@@ -28,7 +27,15 @@ enum Condition {
           "(?i:nvidia|nvml|nvcc|version(?:\\.|, *.)cuda|cuda_(?:home|path|version|ver\\b)"
               + "|nv_?smi)|__CUDA_ARCH|__CUDACC_VER|CUDART_VERSION|GOOGLE_CUDA|__NVPTX__"
               + "|_is_cuda\\b|\\bis_cuda\\(|_MSC_VER|\\b_?WIN32\\b|__APPLE__|\\bAPPLE\\b"
-              + "|(?i:\\bdarwin\\b|\\bwin32\\b|\\bwindows\\b)");
+              + "|(?i:\\b(?:is_)?(?:darwin|win32|windows)\\b)|os\\.name *[=!]= *.nt\\b");
+
+  /**
+   * A part of a project that is for one of these is built only on request, if a variable says so.
+   */
+  private static final Pattern NVIDIA_PRODUCT =
+      Pattern.compile("(?<![A-Z])(?:TRT|TENSORRT|CUDNN|CUTLASS|OPTIX|NVJPEG|NVSHMEM)(?![A-Z])");
+
+  private static final Pattern NOT_A_NAME = Pattern.compile("[^\\w.]+");
   private static final Pattern OR = Pattern.compile("\\|\\||\\b(?:or|OR)\\b");
   private static final Pattern AND = Pattern.compile("&&|\\b(?:and|AND)\\b");
   private static final Pattern NOT =
@@ -84,13 +91,17 @@ enum Condition {
   }
 
   private static Condition atom(String text, Set<String> absent) {
+    Boolean unasked = NVIDIA_PRODUCT.matcher(text).find() ? BuildFiles.byDefault(text) : null;
+    if (unasked != null) {
+      return unasked ? TRUE : FALSE;
+    }
     Condition value = UNKNOWN;
     if (namesAmd(text)) {
       value = TRUE;
     } else if (text.equals("0")
         || text.equals("False")
         || namesNvidia(text)
-        || Stream.of(text.split("[^\\w.]+", -1)).anyMatch(absent::contains)) {
+        || NOT_A_NAME.splitAsStream(text).anyMatch(absent::contains)) {
       value = FALSE;
     }
     boolean status = STATUS.matcher(text).find();

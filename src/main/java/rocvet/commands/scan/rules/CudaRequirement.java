@@ -7,7 +7,6 @@ import java.util.stream.Stream;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** Requirements, install commands and base images that bring a CUDA build. */
@@ -15,68 +14,21 @@ public final class CudaRequirement implements Rule {
 
   private static final String START = "(?<![\\w./-])";
   private static final String TORCH = "torch(?:vision|audio)?";
-  private static final String FROM_ROCM =
-      "install torch from a ROCm index first; `rocvet check` prints the command.";
 
   private record Kind(Pattern pattern, Severity severity, String problem, String remedy) {
-    Kind(String pattern, Severity severity, String problem, String remedy) {
-      this(Pattern.compile(pattern), severity, problem, remedy);
+    Kind(String[] cells) {
+      this(
+          Pattern.compile(cells[0].replace("{start}", START)),
+          Severity.valueOf(cells[1]),
+          cells[2],
+          cells[3]);
     }
   }
 
   /** A match of any kind holds one of these. */
   private static final String[] IN_EVERY_KIND = {"cu", "gpu", "xformers", "tensorrt"};
 
-  private static final List<Kind> KINDS =
-      List.of(
-          new Kind(
-              START + "[\\w-]{1,40}[\"']? *={1,3} *[\"']?[\\w.]+\\+(?:pt\\d+)?cu(?:da)?\\d+",
-              Severity.ERROR,
-              "pins a CUDA build",
-              "Drop the +cu suffix, and " + FROM_ROCM),
-          new Kind(
-              "https?://(?!download\\.pytorch|data\\.pyg)\\S{1,200}/"
-                  + "([\\w.-]{1,80}(?:\\+|%2B)cu\\d+)\\S{0,100}\\.whl",
-              Severity.ERROR,
-              "is a wheel built for CUDA",
-              "Move it to a file for NVIDIA only, and name the package itself or its ROCm wheel."),
-          new Kind(
-              "(?:data\\.dgl\\.ai/wheels/(?:torch-[\\d.]+/)?"
-                  + "|download\\.pytorch\\.org/whl/(?:nightly/|test/)?"
-                  + "|data\\.pyg\\.org/whl/torch-[^\\s+%]{1,30}(?:\\+|%2B))cu\\d+",
-              Severity.WARNING,
-              "is an index of CUDA builds",
-              "Move the index to a file or option for NVIDIA only, and " + FROM_ROCM),
-          new Kind(
-              "(?m)cu(?<=\\w=cu|\\w=[\"']cu)\\d{3}(?=[\"']? *$)",
-              Severity.WARNING,
-              "selects CUDA builds",
-              "Make it a default that the user can change, and " + FROM_ROCM),
-          new Kind(
-              START
-                  + "(?:pytorch-(?:cuda|gpu)|cudatoolkit|pytorch=[\\d.*]+=\\S{0,20}cuda[\\w.*]*)"
-                  + "(?![\\w-])",
-              Severity.WARNING,
-              "selects a CUDA build of torch",
-              "Move it to a file for NVIDIA only, and " + FROM_ROCM),
-          new Kind(
-              START + "nvidia[-_][\\w-]{1,30}[-_]cu1\\d\\b",
-              Severity.WARNING,
-              "is a library of torch's CUDA build",
-              "Remove it: a torch that needs it brings it along."),
-          new Kind(
-              START
-                  + "(?:cupy[-_]cuda\\d+x?|(?:onnxruntime|faiss|tensorflow|paddlepaddle)[-_]gpu"
-                  + "|(?:cudf|cuml|cugraph|mxnet|cumm)[-_]cu\\d+|jax\\[cuda\\w*\\]"
-                  + "|tensorflow\\[and-cuda\\]|pycuda|tensorrt|spconv-cu\\d+|dgl-cu\\d+)(?![\\w-])",
-              Severity.WARNING,
-              "is built for CUDA only",
-              "Move it to an optional extra, and offer its ROCm or CPU build beside it."),
-          new Kind(
-              START + "xformers(?![\\w.-])",
-              Severity.WARNING,
-              "is a CUDA build on PyPI, and may bring its own torch",
-              "Make it optional, or install it from the same ROCm index as torch."));
+  private static final List<Kind> KINDS = RuleTable.read("cuda-requirements", Kind::new);
 
   private static final Pattern PIN =
       Pattern.compile(
@@ -106,6 +58,7 @@ public final class CudaRequirement implements Rule {
   private static final Pattern OTHER_SYSTEMS_FILE =
       Pattern.compile("(?i)(?<![a-z])(?:windows|win|mac|macos|osx|darwin|jetson)(?![a-z])");
   private static final Pattern SECTION = Pattern.compile("(?m)^\\[+([^\\]\\n]+)\\]+ *$");
+  private static final Pattern KEY = Pattern.compile("(?m)^([\\w.-]+) *=");
   private static final Pattern OTHER_SYSTEM =
       Pattern.compile(
           "; *(?:sys_platform|platform_system) *(?:== *.(?i:win|darwin)|!= *.(?i:linux))"
@@ -115,17 +68,7 @@ public final class CudaRequirement implements Rule {
   public List<String> triggers(Language language) {
     return switch (language) {
       case REQUIREMENTS, MANIFEST, YAML ->
-          List.of(
-              "torch",
-              "cuda",
-              "nvidia",
-              "-gpu",
-              "_gpu",
-              "xformers",
-              "tensorrt",
-              "-cu1",
-              "+cu1",
-              "/cu1");
+          Rule.words("torch cuda nvidia -gpu _gpu xformers tensorrt -cu1 +cu1 /cu1");
       case SHELL, MAKE, DOCKER -> List.of("install", "FROM", "create", "INDEX_URL");
       case PYTHON -> List.of("install_requires", "pytorch.org/whl", "+cu1");
       default -> List.of();
@@ -149,27 +92,16 @@ public final class CudaRequirement implements Rule {
     }
     for (Kind kind : KINDS) {
       for (MatchResult match : file.allInCodeLines(kind.pattern(), IN_EVERY_KIND)) {
-        boolean fromRocm = kind.equals(KINDS.getLast()) && file.code.contains("/rocm");
+        boolean fromRocm = match.group().equals("xformers") && file.code.contains("/rocm");
         if (!fromRocm && isRequired(file, guards, match.start())) {
-          report(
-              file,
-              hits,
-              match.start(),
-              kind.severity(),
-              match.group(match.groupCount()) + " " + kind.problem(),
-              kind.remedy());
+          String summary = match.group(match.groupCount()) + " " + kind.problem();
+          hits.add(file, match.start(), message("", kind.severity(), summary, kind.remedy()));
         }
       }
     }
     if (file.language == Language.DOCKER && !guards.namesAmd(file.all())) {
       for (MatchResult match : file.inCode(IMAGE)) {
-        report(
-            file,
-            hits,
-            match.start(),
-            Severity.WARNING,
-            match.group(1) + " is a CUDA image",
-            "Make the base image an ARG, so that rocm/pytorch can be given instead.");
+        hits.add(file, match.start(), message("image", Severity.WARNING, match.group(1)));
       }
     }
     checkTorch(file, guards, hits);
@@ -184,13 +116,7 @@ public final class CudaRequirement implements Rule {
             && !NAMES_INDEX.matcher(command).find()
             && !file.code.contains("INDEX_URL")
             && isRequired(file, guards, match.start())) {
-          report(
-              file,
-              hits,
-              match.start(),
-              Severity.WARNING,
-              "torch is reinstalled from PyPI, whose build is for CUDA",
-              "Drop the upgrade, or let the user give the index.");
+          hits.add(file, match.start(), message("upgrade", Severity.WARNING));
         }
       }
     }
@@ -203,13 +129,8 @@ public final class CudaRequirement implements Rule {
             file.language.runsCommands()
                 && NAMES_INDEX.matcher(command(file, match.start())).find();
         if (!indexed && isRequired(file, guards, match.start())) {
-          report(
-              file,
-              hits,
-              match.start(),
-              onRocmImage ? Severity.WARNING : Severity.NOTE,
-              match.group() + " replaces a ROCm build of any other version with PyPI's CUDA build",
-              "Give a lower bound (>=) instead, and " + FROM_ROCM);
+          Severity severity = onRocmImage ? Severity.WARNING : Severity.NOTE;
+          hits.add(file, match.start(), message("pin", severity, match.group()));
         }
       }
     }
@@ -293,12 +214,7 @@ public final class CudaRequirement implements Rule {
     }
     String section = sections.getLast().group(1);
     if (section.equals("project") || section.equals("options") || section.equals("build-system")) {
-      List<MatchResult> keys =
-          Pattern.compile("(?m)^([\\w.-]+) *=")
-              .matcher(file.code)
-              .region(0, offset)
-              .results()
-              .toList();
+      List<MatchResult> keys = KEY.matcher(file.code).region(0, offset).results().toList();
       return !keys.isEmpty()
           && keys.getLast().group(1).matches("dependencies|(?:install_)?requires|dependency_links");
     }
@@ -308,16 +224,7 @@ public final class CudaRequirement implements Rule {
             && !file.bare.matches("(?s).*\\bextra *=.*"));
   }
 
-  private static void report(
-      SourceFile file, Hits hits, int offset, Severity severity, String summary, String remedy) {
-    hits.add(
-        file,
-        offset,
-        Catalog.CUDA_REQUIREMENT
-            .finding(severity, SourceFile.printable(summary))
-            .effect(
-                "What gets installed cannot use an AMD GPU, and may replace a ROCm build that"
-                    + " could."),
-        Remedy.of(remedy));
+  private static Message message(String variant, Severity severity, String... blanks) {
+    return Message.of(Catalog.CUDA_REQUIREMENT, variant, severity, blanks);
   }
 }

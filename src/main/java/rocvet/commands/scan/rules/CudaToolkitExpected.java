@@ -10,7 +10,6 @@ import rocvet.commands.scan.syntax.Block;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** nvcc or CUDA_HOME demanded, or taken as the test for a GPU, with no path for ROCm. */
@@ -46,6 +45,7 @@ public record CudaToolkitExpected(BuildFiles build) implements Rule {
       case PYTHON -> List.of("nvcc\"", "nvcc'", "nvcc -", "CUDA_HOME", USUAL_FOLDER);
       case SHELL, MAKE -> List.of("nvcc");
       case CMAKE -> List.of("CUDA", "nvcc");
+      case C -> List.of("/nvcc ", "\"nvcc ");
       default -> List.of();
     };
   }
@@ -54,7 +54,8 @@ public record CudaToolkitExpected(BuildFiles build) implements Rule {
   public void check(SourceFile file, Hits hits) {
     Guards guards = Guards.of(file);
     // A build file that knows of ROCm has chosen its compiler somewhere.
-    if (guards.namesAmd(file.all()) || AmdCounterparts.namesNvidia(file.path)) {
+    boolean forNvidia = file.language != Language.C && AmdCounterparts.namesNvidia(file.path);
+    if (guards.namesAmd(file.all()) || forNvidia) {
       return;
     }
     if (file.language == Language.CMAKE) {
@@ -78,13 +79,11 @@ public record CudaToolkitExpected(BuildFiles build) implements Rule {
       }
     }
     for (ProgramUses.Use use : ProgramUses.find(file, "nvcc")) {
-      report(
-          file,
-          hits,
-          use.offset(),
-          "nvcc",
-          use.effect() == ProgramUses.Effect.NO_GPU,
-          use.effect() != ProgramUses.Effect.NO_OUTPUT);
+      if (use.effect() == ProgramUses.Effect.NO_OUTPUT) {
+        hits.add(file, use.offset(), message("", false, "nvcc"));
+      } else {
+        report(file, hits, use.offset(), "nvcc", use.effect() == ProgramUses.Effect.NO_GPU);
+      }
     }
     if (!file.inBare(TORCH_HOME).isEmpty()) {
       NvidiaCheck test = new NvidiaCheck(file, guards);
@@ -113,20 +112,7 @@ public record CudaToolkitExpected(BuildFiles build) implements Rule {
     file.places(USUAL_FOLDER).stream()
         .filter(offset -> !DisplayOnlyText.holds(file, offset))
         .findFirst()
-        .ifPresent(
-            offset ->
-                hits.add(
-                    file,
-                    offset,
-                    Catalog.CUDA_TOOLKIT_EXPECTED
-                        .finding(
-                            Severity.WARNING, "a plain Extension is built with the CUDA toolkit")
-                        .effect(
-                            "ROCm does not have CUDA's headers, and nothing translates these"
-                                + " sources to HIP."),
-                    Remedy.of(
-                        "Build it with torch's CUDAExtension, which translates them. Or look for"
-                            + " ROCm too, and use HIP's headers and names there.")));
+        .ifPresent(offset -> hits.add(file, offset, message("plain", false)));
   }
 
   /** A variable that gets its value only under a test of CUDA_HOME, and is read regardless. */
@@ -147,8 +133,8 @@ public record CudaToolkitExpected(BuildFiles build) implements Rule {
           .findFirst()
           .ifPresent(
               use ->
-                  report(
-                      file, hits, use, "CUDA_HOME, which sets " + nameAt(file, use) + ",", false));
+                  hits.add(
+                      file, use, message("unset", stopsTheBuild(file, use), nameAt(file, use))));
     }
   }
 
@@ -204,33 +190,12 @@ public record CudaToolkitExpected(BuildFiles build) implements Rule {
   }
 
   private void report(SourceFile file, Hits hits, int offset, String what, boolean asTest) {
-    report(file, hits, offset, what, asTest, true);
+    hits.add(
+        file, offset, message(asTest ? "test" : "", !asTest && stopsTheBuild(file, offset), what));
   }
 
-  private void report(
-      SourceFile file, Hits hits, int offset, String what, boolean asTest, boolean fatal) {
-    String remedy =
-        switch (file.language) {
-          case PYTHON ->
-              "Add a branch for torch.version.hip that uses torch.utils.cpp_extension.ROCM_HOME."
-                  + " CUDAExtension calls hipcc there by itself.";
-          case CMAKE -> "Put this behind an option, with enable_language(HIP) as the other choice.";
-          default -> "Look for hipcc too, and use it where nvcc is absent.";
-        };
-    hits.add(
-        file,
-        offset,
-        Catalog.CUDA_TOOLKIT_EXPECTED
-            .finding(
-                fatal && !asTest && stopsTheBuild(file, offset) ? Severity.ERROR : Severity.WARNING,
-                what
-                    + (asTest
-                        ? " is used as the test for a GPU"
-                        : " is expected, with no branch for ROCm"))
-            .effect(
-                asTest
-                    ? "On an AMD machine the GPU code is left out without an error."
-                    : "This step fails on an AMD machine."),
-        Remedy.of(remedy));
+  private static Message message(String variant, boolean fatal, String... blanks) {
+    Severity severity = fatal ? Severity.ERROR : Severity.WARNING;
+    return Message.of(Catalog.CUDA_TOOLKIT_EXPECTED, variant, severity, blanks);
   }
 }

@@ -6,9 +6,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
-import rocvet.commands.scan.syntax.Span;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /**
@@ -84,15 +82,7 @@ public final class CudaVersionAssumed implements Rule {
   }
 
   private static void reportCrash(SourceFile file, Hits hits, int offset) {
-    hits.add(
-        file,
-        offset,
-        Catalog.CUDA_VERSION_ASSUMED
-            .finding(Severity.ERROR, "torch.version.cuda is used as text, but is None on ROCm")
-            .effect("Python raises a TypeError or an AttributeError."),
-        Remedy.of(
-            "Do this only if torch.version.cuda is not None. ROCm's version is in"
-                + " torch.version.hip."));
+    hits.add(file, offset, Message.of(Catalog.CUDA_VERSION_ASSUMED, "parsed", Severity.ERROR));
   }
 
   private static void checkName(SourceFile file, Hits hits, String name) {
@@ -110,19 +100,9 @@ public final class CudaVersionAssumed implements Rule {
       NvidiaCheck.Outcome outcome = test.at(offset);
       if (outcome != NvidiaCheck.Outcome.HARMLESS) {
         boolean stops = outcome == NvidiaCheck.Outcome.STOPS;
+        Severity severity = stops ? Severity.ERROR : Severity.WARNING;
         hits.add(
-            file,
-            offset,
-            Catalog.CUDA_VERSION_ASSUMED
-                .finding(
-                    stops ? Severity.ERROR : Severity.WARNING,
-                    "torch.version.cuda is used as the test for a GPU")
-                .effect(
-                    "It is None on ROCm, so the program "
-                        + (stops ? "refuses to go on." : "concludes that there is no GPU.")),
-            Remedy.of(
-                "Unless the code needs NVIDIA itself, test torch.cuda.is_available(), or in a build"
-                    + " `torch.version.cuda or torch.version.hip`."));
+            file, offset, Message.of(Catalog.CUDA_VERSION_ASSUMED, stops ? "stops" : "", severity));
       }
     }
   }
@@ -139,8 +119,7 @@ public final class CudaVersionAssumed implements Rule {
     if (name == null || !file.after(offset).strip().equals(spelling)) {
       return false;
     }
-    Span rest = new Span(file.statement(offset).end(), file.scope(offset).end());
-    return file.uses(name, rest).stream()
+    return file.uses(name, file.rest(offset)).stream()
         .takeWhile(use -> !file.after(use).matches("(?s)[\\w.]+ *=[^=].*"))
         .anyMatch(use -> crashes(file, use, name) && !guards.covers(use, EXCEPTIONS));
   }

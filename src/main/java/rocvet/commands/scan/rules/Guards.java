@@ -5,12 +5,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rocvet.commands.scan.syntax.Block;
 import rocvet.commands.scan.syntax.Block.Kind;
+import rocvet.commands.scan.syntax.Brackets;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
@@ -51,9 +53,12 @@ public final class Guards {
               + "|.*(?:which|command -v|find_executable)\\W{1,3}(?:nvidia-smi"
               + "|nvcc)(?!\\W+is None))");
 
+  /** In C a condition's text alone decides, and many files have the same ones. */
+  private static final Map<String, Condition> VALUES_IN_C = new ConcurrentHashMap<>();
+
   private final SourceFile file;
   private final Map<Span, Boolean> namingAmd = new HashMap<>();
-  private final Map<String, Condition> values = new HashMap<>();
+  private final Map<String, Condition> values;
 
   /** Variables that hold the result of a probe for NVIDIA. */
   private final Set<String> absent = new HashSet<>();
@@ -67,6 +72,7 @@ public final class Guards {
 
   private Guards(SourceFile file) {
     this.file = file;
+    values = file.language == Language.C ? VALUES_IN_C : new HashMap<>();
     if (file.language == Language.C) {
       return;
     }
@@ -94,6 +100,18 @@ public final class Guards {
         || isRefused(offset);
   }
 
+  /** The same, but it is not enough that the function around the place speaks of AMD somewhere. */
+  boolean chooses(int offset) {
+    Block function = file.function(offset);
+    if (function == null || !namesAmd(function.whole())) {
+      return covers(offset);
+    }
+    List<Block> around = file.around(offset);
+    return around.stream().anyMatch(block -> block.kind != Kind.FUNCTION && excludes(block, offset))
+        || isShortCircuited(offset)
+        || hasLeft(offset, around);
+  }
+
   /** Whether a script on an AMD machine has returned by then, or takes the other operand. */
   boolean isPassedOver(int offset) {
     return file.language == Language.PYTHON
@@ -119,16 +137,9 @@ public final class Guards {
         || (exceptions != null && handler(offset, exceptions) != null)) {
       return true;
     }
-    Block function = file.function(offset);
-    if (function == null || depth == 0) {
-      return false;
-    }
-    List<Integer> callers =
-        file.uses(function.head, file.all()).stream()
-            .filter(i -> !function.whole().contains(i))
-            .limit(8)
-            .toList();
-    return !callers.isEmpty() && callers.stream().allMatch(i -> covers(i, exceptions, depth - 1));
+    List<Integer> callers = depth == 0 ? List.of() : file.callers(offset);
+    return !callers.isEmpty()
+        && callers.stream().limit(8).allMatch(i -> covers(i, exceptions, depth - 1));
   }
 
   /** The block that catches one of those exceptions at the place and carries on, if any does. */
@@ -174,6 +185,13 @@ public final class Guards {
       }
     }
     return null;
+  }
+
+  /**
+   * The value of a condition for a user who does not know of a way round it, such as FORCE_CUDA.
+   */
+  Condition unforced(String condition) {
+    return value(Operators.OR_FORCED.matcher(condition).replaceFirst(""));
   }
 
   Condition value(String condition) {
@@ -293,15 +311,17 @@ public final class Guards {
   /** Whether an #error above has told a ROCm build that the file is not for it. */
   private boolean isRefused(int offset) {
     if (refusal < 0) {
-      refusal = Integer.MAX_VALUE;
-      for (MatchResult error : file.inBareLines(ERROR, "error")) {
-        List<Block> around = file.around(error.start());
-        if (!around.isEmpty()
-            && ON_ROCM.matcher(around.getFirst().head).matches()
-            && around.stream().skip(1).allMatch(b -> INCLUDE_GUARD.matcher(b.head).matches())) {
-          refusal = Math.min(refusal, error.start());
-        }
-      }
+      refusal =
+          file.blocks().stream()
+              .filter(block -> ON_ROCM.matcher(block.head).matches() && has(ERROR, block.body()))
+              .filter(
+                  block ->
+                      file.around(block.start).stream()
+                          .skip(1)
+                          .allMatch(b -> INCLUDE_GUARD.matcher(b.head).matches()))
+              .mapToInt(block -> block.start)
+              .findFirst()
+              .orElse(Integer.MAX_VALUE);
     }
     return refusal < offset;
   }
@@ -327,7 +347,8 @@ public final class Guards {
       String left = before.substring(0, operator.start() - statement.start());
       String operand = Operators.LEAD.matcher(unclosed(left)).replaceFirst("");
       boolean and = operator.group(1) != null;
-      if (value(operand) == (and ? Condition.FALSE : Condition.TRUE)) {
+      if (value(operand) == (and ? Condition.FALSE : Condition.TRUE)
+          && (file.language != Language.PYTHON || isSameItem(operator.end(), offset))) {
         return true;
       }
     }
@@ -340,7 +361,14 @@ public final class Guards {
     Matcher ternary = Operators.TERNARY.matcher(file.after(offset));
     return file.language == Language.PYTHON
         && ternary.find()
+        && isSameItem(offset, offset + ternary.start())
         && value(ternary.group(1)) == Condition.FALSE;
+  }
+
+  /** Whether no comma parts the two places, other than in brackets that close between them. */
+  private boolean isSameItem(int from, int to) {
+    int close = Brackets.find(file.bare, "", from, to);
+    return close < to ? isSameItem(close + 1, to) : Brackets.find(file.bare, ",", from, to) == to;
   }
 
   /** What follows the last parenthesis that is still open. */
@@ -356,20 +384,23 @@ public final class Guards {
     return text;
   }
 
+  /** Whether it starts an if in which an AMD machine returns or fails. */
+  boolean leaves(Block block) {
+    Block taken =
+        block.kind == Kind.IF && block.arms.getFirst().equals(block) ? taken(block) : null;
+    return taken != null && has(LEAVES, taken.body());
+  }
+
   /** Whether an AMD machine has returned before it gets there. */
   private boolean hasLeft(int offset, List<Block> around) {
     for (Block block : file.blocks()) {
       if (block.start >= offset) {
         break;
       }
-      if (block.kind == Kind.IF
-          && block.arms.getFirst().equals(block)
-          && block.whole().end() <= offset
-          && (block.parent == null || around.contains(block.parent))) {
-        Block taken = taken(block);
-        if (taken != null && has(LEAVES, taken.body())) {
-          return true;
-        }
+      if (block.whole().end() <= offset
+          && (block.parent == null || around.contains(block.parent))
+          && leaves(block)) {
+        return true;
       }
     }
     return file.language.runsCommands()
@@ -385,6 +416,8 @@ public final class Guards {
     static final Pattern BEFORE = Pattern.compile("(\\band\\b|&&)|\\bor\\b|\\|\\|");
     static final Pattern LEAD =
         Pattern.compile("^\\s*(?:(?:if|elif|while|return|assert|RUN)\\b|[\\w.]+ *=(?!=))");
+    static final Pattern OR_FORCED =
+        Pattern.compile("(?s)\\bor\\s+(?:os\\.(?:getenv|environ)[^,]{0,30}FORCE|(?i:force_)).*");
     static final Pattern TERNARY = Pattern.compile("(?s)\\bif\\b(.*?)\\belse\\b");
     static final Pattern OR_LEAVE = Pattern.compile("\\|\\|[^\\n]{0,200}\\b(?:exit|return)\\b");
   }

@@ -10,7 +10,6 @@ import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** HSA_OVERRIDE_GFX_VERSION set to one value, whatever the GPU is. */
@@ -36,11 +35,6 @@ public final class HardcodedGfxOverride implements Rule {
   @Override
   public List<String> triggers(Language language) {
     return List.of(VARIABLE);
-  }
-
-  @Override
-  public boolean assumesNvidia() {
-    return false;
   }
 
   @Override
@@ -78,21 +72,9 @@ public final class HardcodedGfxOverride implements Rule {
               || match.group(1).equals("?=")
               || before.contains(VARIABLE)
               || around.stream().anyMatch(block -> block.head.contains(VARIABLE));
-      hits.add(
-          file,
-          offset,
-          Catalog.HARDCODED_GFX_OVERRIDE
-              .finding(
-                  isDefault ? Severity.NOTE : Severity.WARNING,
-                  VARIABLE
-                      + (isDefault ? " defaults to " : " is set to ")
-                      + value
-                      + " for every GPU")
-              .effect(
-                  "A GPU of another family is given code that it cannot run, and faults or hangs."),
-          Remedy.of(
-              "Remove it, and leave the override to the machines that need one. `rocvet check`"
-                  + " names the right value, if any, for each."));
+      Severity severity = isDefault ? Severity.NOTE : Severity.WARNING;
+      String variant = isDefault ? "default" : "";
+      hits.add(file, offset, Message.of(Catalog.HARDCODED_GFX_OVERRIDE, variant, severity, value));
     }
   }
 

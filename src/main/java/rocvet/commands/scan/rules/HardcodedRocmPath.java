@@ -9,7 +9,6 @@ import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.syntax.Span;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** /opt/rocm with no way to override it. A Dockerfile is free to name its own image's folders. */
@@ -63,26 +62,13 @@ public final class HardcodedRocmPath implements Rule {
   }
 
   @Override
-  public boolean assumesNvidia() {
-    return false;
-  }
-
-  @Override
   public void check(SourceFile file, Hits hits) {
     for (MatchResult match : file.inCode(PATH)) {
       int offset = match.start();
       if (!DisplayOnlyText.holds(file, offset)
           && !isFallback(file, offset)
           && !isProse(file, offset)) {
-        hits.add(
-            file,
-            offset,
-            Catalog.HARDCODED_ROCM_PATH
-                .finding(Severity.WARNING, "/opt/rocm is named with no way to override it")
-                .effect(
-                    "This fails where ROCm is elsewhere: in a module, a conda environment or pip's"
-                        + " packages."),
-            Remedy.of(remedy(file.language)));
+        hits.add(file, offset, Message.of(Catalog.HARDCODED_ROCM_PATH, "", Severity.WARNING));
       }
     }
   }
@@ -184,9 +170,8 @@ public final class HardcodedRocmPath implements Rule {
    */
   private static boolean isOnlyTried(SourceFile file, int offset) {
     String name = Guards.of(file).assignedAt(offset);
-    Span rest = new Span(file.statement(offset).end(), file.scope(offset).end());
     return name != null
-        && file.uses(name, rest).stream()
+        && file.uses(name, file.rest(offset)).stream()
             .flatMap(
                 use ->
                     file.around(use).stream()
@@ -223,21 +208,5 @@ public final class HardcodedRocmPath implements Rule {
         + "(\n"
         + (file.before(offset).startsWith("def ") ? "default=" : "")
         + file.code.substring(start, end < 0 ? statement.end() : Math.min(end, statement.end()));
-  }
-
-  private static String remedy(Language language) {
-    return switch (language) {
-      case PYTHON ->
-          "Build the path from os.environ.get(\"ROCM_PATH\", \"/opt/rocm\"), or from"
-              + " torch.utils.cpp_extension.ROCM_HOME.";
-      case CMAKE ->
-          "Use ${ROCM_PATH}, set from $ENV{ROCM_PATH} where that is defined, or a target of"
-              + " find_package(hip).";
-      case MAKE -> "Set `ROCM_PATH ?= /opt/rocm`, and use $(ROCM_PATH).";
-      case SHELL -> "Write ${ROCM_PATH:-/opt/rocm}.";
-      default ->
-          "Name the file without its folder and let the search path find it, or start from"
-              + " ROCM_PATH.";
-    };
   }
 }

@@ -12,7 +12,6 @@ import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.commands.scan.tree.Glob;
 import rocvet.commands.scan.tree.SourceTree;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** CUDA sources that the project's own hipify lists neither include nor ignore. */
@@ -43,11 +42,6 @@ public final class HipifySourceOmitted implements Rule {
   }
 
   @Override
-  public boolean assumesNvidia() {
-    return false;
-  }
-
-  @Override
   public synchronized void check(SourceFile file, Hits hits) {
     for (HipifyList list : HipifyList.in(file)) {
       lists.add(list);
@@ -75,6 +69,13 @@ public final class HipifySourceOmitted implements Rule {
     if (sources.stream().noneMatch(entry -> matches(included, entry.path()))) {
       return;
     }
+    // A folder with a setup.py of its own is built apart.
+    List<String> projects =
+        tree.entries().stream()
+            .map(SourceTree.Entry::path)
+            .filter(path -> path.endsWith("/setup.py"))
+            .map(path -> path.substring(0, path.lastIndexOf('/') + 1))
+            .toList();
     for (SourceTree.Entry entry : sources) {
       String path = entry.path();
       HipifyList list = nearest(path, sources);
@@ -82,20 +83,14 @@ public final class HipifySourceOmitted implements Rule {
           && !tree.isExcluded(entry)
           && !matches(included, path)
           && !isExcluded(path)
+          && projects.stream()
+              .noneMatch(own -> path.startsWith(own) && !list.file().path.startsWith(own))
           && !FOREIGN.matcher(path).find()
           && needsHipify(tree, counterparts, entry, list)) {
-        String shown = SourceFile.printable(path);
         hits.add(
             list.file(),
             list.offset(),
-            Catalog.HIPIFY_SOURCE_OMITTED
-                .finding(Severity.WARNING, "the hipify list leaves out " + shown)
-                .effect(
-                    "The ROCm build skips its code or reads CUDA's headers, and fails to compile,"
-                        + " link or load.")
-                .seen("a CUDA source that no pattern matches", shown),
-            Remedy.of(
-                "Add " + shown + " to the list, or to hipify's ignores if it is for NVIDIA only."));
+            Message.of(Catalog.HIPIFY_SOURCE_OMITTED, "", Severity.WARNING, path));
       }
     }
   }
@@ -111,7 +106,7 @@ public final class HipifySourceOmitted implements Rule {
   }
 
   private static String reach(HipifyList list, List<SourceTree.Entry> sources) {
-    String folder = list.file().path.substring(0, list.file().path.lastIndexOf('/') + 1);
+    String folder = list.file().folder();
     List<Glob> globs = globs(list.includes());
     return sources.stream()
             .anyMatch(entry -> entry.path().startsWith(folder) && matches(globs, entry.path()))

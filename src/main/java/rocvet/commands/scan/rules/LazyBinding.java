@@ -7,7 +7,6 @@ import rocvet.commands.scan.syntax.Brackets;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** RTLD_LAZY, which hides an undefined function until it is first called. */
@@ -41,11 +40,6 @@ public final class LazyBinding implements Rule {
   }
 
   @Override
-  public boolean assumesNvidia() {
-    return false;
-  }
-
-  @Override
   public void check(SourceFile file, Hits hits) {
     for (int offset : file.uses("RTLD_LAZY", file.all())) {
       if (isUsedToLoad(file, offset)
@@ -53,17 +47,7 @@ public final class LazyBinding implements Rule {
           && !Guards.of(file).isForNvidiaOnly(offset)
           && !NOT_ITS_OWN.matcher(file.statement(offset).of(file.code)).find()) {
         hits.add(
-            file,
-            offset,
-            Catalog.UNDEFINED_SYMBOLS_ALLOWED
-                .finding(Severity.WARNING, "RTLD_LAZY hides undefined symbols")
-                .effect(
-                    "A library with a missing function loads, and kills the process at the first"
-                        + " call of it."),
-            Remedy.of(
-                "Use RTLD_NOW, and link what is missing. To list what is missing from a built"
-                    + " library:",
-                "rocvet libs LIBRARY"));
+            file, offset, Message.of(Catalog.UNDEFINED_SYMBOLS_ALLOWED, "lazy", Severity.WARNING));
       }
     }
   }

@@ -44,10 +44,6 @@ record NvidiaCheck(SourceFile file, Guards guards) {
               + " ]only|\\b(?:on|using|to) (?:the"
               + " )?cpu\\b|[\"']gloo[\"']|_on_cpu\\(|\\bdevice_count\\(\\) +if\\b");
 
-  /** A way round the test, such as FORCE_CUDA, that is closed unless the user knows of it. */
-  private static final Pattern OR_FORCED =
-      Pattern.compile("(?s)\\bor\\s+os\\.(?:getenv|environ)[^,]{0,30}FORCE.*");
-
   private static final Pattern RETURNS = Pattern.compile("\\breturn +(?:True|False|0|1)\\b");
   private static final Pattern TERNARY = Pattern.compile("\\bif\\b|&&|\\|\\|");
 
@@ -64,8 +60,7 @@ record NvidiaCheck(SourceFile file, Guards guards) {
     if (MEANS_GPU.matcher(name).find()) {
       outcome = Outcome.NO_GPU;
     }
-    Span rest = new Span(file.statement(offset).end(), file.scope(offset).end());
-    for (int use : file.uses(name, rest)) {
+    for (int use : file.uses(name, file.rest(offset))) {
       Outcome further = guards.covers(use) ? Outcome.HARMLESS : direct(use);
       outcome = further.compareTo(outcome) > 0 ? further : outcome;
     }
@@ -103,8 +98,7 @@ record NvidiaCheck(SourceFile file, Guards guards) {
       if (taken != null && guards.fails(taken.body())) {
         return Outcome.STOPS;
       }
-      boolean decides =
-          guards.value(OR_FORCED.matcher(block.head).replaceFirst("")) != Condition.UNKNOWN;
+      boolean decides = guards.unforced(block.head) != Condition.UNKNOWN;
       boolean noGpu =
           concludesNoGpu(block.whole()) || (taken != null && saysNoGpu(block.head, taken.body()));
       return decides && noGpu ? Outcome.NO_GPU : Outcome.HARMLESS;

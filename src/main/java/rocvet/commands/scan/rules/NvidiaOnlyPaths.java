@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 import rocvet.commands.scan.syntax.Block;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
-import rocvet.commands.scan.syntax.Span;
 
 /** Follows a value in a build script through variables and functions, to see if ROCm gets it. */
 public final class NvidiaOnlyPaths {
@@ -24,17 +23,24 @@ public final class NvidiaOnlyPaths {
   }
 
   /**
-   * Whether the place is under a test of CUDA_HOME, in a script that is yet to be ported. That test
-   * means "there is a GPU", so a port will take this path.
+   * Whether only a test of CUDA_HOME keeps ROCm from the place, in a script that is yet to be
+   * ported. That test means "there is a GPU", so a port will take this path.
    */
   static boolean needsCudaHome(SourceFile file, int offset) {
-    return file.around(offset).stream()
-            .anyMatch(
-                block ->
-                    block.head.contains("CUDA_HOME")
-                        && Guards.of(file).value(block.head) == Condition.FALSE
-                        && block.body().of(file.bare).contains("CUDAExtension"))
+    return file.blocks().stream()
+            .takeWhile(block -> block.start < offset)
+            .anyMatch(block -> block.head.contains("CUDA_HOME") && keepsAway(file, block, offset))
         && !Guards.of(file).namesAmd(file.all());
+  }
+
+  private static boolean keepsAway(SourceFile file, Block test, int offset) {
+    Guards guards = Guards.of(file);
+    return offset < test.end
+        ? guards.unforced(test.head) == Condition.FALSE
+            && test.body().of(file.bare).contains("CUDAExtension")
+        : guards.leaves(test)
+            && (test.parent == null || offset < test.parent.end)
+            && !guards.isForNvidiaOnly(offset);
   }
 
   private static boolean holds(SourceFile file, int offset, int hops) {
@@ -45,14 +51,9 @@ public final class NvidiaOnlyPaths {
     if (hops == 0 || file.language != Language.PYTHON) {
       return false;
     }
-    Block function = file.function(offset);
-    List<Integer> callers =
-        function == null
-            ? List.of()
-            : file.uses(function.head, file.all()).stream()
-                .filter(i -> !function.whole().contains(i))
-                .toList();
-    return allHold(file, laterUses(file, offset), hops) || allHold(file, callers, hops);
+
+    return allHold(file, laterUses(file, offset), hops)
+        || allHold(file, file.callers(offset), hops);
   }
 
   private static boolean allHold(SourceFile file, List<Integer> uses, int hops) {
@@ -66,10 +67,9 @@ public final class NvidiaOnlyPaths {
    */
   static List<Integer> laterUses(SourceFile file, int offset) {
     String name = receiver(file, offset);
-    Span rest = new Span(file.statement(offset).end(), file.scope(offset).end());
     return name == null
         ? List.of()
-        : file.uses(name, rest).stream().filter(use -> !grows(file, use)).toList();
+        : file.uses(name, file.rest(offset)).stream().filter(use -> !grows(file, use)).toList();
   }
 
   private static boolean grows(SourceFile file, int use) {

@@ -7,7 +7,6 @@ import java.util.regex.Pattern;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /**
@@ -27,14 +26,7 @@ public final class NvmlCall implements Rule {
   public List<String> triggers(Language language) {
     return switch (language) {
       case PYTHON ->
-          List.of(
-              "nvmlInit",
-              "nvmlDevice",
-              "nvmlSystem",
-              "nvidia_smi.",
-              "gpustat.",
-              "GPUtil",
-              "libnvidia-ml");
+          Rule.words("nvmlInit nvmlDevice nvmlSystem nvidia_smi. gpustat. GPUtil libnvidia-ml");
       case C -> List.of("nvmlInit", "nvmlDevice", "nvmlSystem");
       default -> List.of();
     };
@@ -74,32 +66,14 @@ public final class NvmlCall implements Rule {
       boolean wrapper = !query && match.group(1) != null;
       // The file that starts it may also keep an AMD machine from calling this function.
       boolean unsure = query && file.language == Language.PYTHON && !file.around(offset).isEmpty();
+      Severity severity = wrapper || unsure ? Severity.WARNING : Severity.ERROR;
       hits.add(
           file,
           offset,
-          Catalog.NVIDIA_SMI_MISSING
-              .finding(
-                  wrapper || unsure ? Severity.WARNING : Severity.ERROR,
-                  wrapper
-                      ? "GPUtil calls nvidia-smi, which AMD machines do not have"
-                      : "NVML is used, which AMD machines do not have")
-              .effect(wrapper ? "It finds no GPU." : "libnvidia-ml cannot be loaded."),
-          Remedy.of(remedy(file, wrapper)));
+          Message.of(Catalog.NVIDIA_SMI_MISSING, wrapper ? "gputil" : "nvml", severity));
       if (query) {
         return;
       }
     }
-  }
-
-  private static String remedy(SourceFile file, boolean wrapper) {
-    if (file.language == Language.C) {
-      return "Put this under #ifndef USE_ROCM, and use AMD SMI (amd_smi/amdsmi.h) on ROCm.";
-    }
-    return "Ask torch.cuda.mem_get_info() or torch.cuda.utilization(), or use amdsmi where"
-        + " torch.version.hip is set."
-        + (wrapper
-            ? ""
-            : " `rocvet run --smi` cannot help here: it stands in for the command, not the"
-                + " library.");
   }
 }

@@ -16,8 +16,8 @@ public interface Rule {
 
   void check(SourceFile file, Hits hits);
 
-  /** Whether the fault is to assume NVIDIA, which a file with an AMD counterpart is free to do. */
-  default boolean assumesNvidia() {
-    return true;
+  /** The words of a text or a table's cell, which blanks part. */
+  static List<String> words(String text) {
+    return List.of(text.split(" ", -1));
   }
 }

@@ -6,7 +6,6 @@ import java.util.regex.Pattern;
 import rocvet.commands.scan.syntax.Language;
 import rocvet.commands.scan.syntax.SourceFile;
 import rocvet.diagnosis.Catalog;
-import rocvet.findings.Remedy;
 import rocvet.findings.Severity;
 
 /** Linker flags that put off an undefined symbol until the library is loaded. */
@@ -30,11 +29,6 @@ public final class UndefinedSymbolsAllowed implements Rule {
   }
 
   @Override
-  public boolean assumesNvidia() {
-    return false;
-  }
-
-  @Override
   public void check(SourceFile file, Hits hits) {
     // These only record how NumPy, SciPy or Python itself was built.
     if (file.name().equals("__config__.py") || file.name().startsWith("_sysconfigdata")) {
@@ -47,15 +41,7 @@ public final class UndefinedSymbolsAllowed implements Rule {
         hits.add(
             file,
             match.start(),
-            Catalog.UNDEFINED_SYMBOLS_ALLOWED
-                .finding(Severity.WARNING, match.group() + " lets undefined symbols through")
-                .effect(
-                    "A source or library that the ROCm build skips still links, and fails at"
-                        + " run time."),
-            Remedy.of(
-                "Remove the flag and link what is missing. To list what is missing from a built"
-                    + " library:",
-                "rocvet libs LIBRARY"));
+            Message.of(Catalog.UNDEFINED_SYMBOLS_ALLOWED, "", Severity.WARNING, match.group()));
       }
     }
   }

@@ -22,6 +22,8 @@ public final class SourceFile {
   private static final int LONGEST_CONTEXT = 4000;
 
   private static final Pattern ASSIGNS = Pattern.compile(" *=(?!=)");
+  private static final Pattern UNPRINTABLE =
+      Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
   private static final Pattern IGNORE = Pattern.compile("rocvet: *ignore\\[([^\\]\\n]*)\\]");
 
   public final Origin origin;
@@ -56,6 +58,11 @@ public final class SourceFile {
     bare = lexer.bare();
     strings = lexer.strings;
     statements = lexer.statements;
+  }
+
+  /** With its last slash; empty at the top. */
+  public String folder() {
+    return path.substring(0, path.lastIndexOf('/') + 1);
   }
 
   public String name() {
@@ -240,6 +247,19 @@ public final class SourceFile {
     return function == null ? all() : function.whole();
   }
 
+  /** What follows the statement there in its scope. */
+  public Span rest(int offset) {
+    return new Span(statement(offset).end(), scope(offset).end());
+  }
+
+  /** Where the file uses the function around the offset; nowhere if there is none. */
+  public List<Integer> callers(int offset) {
+    Block function = function(offset);
+    return function == null
+        ? List.of()
+        : uses(function.head, all()).stream().filter(i -> !function.whole().contains(i)).toList();
+  }
+
   public Span all() {
     return new Span(0, code.length());
   }
@@ -271,12 +291,12 @@ public final class SourceFile {
   }
 
   public static String printable(String text) {
-    return text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]", " ");
+    return UNPRINTABLE.matcher(text).replaceAll(" ");
   }
 
   /** Whether a comment in the statement, or alone on the line above, silences that id. */
   public boolean ignores(String id, int offset) {
-    if (!text.contains("rocvet:")) {
+    if (!analysis(Silences.class, _ -> new Silences(text.contains("rocvet:"))).any()) {
       return false;
     }
     Span statement = statement(offset);
@@ -290,6 +310,8 @@ public final class SourceFile {
         || isNamedAbove(id, own.start())
         || isNamedAbove(id, first);
   }
+
+  private record Silences(boolean any) {}
 
   private boolean isListItem(Span line) {
     return line.of(bare).strip().endsWith(",");

@@ -38,8 +38,12 @@ public final class WordFilter {
     void found(int group, int start);
   }
 
-  /** A word that starts that many bytes before its run, in a chain of those with one hash. */
-  private record Word(String latin1, int lead, int group, @Nullable Word next) {
+  /**
+   * A word that starts that many bytes before its run, in a chain of those with one hash.
+   *
+   * @param fourth the bits that it gives to {@link #fourths}
+   */
+  private record Word(String latin1, int lead, int fourth, int group, @Nullable Word next) {
     boolean isAt(byte[] text, int start, int length) {
       if (start < 0 || start + latin1.length() > length) {
         return false;
@@ -85,7 +89,7 @@ public final class WordFilter {
       for (int i = candidate(runs, 0, count); i >= 0; i = candidate(runs, i + 1, count)) {
         for (Word word = words[hash(runs[i])]; word != null; word = word.next()) {
           int start = (done + i) * Integer.BYTES - word.lead();
-          if (word.isAt(text, start, length)) {
+          if (((word.fourth() >>> (runs[i] >>> 24)) & 1) != 0 && word.isAt(text, start, length)) {
             listener.found(word.group(), start);
           }
         }
@@ -130,8 +134,9 @@ public final class WordFilter {
         int first = before ? any : word[lead] & 0xff;
         int third = beyond ? any : word[lead + 2] & 0xff;
         int hash = hash(first | ((word[lead + 1] & 0xff) << 8) | (third << 16));
-        fourths[hash] |= lead + 3 < word.length ? 1 << word[lead + 3] : -1;
-        words[hash] = new Word(latin1, lead, group, words[hash]);
+        int fourth = lead + 3 < word.length ? 1 << word[lead + 3] : -1;
+        fourths[hash] |= fourth;
+        words[hash] = new Word(latin1, lead, fourth, group, words[hash]);
       }
     }
   }

@@ -95,7 +95,7 @@ class CompilerAgreesTest {
   void everyNameInTheTableIsUnknownAfterHipify() {
     var names =
         NvidiaOnlyName.ROWS.stream()
-            .filter(row -> row.arguments().equals("-") && !row.severity().equals("WARNING"))
+            .filter(row -> row.takesAnyArguments() && !row.severity().equals("WARNING"))
             .flatMap(row -> row.names().stream())
             .toList();
     // A using-declaration takes a function, a type or a constant, and costs no search for typos.
@@ -122,11 +122,13 @@ class CompilerAgreesTest {
             .flatMap(row -> row.flags().stream())
             .filter(flag -> flag.startsWith("-") && !flag.startsWith("-l"))
             .map(flag -> flag.equals("-arch") ? flag + "=1" : flag)
+            .filter(flag -> !flag.equals("-diag-suppress"))
             .toList();
-    var errors =
-        Run.of("clang-22", "-x", "hip", "-fsyntax-only", "-ferror-limit=0", flags, "/dev/null")
-            .finish()
-            .err();
+    // clang ignores -diag-suppress, and takes the number after it for a file.
+    var arguments =
+        List.of("-x", "hip", "-fsyntax-only", "-ferror-limit=0", "-diag-suppress", "20012");
+    var errors = Run.of("clang-22", arguments, flags, "/dev/null").finish().err();
+    assertThat(errors).contains("no such file or directory: '20012'");
     assertThat(flags)
         .allSatisfy(flag -> assertThat(errors).containsPattern("error: .*'" + flag + "'"));
   }

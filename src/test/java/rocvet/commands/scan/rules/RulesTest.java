@@ -55,6 +55,10 @@ class RulesTest {
       project.file(lines.getFirst(), source.toString());
     }
     assertThat(project.hits()).containsExactlyInAnyOrderElementsOf(expected);
+    for (var finding : project.scan().findings()) {
+      assertThat(List.of(finding.summary(), finding.effect(), finding.remedy().text()))
+          .noneMatch(String::isBlank);
+    }
     // As pre-commit passes them, each file must get what it got among the others.
     project.file(".git/HEAD", "");
     assertThat(
@@ -63,6 +67,33 @@ class RulesTest {
                 .flatMap(file -> project.hitsOf(file.lines().findFirst().orElseThrow()).stream()))
         .as("one file at a time")
         .containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  @Test
+  void aScriptThatStopsWithoutCudaHomeDoesNotHideItsKernels() {
+    var setup =
+        """
+        from torch.utils.cpp_extension import CUDA_HOME, CUDAExtension
+        if CUDA_HOME is None:
+            raise RuntimeError("no CUDA")
+        CUDAExtension("ops", ["kernels/wait.cu"], extra_compile_args={"nvcc": ["--use_fast_math"]})
+        """;
+    var project = new Project(folder).file("setup.py", setup).file("kernels/wait.cu", "__trap();");
+    assertThat(project.hits())
+        .containsExactly(
+            "kernels/wait.cu:1 error nvidia-only-name",
+            "setup.py:2 error cuda-toolkit-expected",
+            "setup.py:4 warning nvcc-only-flag");
+  }
+
+  @Test
+  void aNameThatLooksLikeABlankStaysAsItIs() {
+    var project =
+        new Project(folder)
+            .file("setup.py", "hipify(includes=['a/*'])\n")
+            .file("a/in.cu", "")
+            .file("b/{2}$1.cu", "");
+    assertThat(project.scan().findings().getFirst().summary()).startsWith("b/{2}$1.cu is missing");
   }
 
   @Test
