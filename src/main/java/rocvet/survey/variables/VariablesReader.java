@@ -3,6 +3,7 @@ package rocvet.survey.variables;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,7 +50,8 @@ public final class VariablesReader {
                 kept.put(name, value);
               }
             });
-    return Variables.of(Collections.unmodifiableMap(kept));
+    // Streaming a sorted map's entries would have the JVM generate a class.
+    return Variables.of(Collections.unmodifiableMap(new LinkedHashMap<>(kept)));
   }
 
   /** With the activate scripts of the environment at that prefix, if there is one. */
