@@ -9,6 +9,7 @@ import rocvet.facts.DeviceAccess;
 import rocvet.facts.DeviceAccess.State;
 import rocvet.facts.Facts;
 import rocvet.facts.Gap;
+import rocvet.facts.Hardware;
 import rocvet.findings.Area;
 import rocvet.findings.Finding;
 import rocvet.findings.Remedy;
@@ -45,7 +46,7 @@ public enum Scope {
     List<Finding> selected =
         all.stream()
             .filter(finding -> this != TORCH || bearsOnTorch(finding, context))
-            .map(finding -> this == NODE ? ofTheNode(finding, context.facts().access()) : finding)
+            .map(finding -> this == NODE ? ofTheNode(finding, context.facts()) : finding)
             .toList();
     // The driver's finding is about all its lost cards together, so no one other finding hides it.
     List<Integer> missing =
@@ -104,7 +105,7 @@ public enum Scope {
   }
 
   /** Nothing is said of Python, and a job that asked for no GPU is no fault of the node. */
-  private static Finding ofTheNode(Finding finding, DeviceAccess access) {
+  private static Finding ofTheNode(Finding finding, Facts facts) {
     if (Catalog.NO_AMD_GPU.is(finding)) {
       Remedy inJob =
           Remedy.of(
@@ -112,10 +113,21 @@ public enum Scope {
               "srun --gres=gpu:1 rocvet health");
       return finding.withText(finding.summary(), "").withRemedies(List.of(inJob));
     }
+    if (Catalog.of(finding).area() == Area.DRIVER && hasOnlySpareGraphics(facts.hardware())) {
+      return finding.withSeverity(Severity.NOTE);
+    }
+    DeviceAccess access = facts.access();
     boolean withheld =
         Catalog.NO_DEVICE_PERMISSION.is(finding)
             && Stream.concat(Stream.ofNullable(access.kfd()), access.render().values().stream())
                 .noneMatch(node -> node.state() == State.DENIED || node.state() == State.FAILED);
     return withheld ? finding.withSeverity(Severity.NOTE) : finding;
+  }
+
+  /** A node that computes on NVIDIA's GPUs may well leave its processor's graphics turned off. */
+  private static boolean hasOnlySpareGraphics(Hardware hardware) {
+    return hardware.nvidia()
+        && hardware.health().expected() == null
+        && hardware.gpus().stream().allMatch(gpu -> gpu.isIntegrated() && !gpu.isInstinct());
   }
 }

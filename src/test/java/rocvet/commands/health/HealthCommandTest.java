@@ -26,6 +26,7 @@ import rocvet.diagnosis.Trait;
 import rocvet.host.Host;
 import rocvet.host.Permission;
 import rocvet.testing.Captured;
+import rocvet.testing.Card;
 import rocvet.testing.CardState;
 import rocvet.testing.Cli;
 import rocvet.testing.GpuLoad;
@@ -48,6 +49,20 @@ class HealthCommandTest {
         return super.bytes(path);
       }
     };
+  }
+
+  @Test
+  void aProcessorsGraphicsNeedNoDriverOnANodeOfNvidias() {
+    var node = Machine.with(Card.RAPHAEL_IGPU).withoutDriver();
+    assertThat(node.run("health").status()).isEqualTo(1);
+    assertThat(withNvidia(node).run("health", "--strict").status()).isZero();
+    assertThat(node.run("health", "--expect-gpus", "1").status()).isEqualTo(1);
+    assertThat(withNvidia(Machine.with(MI210).withoutDriver()).run("health").status()).isEqualTo(1);
+  }
+
+  private static Machine withNvidia(Machine node) {
+    return node.file(Machine.pci(9) + "/vendor", "0x10de\n")
+        .file(Machine.pci(9) + "/class", "0x030000\n");
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import rocvet.testing.Captured;
+import rocvet.testing.Card;
 import rocvet.testing.CardState;
 import rocvet.testing.GpuLoad;
 import rocvet.testing.Machine;
@@ -107,7 +108,7 @@ class RecipesTest {
   void theCheckForNhcFailsOnlyASickNode() {
     var script = "die() { echo \"$2\"; }; log() { :; }; source \"$1\"; check_rocvet_health";
     var results =
-        Stream.of(sick(), unknown(), healthy(1, MI210))
+        Stream.of(sick(), unknown(), healthy(1, MI210), Machine.with(Card.RX_580))
             .map(
                 node ->
                     Captured.on(
@@ -119,7 +120,7 @@ class RecipesTest {
                         RECIPES.resolve("rocvet.nhc")))
             .map(run -> run.env("ROCVET", Needs.launcher()).finish())
             .toList();
-    assertThat(results).extracting(Run.Result::status).containsExactly(1, 0, 0);
+    assertThat(results).extracting(Run.Result::status).containsExactly(1, 0, 0, 0);
     assertThat(results.getFirst().out()).startsWith("rocvet: gpu-hardware-error: GPU 1 ");
   }
 }
