@@ -23,6 +23,16 @@ class HarmfulOverridesTest {
   }
 
   @Test
+  void theFixEditsTheProfileThatSetsOne() {
+    var machine =
+        TrialMachine.withTorch(Machine.with(RX_7900_XTX).rocmTorch())
+            .env(Variables.OVERRIDE, "10.3.0")
+            .file(Machine.HOME + "/.bashrc", "export HSA_OVERRIDE_GFX_VERSION=10.3.0\n");
+    assertThat(machine.run("test").out())
+        .contains("'1s|.*|unset HSA_OVERRIDE_GFX_VERSION|' /home/ada/.bashrc");
+  }
+
+  @Test
   void neitherHipNorTorchRunsUnderOneAndItStaysAnError() {
     var machine =
         TrialMachine.withTorch(Machine.with(RX_7900_XTX).rocmTorch())
