@@ -31,13 +31,16 @@ public final class Explainer {
   private final IgnoredCauses ignored;
   private final GeneralAdvice advice;
   private final String pythonOption;
+  private final String check;
   private final List<Explained> found = new ArrayList<>();
   private final List<RuledOut> ruledOut = new ArrayList<>();
   private final List<Gap> unknown = new ArrayList<>();
   private final Set<Quote> weakened = new HashSet<>();
   private boolean silenced;
 
-  private Explainer(LogReading reading, IgnoredCauses ignored, String pythonOption) {
+  private Explainer(
+      LogReading reading, IgnoredCauses ignored, String pythonOption, Optional<String> check) {
+    this.check = check.orElse("rocvet check" + pythonOption);
     this.pythonOption = pythonOption;
     this.reading = reading;
     this.ignored = ignored;
@@ -47,9 +50,18 @@ public final class Explainer {
   /** With no diagnosis, the log is from elsewhere and every finding is only possible. */
   public static Explanation explain(
       LogReading reading, Optional<Diagnosis> machine, IgnoredCauses ignored) {
+    return explain(reading, machine, ignored, Optional.empty());
+  }
+
+  /** The last is the command that checks the set-up, if the user's options say which that is. */
+  public static Explanation explain(
+      LogReading reading,
+      Optional<Diagnosis> machine,
+      IgnoredCauses ignored,
+      Optional<String> check) {
     if (reading.facts().windows()) {
       // Whatever this Linux shows, the program did not run on it.
-      return new Explainer(reading, ignored, "").run(Optional.empty());
+      return new Explainer(reading, ignored, "", check).run(Optional.empty());
     }
     LogReading read =
         machine.filter(here -> isAmd(here.facts())).isPresent() ? reading.fromAmd() : reading;
@@ -57,7 +69,7 @@ public final class Explainer {
         machine
             .map(here -> new CauseContext(here.facts(), here.prediction()).pythonOption())
             .orElse("");
-    return new Explainer(read, ignored, python).run(machine);
+    return new Explainer(read, ignored, python, check).run(machine);
   }
 
   private static boolean isAmd(Facts facts) {
@@ -260,6 +272,6 @@ public final class Explainer {
                 ? "this error is not a known problem of an AMD set-up. To check your set-up, run"
                 : "no known error in this log. To check your set-up, run",
             null)
-        .tryInstead("rocvet check" + pythonOption);
+        .tryInstead(check);
   }
 }

@@ -2,6 +2,7 @@ package rocvet.logs;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rocvet.diagnosis.Catalog;
@@ -58,6 +59,34 @@ public record LogReading(
         empty, cutShort, all, onAmd, harmless, lastError, facts.onWindows(), foreign);
   }
 
+  /** The reading of a log in which those lines point to no cause. */
+  public LogReading excusing(Predicate<Quote> line) {
+    Predicate<Candidate> kept = each -> !line.test(each.quote());
+    return new LogReading(
+        empty,
+        cutShort,
+        all.stream().filter(kept).toList(),
+        onAmd.stream().filter(kept).toList(),
+        harmless,
+        lastError,
+        facts,
+        foreign);
+  }
+
+  /** The same, and such a line is no error either. */
+  public LogReading without(Predicate<Quote> line) {
+    LogReading rest = excusing(line);
+    return new LogReading(
+        empty,
+        cutShort,
+        rest.all,
+        rest.onAmd,
+        harmless,
+        lastError.filter(line.negate()),
+        facts,
+        foreign);
+  }
+
   /** Whether it is the likeliest cause of its line. */
   boolean leads(Candidate candidate) {
     return all().stream()
@@ -76,6 +105,11 @@ public record LogReading(
   public record Quote(long line, String text, @Nullable String time) {
     public Quote(long line, String text) {
       this(line, text, null);
+    }
+
+    /** Its number, and its time if it has one, since a line of the kernel's may be old. */
+    public String place() {
+      return line + (time == null ? "" : " (" + time + ")");
     }
   }
 

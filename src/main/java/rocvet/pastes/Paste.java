@@ -3,6 +3,7 @@ package rocvet.pastes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rocvet.diagnosis.Diagnosis;
@@ -18,6 +19,16 @@ import rocvet.runtime.Prediction;
 
 /** What a text, such as a bug report, says of the machine that it is about. */
 public final class Paste {
+  private static final Pattern OF_AMD =
+      Pattern.compile(
+          "(?i)amd(?!64)|rocm|rocblas|(?<![a-z])hip|radeon|ryzen|gfx|igpu|strix|kfd|hsa|miopen"
+              + "|rccl|aiter|aotriton|zluda|\\bMI\\d\\d|\\bRX ?\\d|rdna");
+  private static final Pattern IN_EVERY_COLLECT_ENV =
+      Pattern.compile(
+          "(?i)^(?:(?:BIOS )?(?:Model name|Vendor ID)|Name|Manufacturer|Flags|Vulnerability [\\w"
+              + " ]+|ROCM used to build PyTorch|ROCM Version|HIP runtime version|MIOpen runtime"
+              + " version|CUDA Archs) ?[:=]");
+
   private final PastedText text;
   private final List<GpuSighting> gpus;
   private final List<TargetId> assumed;
@@ -126,6 +137,29 @@ public final class Paste {
 
   boolean hasAmdGpu() {
     return !gpus.isEmpty() || !assumed.isEmpty();
+  }
+
+  /**
+   * Whether ROCm plays no part: it does not exist for macOS, and the name of a processor in
+   * collect_env does not say that its graphics are wanted.
+   */
+  boolean isBesideRocm() {
+    if (torch != null && torch.backend() == Torch.Backend.ROCM) {
+      return false;
+    }
+    return system.kind() == PastedSystem.Kind.MACOS
+        || (isCollectEnv()
+            && !hasAmdGpu()
+            && text.lines().stream()
+                .noneMatch(line -> line.has(OF_AMD) && !line.has(IN_EVERY_COLLECT_ENV)));
+  }
+
+  /** Whether this PyTorch reaches its GPU by another name than "cuda". */
+  boolean usesOtherBackend() {
+    return torch != null
+        && torch.backend() != Torch.Backend.ROCM
+        && (PythonPackage.localPart(torch.version()).startsWith("xpu")
+            || text.mentioning("directml", "privateuseone").findAny().isPresent());
   }
 
   boolean isCollectEnv() {

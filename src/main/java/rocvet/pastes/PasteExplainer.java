@@ -55,7 +55,16 @@ public final class PasteExplainer {
     boolean amd =
         diagnosis.facts().stack().isPresent() || (paste.hasAmdGpu() && !paste.namesNvidia());
     LogReading there = paste.system().isWindows() ? reading.fromWindows() : reading;
-    this.reading = amd ? there.fromAmd() : there;
+    this.reading = asMeant(paste, amd ? there.fromAmd() : there);
+  }
+
+  /** collect_env says whether there is a GPU in every report, whatever the report is about. */
+  private static LogReading asMeant(Paste paste, LogReading reading) {
+    LogReading rest = reading.without(line -> line.text().startsWith("Is CUDA available"));
+    if (paste.isBesideRocm()) {
+      return rest.excusing(_ -> true);
+    }
+    return paste.usesOtherBackend() ? rest : reading;
   }
 
   public static Explanation explain(Paste paste, LogReading reading, IgnoredCauses ignored) {
@@ -104,7 +113,7 @@ public final class PasteExplainer {
       if (diagnosis.outcomes().get(cause) instanceof Outcome.Absent(String reason)
           && mayRuleOut(guess, byLog, faults)) {
         ruledOut.add(new RuledOut(cause, guess.quote(), guess.meaning(), reason));
-      } else {
+      } else if (faults.stream().noneMatch(sure -> settles(sure, guess))) {
         all.removeIf(note -> cause.is(note.finding()));
         all.add(guess);
       }
@@ -114,6 +123,11 @@ public final class PasteExplainer {
     Verdict verdict =
         broken ? Verdict.BROKEN : byLog.verdict() == Verdict.OK ? Verdict.OK : Verdict.UNKNOWN;
     return new Explanation(reading, verdict, findings, ruledOut, unknown(byLog, verdict));
+  }
+
+  /** A build that is not for ROCm never gets as far as the driver or the device files. */
+  private static boolean settles(Explained sure, Explained guess) {
+    return Catalog.of(sure.finding()).has(Trait.NOT_ROCM) && sure.quote().equals(guess.quote());
   }
 
   /** A report's parts may be from different days, so a paste never leaves a line with no cause. */

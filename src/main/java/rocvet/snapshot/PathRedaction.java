@@ -106,6 +106,11 @@ final class PathRedaction {
     learnPaths(paths.toString());
   }
 
+  /** For a reader who must find the file that a message names. */
+  void keepFolders() {
+    kinds.values().removeIf("folder"::equals);
+  }
+
   /** A name counts between separators, and not below the folder of Python's packages. */
   String hide(String text) {
     if (kinds.isEmpty()) {

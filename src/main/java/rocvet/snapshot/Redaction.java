@@ -50,6 +50,14 @@ public final class Redaction {
     return new Redaction(rest.rewrite, rest.snapshot.named(original.node()));
   }
 
+  /** A line from an unknown machine, less the people and hosts in its paths and URLs. */
+  public static String ofLine(String line) {
+    PathRedaction folders = new PathRedaction();
+    folders.learn(line);
+    folders.keepFolders();
+    return folders.hide(line);
+  }
+
   private static Redaction of(Snapshot original, List<String> shared, NameRedaction names) {
     Snapshot anonymous = original.anonymous();
     Redaction wide = new Redaction(anonymous, rewrite(original, shared, names, names::hide));

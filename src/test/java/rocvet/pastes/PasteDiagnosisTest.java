@@ -29,6 +29,33 @@ class PasteDiagnosisTest {
   private static final String UNSERVED =
       collectEnv("2.8.0+rocm6.4", "6.4.43482", "AMD Radeon RX 6700 XT (gfx1031)");
 
+  private static String withoutGpu(String torch) {
+    return collectEnv(torch, "N/A", "No CUDA").replace("available: True", "available: False");
+  }
+
+  @Test
+  void noCudaDeviceIsNoFaultWhereNoneIsWanted() {
+    for (var text :
+        List.of(
+            "torch.sort gives a wrong result\n" + withoutGpu("2.5.1+cpu"),
+            "My Radeon Pro 5500M is slow\n" + withoutGpu("2.2.2").replace("Ubuntu", "macOS"),
+            "I use DirectML on my RX 7900 XTX\n" + withoutGpu("2.4.1+cpu"),
+            "It is fine on a friend's RX 6800\n" + withoutGpu("2.5.1+xpu"))) {
+      var json = explain(text);
+      assertThat(json.list("findings")).as(text).isEmpty();
+      assertThat(json.get("last_error")).as(text).isNull();
+    }
+    assertThat(faults(explain("ROCm finds nothing\n" + withoutGpu("2.5.1+cpu"))))
+        .startsWith("cpu-wheel");
+  }
+
+  @Test
+  void aWrongBuildLeavesNoGuessesAndIsFixedOnItsOwnMachine() {
+    var text = "I have an RX 7900 XTX\n" + withoutGpu("2.5.1+cu124");
+    assertThat(faults(explain(text))).containsExactly("cuda-wheel");
+    assertThat(run(text, "explain").out()).endsWith("Next, on that machine: rocvet install\n");
+  }
+
   @Test
   void aBannerAndABareCrashNameTheMissingKernels() {
     var json = explain(comfy("2.8.0+rocm6.4", "gfx1031", "AMD Radeon RX 6700 XT") + CRASH);

@@ -108,7 +108,7 @@ public final class ExplainCommand extends Command {
       case TEXT -> {
         Screen screen = SnapshotOptions.screen(call, machine.snapshot());
         FindingsText text = new FindingsText(screen);
-        if (machine.snapshot().isPresent()) {
+        if (machine.isAnother()) {
           text.ofAnotherMachine();
         } else {
           machine.facts().ifPresent(facts -> ProfileEdits.add(text, call.host(), facts));

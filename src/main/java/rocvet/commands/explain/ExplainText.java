@@ -140,7 +140,6 @@ final class ExplainText {
       screen.end();
     }
     started = true;
-    String when = quote.time() == null ? "" : " (" + quote.time() + ")";
-    screen.bold(label + " " + quote.line() + when + ":").line(" " + quote.text());
+    screen.bold(label + " " + quote.place() + ":").line(" " + quote.text());
   }
 }

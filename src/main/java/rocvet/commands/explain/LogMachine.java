@@ -38,6 +38,7 @@ final class LogMachine {
   private Optional<Facts> surveyed = Optional.empty();
   private Optional<Snapshot> snapshot = Optional.empty();
   private Optional<Paste> given = Optional.empty();
+  private boolean reported;
 
   /**
    * Reads what --from names, so that a wrong option is refused before the log is waited for.
@@ -59,6 +60,11 @@ final class LogMachine {
   /** The one that --from names, or that {@link #explain} has found in the text. */
   Optional<Snapshot> snapshot() {
     return snapshot;
+  }
+
+  /** Whether {@link #explain} has answered for a machine that is not the one to type on. */
+  boolean isAnother() {
+    return snapshot.isPresent() || given.isPresent() || reported;
   }
 
   /** Those that {@link #explain} went by, unless it had only the text. */
@@ -88,6 +94,7 @@ final class LogMachine {
     try {
       found = Snapshots.parse(log.text().getBytes(StandardCharsets.UTF_8));
     } catch (BadInputException e) {
+      reported = true;
       Explanation rest =
           PasteExplainer.explain(Paste.read(log.text(), request.assumed()), reading, ignored);
       Gap lost =
@@ -105,7 +112,8 @@ final class LogMachine {
   private Explanation byText(LogInput log) {
     LogReading reading = log.reading();
     Paste paste = Paste.read(log.text(), request.assumed());
-    boolean elsewhere = someoneElses || paste.isReport();
+    reported = paste.isReport();
+    boolean elsewhere = someoneElses || reported;
     boolean toCheck = !reading.onAmd().isEmpty() || reading.crash().isPresent();
     if (!paste.describesMachine()) {
       boolean ask = !elsewhere && (toCheck || call.has("--gfx"));
@@ -131,7 +139,8 @@ final class LogMachine {
     return Explainer.explain(
         on(request.assumed(), reading),
         here.map(facts -> Diagnosis.of(facts, IgnoredCauses.NOTHING)),
-        ignored);
+        ignored,
+        Optional.of(call.checkCommand()));
   }
 
   private static LogReading on(List<TargetId> assumed, LogReading reading) {

@@ -61,6 +61,11 @@ final class Reply {
     if (commands.stream().anyMatch(line -> line.matches("(?:python3?|uv pip) .*"))) {
       text.append("Run these commands with the program's Python environment active.\n\n");
     }
+    if (commands.stream().anyMatch(line -> line.startsWith("export "))) {
+      text.append(
+          "An `export` lasts only until you close that shell. To keep it, add it to the script"
+              + " that starts the program.\n\n");
+    }
     if (explanation.verdict() != Verdict.OK && !(broken && shown.getFirst().isConfirmed())) {
       ask(broken);
     }
@@ -89,7 +94,7 @@ final class Reply {
     headline(first);
     // A snapshot has no line that is worth quoting.
     if (!quote.text().isEmpty() && !quote.text().equals("(a rocvet snapshot)")) {
-      quote("Line " + quote.line() + " shows it:", quote);
+      quote("Line " + quote.place() + " shows it:", quote);
       paragraph("", first.meaning());
     }
     cure(first.finding());

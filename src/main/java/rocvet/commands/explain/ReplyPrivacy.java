@@ -9,11 +9,14 @@ import java.util.stream.Stream;
 import rocvet.cli.Invocation;
 import rocvet.facts.Facts;
 import rocvet.facts.Secrets;
+import rocvet.snapshot.Redaction;
 import rocvet.snapshot.Snapshot;
 import rocvet.text.NamedMachines;
 import rocvet.text.Shell;
 
-/** Keeps the log's credentials, and the paths of the machine that answers, out of a reply. */
+/**
+ * Keeps the log's credentials and names, and the paths of the machine that answers, out of a reply.
+ */
 final class ReplyPrivacy {
   /** Any path but those that are the same on every Linux. */
   private static final Pattern OWN_PATH =
@@ -55,7 +58,8 @@ final class ReplyPrivacy {
 
   /** A line of the log. */
   String quoted(String line) {
-    return NamedMachines.withoutNodeNames(NamedMachines.withoutAddresses(text(line)));
+    return NamedMachines.withoutNodeNames(
+        NamedMachines.withoutAddresses(Redaction.ofLine(text(line))));
   }
 
   /** Prose, or a finding's evidence. */

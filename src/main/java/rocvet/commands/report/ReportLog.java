@@ -54,26 +54,36 @@ public record ReportLog(String causes, List<Quote> quotes) {
             .distinct()
             .toList();
     String sentence =
-        !causes.isEmpty()
-            ? "The log points to " + Words.list(causes) + "."
-            : reading.empty()
-                ? "The log is empty."
-                : quotes.isEmpty()
-                    ? "No known error in this log."
-                    : "No cause was found for these lines.";
+        causes.isEmpty()
+            ? withoutCause(explanation, quotes)
+            : "The log points to " + Words.list(causes) + ".";
     return new ReportLog(sentence, List.copyOf(quotes));
+  }
+
+  private static String withoutCause(Explanation explanation, List<Quote> quotes) {
+    List<String> absent =
+        explanation.ruledOut().stream().map(each -> each.cause().toString()).distinct().toList();
+    if (!absent.isEmpty()) {
+      return "The log fits " + Words.list(absent) + ", which this machine does not have now.";
+    }
+    if (explanation.reading().empty()) {
+      return "The log is empty.";
+    }
+    return quotes.isEmpty() ? "No known error in this log." : "No cause was found for these lines.";
   }
 
   ReportLog rewritten(UnaryOperator<String> rewrite) {
     return new ReportLog(
         causes,
-        quotes.stream().map(each -> new Quote(each.line(), rewrite.apply(each.text()))).toList());
+        quotes.stream()
+            .map(each -> new Quote(each.line(), rewrite.apply(each.text()), each.time()))
+            .toList());
   }
 
   /** Each stands on a line of its own, so that {@code explain} finds it again in the report. */
   List<String> lines() {
     return quotes.stream()
-        .flatMap(each -> Stream.of("", "Line " + each.line() + ":", each.text()))
+        .flatMap(each -> Stream.of("", "Line " + each.place() + ":", each.text()))
         .skip(1)
         .toList();
   }

@@ -37,6 +37,13 @@ class ExplainCommandTest {
   private final Machine healthy = Machine.with(RX_7900_XTX).rocmTorch();
 
   @Test
+  void theCheckThatItOffersKeepsTheGpuThatWasNamed() {
+    var host = Machine.with().rocmTorch().host();
+    assertThat(Cli.run(host, "ValueError: bad size", "explain", "--gfx", "gfx1100").out())
+        .endsWith("rocvet check --gfx gfx1100\n");
+  }
+
+  @Test
   void confirmsWithThisMachinesRemedyAndRulesOutWithAReason() {
     var json = explain(Machine.with(RX_6700_XT).rocmTorch(), "starting\n" + NO_KERNEL);
     assertThat(json.get("verdict")).isEqualTo("broken");

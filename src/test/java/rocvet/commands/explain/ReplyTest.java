@@ -63,8 +63,27 @@ class ReplyTest {
         .containsSubsequence(
             "`torch-kernels-missing`",
             "```text\n" + NO_KERNEL + "\n```",
-            "\nexport HSA_OVERRIDE_GFX_VERSION=10.3.0\n")
+            "\nexport HSA_OVERRIDE_GFX_VERSION=10.3.0\n",
+            "To keep it, add it to the script")
         .doesNotMatch(NEEDS_ROCVET);
+  }
+
+  @Test
+  void theQuotedLineNamesNobody() {
+    for (var place :
+        List.of("/home/bob/a.py", "/scratch/bob/a", "C:\\Users\\bob\\a.py", "bob@lab.edu")) {
+      assertThat(reply(answerer, NO_KERNEL + " in " + place))
+          .contains(NO_KERNEL + " in ")
+          .doesNotContain("bob", "lab.edu");
+    }
+    var shared = NO_KERNEL + " in /MIOpen/src/ocl/convolutionocl.cpp:831";
+    assertThat(reply(answerer, shared)).contains(shared);
+  }
+
+  @Test
+  void aLineOfTheKernelsHasItsTime() {
+    var line = "Dec 30 10:00:01 pc kernel: amdgpu 0000:03:00.0: amdgpu: device lost from bus!";
+    assertThat(reply(answerer, line)).contains("Line 1 (Dec 30 10:00:01) shows it");
   }
 
   @Test

@@ -52,6 +52,37 @@ class ReportForATicketTest {
   }
 
   @Test
+  void soAreTheNodesThatLaunchersName() {
+    for (var line :
+        List.of(
+            "srun: error: %s: task 0: Segmentation fault (core dumped)",
+            "slurmstepd: error: *** STEP 12.0 ON %s CANCELLED AT 2025-01-01T10:00:00 ***",
+            "slurmstepd-%s: error: Detected 1 oom_kill event",
+            "srun: error: Node failure on %s",
+            "[%s:12345] *** Process received signal ***",
+            "[%s:12345:0:12345] Caught signal 11",
+            "mpirun noticed that process rank 0 with PID 0 on node %s exited on signal 11",
+            "The client socket has failed to connect to [%s]:29500",
+            "timed out while trying to connect to (%s, 29500).",
+            "Connection closed by remote peer %s<41234>",
+            "host : %s")) {
+      assertThat(NamedMachines.withoutNodeNames(line.formatted("n17.lab.edu")))
+          .isEqualTo(line.formatted("host"));
+    }
+    var kept = "[ProcessGroupNCCL.cpp:1414] [core.py:1234] [cuda:0] connect to [localhost]:29500";
+    assertThat(NamedMachines.withoutNodeNames(kept)).isEqualTo(kept);
+  }
+
+  @Test
+  void aCauseThatTheMachineRulesOutIsNamedAndAKernelsLineHasItsTime() {
+    var stack = "ImportError: libamdhip64.so: cannot enable executable stack as shared object";
+    assertThat(run(stack + " requires: Invalid argument", "report", "--log", "-"))
+        .contains("The log fits executable-stack, which this machine does not have now.");
+    var lost = "[  812.000001] amdgpu 0000:03:00.0: amdgpu: device lost from bus!";
+    assertThat(run(lost, "report", "--log", "-")).contains("Line 1 (812 s after boot):\n");
+  }
+
+  @Test
   void aLogThatCannotBeAddedIsRefused() {
     assertThat(machine.run("report", "--log", "absent.log").err()).contains("absent.log: no such");
     assertThat(machine.run("report", "--log", "-", "--json").status()).isEqualTo(2);
