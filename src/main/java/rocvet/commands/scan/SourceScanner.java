@@ -64,6 +64,7 @@ final class SourceScanner {
   private final SourceTree tree;
   private final AmdCounterparts counterparts;
   private final HipifySourceOmitted hipify = new HipifySourceOmitted();
+  private final BuildFiles build;
   private final CompiledCode compiled;
   private final List<Rule> rules;
   private final LocalIncludes includes;
@@ -87,7 +88,7 @@ final class SourceScanner {
     this.coverage = coverage;
     this.tree = tree;
     this.counterparts = new AmdCounterparts(tree);
-    BuildFiles build = new BuildFiles(tree);
+    this.build = new BuildFiles(tree);
     this.includes = new LocalIncludes(tree);
     this.compiled = new CompiledCode(build, includes);
     // It checks for a counterpart itself, since such a file still counts for what it defines.
@@ -105,9 +106,9 @@ final class SourceScanner {
         List.of(
             new NvidiaSmiCall(),
             new NvmlCall(),
-            new CudaVersionAssumed(),
+            new CudaVersionAssumed(build),
             new CudaToolkitExpected(build),
-            new NvccOnlyFlag(),
+            new NvccOnlyFlag(build),
             new CudaRequirement());
     List<Rule> forAnyGpu =
         List.of(
@@ -140,7 +141,7 @@ final class SourceScanner {
     List<Hit> sorted = hits.list().stream().sorted(ORDER).toList();
     Set<String> unselected =
         others.stream().map(SourceTree.Entry::path).collect(Collectors.toSet());
-    KernelHitFilter built = new KernelHitFilter(tree, hipify, compiled, includes);
+    KernelHitFilter built = new KernelHitFilter(tree, hipify, build, compiled, includes);
     return RepeatedHits.distinct(built.narrow(sorted)).stream()
         .filter(hit -> !unselected.contains(hit.path()))
         .toList();

@@ -48,9 +48,13 @@ public final class CompiledCode {
       return holds(file, block);
     }
     Matcher test = TEST.matcher(block.head);
-    return !test.matches()
-        || test.group(1).isEmpty()
-        || !(build.defines(test.group(2)) || macros(file, block.start).contains(test.group(2)));
+    if (!test.matches()) {
+      return true;
+    }
+    String macro = test.group(2);
+    return test.group(1).isEmpty()
+        ? !build.withholds(file.path, macro)
+        : !(build.defines(macro) || macros(file, block.start).contains(macro));
   }
 
   private boolean holds(SourceFile file, Block block) {

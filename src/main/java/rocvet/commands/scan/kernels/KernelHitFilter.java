@@ -23,8 +23,13 @@ import rocvet.commands.scan.syntax.Span;
 import rocvet.commands.scan.tree.SourceTree;
 import rocvet.commands.scan.tree.WordFilter;
 import rocvet.diagnosis.Catalog;
+import rocvet.findings.Finding;
+import rocvet.findings.Severity;
 
-/** Drops the hits in C and CUDA files that the rest of the tree keeps out of a ROCm build. */
+/**
+ * Drops the hits in C and CUDA files that the rest of the tree keeps out of a ROCm build, and makes
+ * warnings of the errors in those that it is not seen to take in.
+ */
 public final class KernelHitFilter {
   static final Set<Catalog> CAUSES =
       Set.of(
@@ -36,6 +41,7 @@ public final class KernelHitFilter {
 
   private static final int INCLUDE_DEPTH = 4;
   private static final int MOST_FOLLOWED = 12;
+  private static final Pattern HEADER = Pattern.compile("\\.(?!(?:cu|c|cc|cpp|cxx|hip)$)\\w+$");
   private static final Pattern VENDORED =
       Pattern.compile(
           "(?:^|/)(?:third[-_]?party|3rdparty|external|extern|vendor|deps"
@@ -46,10 +52,11 @@ public final class KernelHitFilter {
               + "(?:\\s+AND\\s+\\w+)*\\s*\\)");
 
   /** An include of a file, or its name in a build file. */
-  private record Mention(String in, boolean nvidiaOnly, boolean forCuda) {}
+  private record Mention(String in, boolean include, boolean nvidiaOnly, boolean forCuda) {}
 
   private final SourceTree tree;
   private final HipifySourceOmitted hipify;
+  private final BuildFiles build;
   private final CompiledCode compiled;
   private final LocalIncludes includes;
   private final Map<String, Collection<Mention>> mentions = new ConcurrentHashMap<>();
@@ -59,7 +66,12 @@ public final class KernelHitFilter {
   private volatile boolean hasRocmOption;
 
   public KernelHitFilter(
-      SourceTree tree, HipifySourceOmitted hipify, CompiledCode compiled, LocalIncludes includes) {
+      SourceTree tree,
+      HipifySourceOmitted hipify,
+      BuildFiles build,
+      CompiledCode compiled,
+      LocalIncludes includes) {
+    this.build = build;
     this.compiled = compiled;
     this.tree = tree;
     this.hipify = hipify;
@@ -89,9 +101,52 @@ public final class KernelHitFilter {
       }
       seen.addAll(names);
     }
+    Map<String, Boolean> doubts = new HashMap<>();
     return hits.stream()
         .filter(hit -> !isInKernel(hit) || !isKeptOut(hit.path(), INCLUDE_DEPTH))
+        .map(
+            hit ->
+                isInKernel(hit)
+                        && hit.finding().isError()
+                        && doubts.computeIfAbsent(hit.path(), this::isInDoubt)
+                    ? asWarning(hit)
+                    : hit)
         .toList();
+  }
+
+  /**
+   * A port may leave any file behind. Before one, the doubt is about an extension's header that
+   * nothing includes: a library's headers are for its users to include.
+   */
+  private boolean isInDoubt(String path) {
+    if (Language.of("", LocalIncludes.name(path)) != Language.C) {
+      return false;
+    }
+    return build.isPorted(path)
+        ? !isCompiled(path, new HashSet<>())
+        : HEADER.matcher(path).find()
+            && includes.includers(LocalIncludes.name(path)).isEmpty()
+            && !scripts.isEmpty();
+  }
+
+  private boolean isCompiled(String path, Set<String> seen) {
+    if (!seen.add(path) || isKeptOut(path, INCLUDE_DEPTH)) {
+      return false;
+    }
+    return (!HEADER.matcher(path).find() && build.portCompiles(path))
+        || mentions.getOrDefault(LocalIncludes.name(path), List.of()).stream()
+            .filter(mention -> mention.include() && !mention.nvidiaOnly())
+            .filter(mention -> includes.isNearest(path, mention.in()))
+            .anyMatch(mention -> isCompiled(mention.in(), seen));
+  }
+
+  private static Hit asWarning(Hit hit) {
+    Finding finding = hit.finding().withSeverity(Severity.WARNING);
+    String effect = "rocvet cannot tell that a ROCm build compiles this file. If one does: ";
+    return new Hit(
+        finding.withText(finding.summary(), effect + finding.effect()),
+        hit.origin(),
+        hit.position());
   }
 
   private static boolean isSource(String name) {
@@ -176,7 +231,9 @@ public final class KernelHitFilter {
             source ? !compiled.includes(file, offset) : NvidiaOnlyPaths.holds(file, offset);
         mentions
             .computeIfAbsent(name, _ -> new ConcurrentLinkedQueue<>())
-            .add(new Mention(file.path, nvidiaOnly, cmake && isUnderCudaOption(file, offset)));
+            .add(
+                new Mention(
+                    file.path, source, nvidiaOnly, cmake && isUnderCudaOption(file, offset)));
       }
     }
   }

@@ -2,6 +2,7 @@ package rocvet.commands.scan.kernels;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.regex.MatchResult;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,6 +58,15 @@ public final class LocalIncludes {
   /** Whether the project has a header of its own under that path. */
   boolean has(String header) {
     return named(name(header)).stream().anyMatch(e -> ("/" + e.path()).endsWith("/" + header));
+  }
+
+  /** Whether no other header of that name is nearer to the file that includes it. */
+  boolean isNearest(String header, String includer) {
+    char[] from = includer.toCharArray();
+    ToIntFunction<String> shared =
+        path -> path.lastIndexOf('/', Arrays.mismatch(path.toCharArray(), from) - 1);
+    return named(name(header)).stream()
+        .allMatch(other -> shared.applyAsInt(other.path()) <= shared.applyAsInt(header));
   }
 
   /** Nearest first, with those that they include in turn. */

@@ -63,10 +63,10 @@ public final class RepeatedHits {
 
   private static Object key(Hit hit) {
     if (isHeader(hit)) {
-      return hit.finding().summary();
+      return List.of(hit.finding().summary(), hit.finding().severity());
     }
     return isKernel(hit) || Catalog.NVCC_ONLY_FLAG.is(hit.finding())
-        ? List.of(hit.file(), hit.finding().summary())
+        ? List.of(hit.file(), hit.finding().summary(), hit.finding().severity())
         : hit;
   }
 

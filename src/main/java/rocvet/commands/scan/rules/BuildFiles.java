@@ -1,6 +1,8 @@
 package rocvet.commands.scan.rules;
 
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -14,7 +16,7 @@ import rocvet.findings.Severity;
 
 /** What the project's setup.py, CMake files and Makefiles say of a build with default options. */
 public final class BuildFiles {
-  private static final Pattern DEFINES =
+  static final Pattern DEFINES =
       Pattern.compile(
           "(?=[-(oO])(?:(?<![\\w-])-D|\\([\"'](?=\\w+[\"'], *(?:None|[\"']?1[\"']?)\\))"
               + "|\\b(?i:option)\\s*\\(\\s*(?=\\w+\\s+\"[^\"]*\"\\s+(?i:ON|TRUE)\\s*\\)))"
@@ -34,7 +36,8 @@ public final class BuildFiles {
           "(not +)?[\\w.(]*(?:getenv|environ\\.get)\\(\\s*\\S+,\\s*[\"']?(\\w*)[\"']?\\)[\\w.()]*"
               + "(?: *([=!])= *[\"']?(\\w+))?");
 
-  private record Summary(Set<String> macros, boolean mayUseHipcc, boolean usesAmdHipify) {}
+  private record Summary(
+      Set<String> macros, boolean mayUseHipcc, boolean usesAmdHipify, List<PortedBuild> ports) {}
 
   private final SourceTree tree;
   private @Nullable Summary summary;
@@ -65,23 +68,59 @@ public final class BuildFiles {
     return summary().mayUseHipcc();
   }
 
+  /** Whether a build file in the path's folder, or above it, knows of ROCm. */
+  public boolean isPorted(String path) {
+    return summary().ports().stream().anyMatch(port -> port.isAbove(path));
+  }
+
+  /** Whether such a file is seen to compile the source on ROCm. For one thread at a time. */
+  public boolean portCompiles(String source) {
+    return summary().ports().stream().anyMatch(port -> port.compiles(source));
+  }
+
+  /** Whether such a file defines the macro for NVIDIA alone, as many do WITH_CUDA. */
+  public boolean withholds(String path, String macro) {
+    return summary().ports().stream().anyMatch(port -> port.isAbove(path) && port.withholds(macro));
+  }
+
+  /** An error, but for a port's function that only other files call: they may hold the guard. */
+  Severity ifReached(SourceFile file, int offset) {
+    return !isSetupScript(file.path)
+            && file.function(offset) != null
+            && file.callers(offset).isEmpty()
+            && isPorted(file.path)
+        ? Severity.WARNING
+        : Severity.ERROR;
+  }
+
   private synchronized Summary summary() {
     if (summary == null) {
       Set<String> macros = new HashSet<>();
+      List<SourceFile> scripts = new ArrayList<>();
+      Set<String> ported = new HashSet<>();
       boolean hipcc = false;
       boolean hipify = false;
       for (SourceTree.Entry entry : tree.entries()) {
         SourceTree.Content content = isBuildFile(entry) ? tree.read(entry) : null;
         if (content != null) {
           SourceFile file = content.lex();
-          hipcc |= file.code.contains("CUDAExtension") || Condition.namesAmd(file.code);
+          boolean amd = Condition.namesAmd(file.code);
+          hipcc |= amd || file.code.contains("CUDAExtension");
+          amd = amd && file.language != Language.SHELL && Guards.of(file).namesAmd(file.all());
+          if (amd) {
+            ported.add(file.folder());
+          }
+          if (amd || isSetupScript(file.path)) {
+            scripts.add(file);
+          }
           hipify |= file.code.contains("hipify-perl") || file.code.contains("hipify-clang");
           if (file.language != Language.SHELL) {
             addMacros(file, macros);
           }
         }
       }
-      summary = new Summary(macros, hipcc, hipify);
+      scripts.removeIf(script -> !ported.contains(script.folder()));
+      summary = new Summary(macros, hipcc, hipify, scripts.stream().map(PortedBuild::new).toList());
     }
     return summary;
   }
@@ -115,9 +154,14 @@ public final class BuildFiles {
   }
 
   private static boolean runsByDefault(SourceFile file, int offset) {
+    return takesBranches(file, offset)
+        && !file.statement(offset).of(file.bare).matches("(?s).*\\bif\\b.*\\belse\\b.*");
+  }
+
+  /** Whether a default build on ROCm gets to the statement. */
+  static boolean takesBranches(SourceFile file, int offset) {
     Guards guards = Guards.of(file);
     return !NvidiaOnlyPaths.holds(file, offset)
-        && !file.statement(offset).of(file.bare).matches("(?s).*\\bif\\b.*\\belse\\b.*")
         && file.around(offset).stream()
             .filter(Block::isBranch)
             .allMatch(block -> block.equals(guards.taken(block)) || isOnByDefault(file, block));

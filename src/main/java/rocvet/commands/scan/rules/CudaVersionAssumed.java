@@ -12,7 +12,7 @@ import rocvet.findings.Severity;
 /**
  * torch.version.cuda, which is None on ROCm, parsed as a version or taken as the test for a GPU.
  */
-public final class CudaVersionAssumed implements Rule {
+public record CudaVersionAssumed(BuildFiles build) implements Rule {
 
   private static final String NAME = "torch.version.cuda";
   private static final Pattern USED_AS_TEXT =
@@ -68,7 +68,7 @@ public final class CudaVersionAssumed implements Rule {
   }
 
   /** python -c "..." in a script. */
-  private static void checkOneLiners(SourceFile file, Hits hits) {
+  private void checkOneLiners(SourceFile file, Hits hits) {
     for (int offset : file.places(NAME)) {
       String statement = file.statement(offset).of(file.code);
       if (file.before(offset).contains(" -c ")
@@ -81,11 +81,12 @@ public final class CudaVersionAssumed implements Rule {
     }
   }
 
-  private static void reportCrash(SourceFile file, Hits hits, int offset) {
-    hits.add(file, offset, Message.of(Catalog.CUDA_VERSION_ASSUMED, "parsed", Severity.ERROR));
+  private void reportCrash(SourceFile file, Hits hits, int offset) {
+    Severity severity = build.ifReached(file, offset);
+    hits.add(file, offset, Message.of(Catalog.CUDA_VERSION_ASSUMED, "parsed", severity));
   }
 
-  private static void checkName(SourceFile file, Hits hits, String name) {
+  private void checkName(SourceFile file, Hits hits, String name) {
     Guards guards = Guards.of(file);
     NvidiaCheck test = new NvidiaCheck(file, guards);
     for (int offset : file.uses(name, file.all())) {
@@ -100,7 +101,7 @@ public final class CudaVersionAssumed implements Rule {
       NvidiaCheck.Outcome outcome = test.at(offset);
       if (outcome != NvidiaCheck.Outcome.HARMLESS) {
         boolean stops = outcome == NvidiaCheck.Outcome.STOPS;
-        Severity severity = stops ? Severity.ERROR : Severity.WARNING;
+        Severity severity = stops ? build.ifReached(file, offset) : Severity.WARNING;
         hits.add(
             file, offset, Message.of(Catalog.CUDA_VERSION_ASSUMED, stops ? "stops" : "", severity));
       }

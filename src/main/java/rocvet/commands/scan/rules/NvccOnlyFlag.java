@@ -10,7 +10,7 @@ import rocvet.diagnosis.Catalog;
 import rocvet.findings.Severity;
 
 /** Options of nvcc, and NVIDIA's libraries, on their way to hipcc. */
-public final class NvccOnlyFlag implements Rule {
+public record NvccOnlyFlag(BuildFiles build) implements Rule {
   /** Flags with one replacement, and a pattern that must match where one of them starts. */
   public record Row(List<String> flags, Pattern context, String advice) {}
 
@@ -142,11 +142,11 @@ public final class NvccOnlyFlag implements Rule {
             .anyMatch(use -> Guards.of(file).chooses(use) || isChosenLater(file, use, hops - 1));
   }
 
-  private static void report(SourceFile file, Hits hits, int offset, String flag, String advice) {
+  private void report(SourceFile file, Hits hits, int offset, String flag, String advice) {
     boolean library = isLibrary(flag);
     // The build does not get there yet, but will once it is ported.
     boolean later = NvidiaOnlyPaths.needsCudaHome(file, offset);
-    Severity severity = later ? Severity.WARNING : Severity.ERROR;
+    Severity severity = later ? Severity.WARNING : build.ifReached(file, offset);
     String name = flag.replaceFirst("^-l|=.*", "");
     hits.add(
         file,
