@@ -1,6 +1,7 @@
 package rocvet.causes.wheel;
 
 import static rocvet.diagnosis.Catalog.RUNTIME_TOO_OLD;
+import static rocvet.testing.Card.MI210;
 import static rocvet.testing.Card.RX_7900_XTX;
 import static rocvet.testing.Card.RX_9070_XT;
 import static rocvet.testing.Card.STRIX_HALO;
@@ -32,6 +33,11 @@ class RuntimeTooOldTest {
             .file("/opt/rocm-6.1.0/lib/libamdhip64.so", new StandInLibrary("libamdhip64.so.6"))
             .env("LD_LIBRARY_PATH", "/opt/rocm-6.1.0/lib");
     assertThatCheck(machine).about(RUNTIME_TOO_OLD).shows("ROCm 6.1").suggests("ROCm 6.4");
+  }
+
+  @Test
+  void aRuntimeOlderThanTheTableIsNotTooOldForItsOwnGpus() {
+    assertThatCheck(Machine.with(MI210).torch("1.10.1+rocm4.5", "gfx90a")).isHealthy();
   }
 
   @Test
