@@ -23,7 +23,7 @@ final class LogLines {
           "File \"|Traceback \\(|[\\w.]*[a-zS](?:Error|Exception): |(?:ERROR|WARNING|INFO|DEBUG)[:"
               + " ].|CMake (?:Error|Warning)|MIOpen\\(HIP\\)|roc(?:BLAS|blaslt) error|-- |\\$"
               + " |Memory access fault|HW Exception|\"?hipErrorNoBinary|terminate called|Windows"
-              + " fatal exception|Fatal Python error|Segmentation fault|LLVM ERROR");
+              + " fatal exception|Fatal Python error|Segmentation fault|ggml_\\w+: |LLVM ERROR");
   private static final Pattern PROGRAM_NAME = Pattern.compile("[\\w.-]+: [A-Z]|\\[[\\w .:-]+]");
   private static final Pattern REPR = Pattern.compile("[\\w.]*[a-zS](?:Error|Exception)\\([\"']");
   private static final Pattern BEFORE_REPR = Pattern.compile("\\bwith(?: \\w*)?$");
