@@ -33,6 +33,7 @@ final class LogSigns {
     }
     if (!facts.targets().isEmpty()
         || !facts.byProduct().isEmpty()
+        || (signs.contains("ryzen-graphics") && !signs.contains("other-make"))
         || Stream.of("rocm-torch", "zluda", "amd-in-use").anyMatch(signs::contains)) {
       signs.add("amd");
     }
