@@ -74,7 +74,7 @@ final class FatBinary {
   private static long skipZeros(BinaryFile file, long from, long end) throws IOException {
     long at = from;
     for (int step = PAGE + 1; at < end; step = Math.min(step * 4, LONGEST_STEP)) {
-      byte[] bytes = file.read(at, Math.min(step, end - at)).array();
+      byte[] bytes = file.bytes(at, Math.min(step, end - at));
       int first = Arrays.mismatch(bytes, new byte[bytes.length]);
       if (first >= 0) {
         return at + first;

@@ -1,7 +1,6 @@
 package rocvet.repair;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
@@ -40,7 +39,7 @@ public final class RelocatableScripts {
 
   private static void record(InstallFolder folder, Path script, int size) throws IOException {
     Host host = folder.host();
-    String name = latin(("../../../bin/" + script.getFileName()).getBytes(StandardCharsets.UTF_8));
+    String name = Edit.bytesOf("../../../bin/" + script.getFileName());
     Pattern row = Pattern.compile("(?md)^" + Pattern.quote(name) + ",[^\r\n]*");
     String changed = name + "," + PackageRestore.hash(new Disk(host), script) + "," + size;
     for (Distribution each : folder.staged()) {
@@ -57,15 +56,14 @@ public final class RelocatableScripts {
         .write(
             file,
             folder.scratch().resolve("script"),
-            text.getBytes(StandardCharsets.ISO_8859_1),
+            Edit.bytes(text),
             folder.host().ownership(file).mode());
   }
 
   /** A package may bring a large program, too. */
   private static String head(Host host, Path script) throws IOException {
-    try (BinaryFile binary = host.open(script);
-        InputStream in = binary.stream(0, binary.size())) {
-      return latin(in.readNBytes(LONGEST_START));
+    try (BinaryFile binary = host.open(script)) {
+      return latin(binary.bytes(0, Math.min(binary.size(), LONGEST_START)));
     }
   }
 

@@ -121,9 +121,7 @@ final class FixSession {
                 attempt.preview().repair().equals(repair)
                     ? new FixJson.Attempt(attempt.preview(), ending)
                     : attempt);
-        if (ending.kind() != Repairer.Ending.Kind.DONE) {
-          check();
-        } else if (kernelChanges.addAll(forKernel)) {
+        if (ending.kind() != Repairer.Ending.Kind.DONE || kernelChanges.addAll(forKernel)) {
           check();
         }
       }

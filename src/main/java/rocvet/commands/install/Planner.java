@@ -334,7 +334,7 @@ final class Planner {
   }
 
   private Refusal noBuild(WheelFit fit, List<TorchBuild> builds, @Nullable PackageIndex index) {
-    WheelFit usual = WheelChoice.forTargets(facts, targets);
+    WheelFit usual = context.wheel();
     if (!(usual instanceof WheelFit.Build advised)) {
       Remedy remedy = Reinstall.of(context, usual);
       return Refusal.because(remedy.text(), remedy.commands());

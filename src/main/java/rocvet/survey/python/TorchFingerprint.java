@@ -45,7 +45,7 @@ public final class TorchFingerprint {
   private static void sample(Host host, Path library, ByteArrayOutputStream data)
       throws IOException {
     try (BinaryFile file = host.open(library)) {
-      byte[] head = file.read(0, Math.min(SAMPLE, file.size())).array();
+      byte[] head = file.bytes(0, Math.min(SAMPLE, file.size()));
       int headers = head.length < 64 ? 0 : (head[56] & 0xff) | (head[57] & 0xff) << 8;
       data.writeBytes(
           Arrays.copyOfRange(head, Math.min(64 + 56 * headers, head.length), head.length));

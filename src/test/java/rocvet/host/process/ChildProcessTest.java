@@ -56,15 +56,7 @@ class ChildProcessTest {
   @ParameterizedTest
   @CsvSource({"KILL, kill $$", "KILL, exit 130", "ASK_FIRST, exit 1"})
   void aChildThatTheSameSignalEndedFirstIsNoResult(String stop, String script) {
-    var result =
-        Run.of(
-                Path.of(System.getProperty("java.home"), "bin/java"),
-                "-cp",
-                System.getProperty("java.class.path"),
-                LateToItsSignal.class.getName(),
-                stop,
-                script)
-            .finish();
+    var result = Run.of(java(LateToItsSignal.class), stop, script).finish();
     assertThat(result.out()).isEqualTo("cleaned up");
     assertThat(result.status()).isEqualTo(143);
   }
@@ -73,17 +65,7 @@ class ChildProcessTest {
   @CsvSource({"KILL, signal, 143", "KILL, exit, 0", "ASK_FIRST, signal, 143"})
   void variablesKeepTheirBytesAndNoDescendantIsLeft(String stop, String end, int status) {
     var result =
-        Run.of(
-                "bash",
-                "-c",
-                "LATIN=$'caf\\xe9' exec \"$@\"",
-                "bash",
-                Path.of(System.getProperty("java.home"), "bin/java"),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Parent.class.getName(),
-                stop,
-                end)
+        Run.of("bash", "-c", "LATIN=$'caf\\xe9' exec \"$@\"", "bash", java(Parent.class), stop, end)
             .finish();
     assertThat(result.status()).as(result.toString()).isEqualTo(status);
     var lines = result.out().lines().toList();
@@ -94,5 +76,13 @@ class ChildProcessTest {
             pid ->
                 assertThat(Host.current().value(Path.of("/proc", pid, "stat")).orElse(") Z "))
                     .doesNotContain(") S "));
+  }
+
+  private static List<Object> java(Class<?> main) {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin/java"),
+        "-cp",
+        System.getProperty("java.class.path"),
+        main.getName());
   }
 }

@@ -54,11 +54,9 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
         nodeFile
             .map(file -> SnapshotOptions.read(call, file).facts())
             .map(facts -> request.assumed().isEmpty() ? facts : facts.assuming(request.assumed()));
+    List<TargetId> assumed = node.map(Facts::targets).orElse(request.assumed());
     BackgroundTask<Facts> machine =
-        new BackgroundTask<>(
-            () ->
-                Survey.ofMachine(
-                    host, node.map(Facts::targets).orElse(request.assumed()), call::debug));
+        new BackgroundTask<>(() -> Survey.ofMachine(host, assumed, call::debug));
     Optional<String> imageName = call.value("--image");
     PythonChoice named =
         request.python() == null || imageName.isPresent()
@@ -71,7 +69,6 @@ public record ScriptCheck(Script script, Launch launch, Diagnosis diagnosis) {
           here ->
               node.map(there -> NodeSurvey.combine(host, here, there, nodeFile.orElseThrow()))
                   .orElse(here);
-      List<TargetId> assumed = node.map(Facts::targets).orElse(request.assumed());
       ScriptImage image =
           imageName.map(given -> ScriptImage.open(call, given, script, assumed)).orElse(null);
       return judge(host, script, survey, image, where, ignored);

@@ -84,7 +84,6 @@ public final class LocalIncludes {
 
   /** The files that it includes in quotes, where the name leaves no doubt. */
   private Collection<SourceTree.Entry> direct(SourceFile file) {
-
     List<SourceTree.Entry> found = new ArrayList<>();
     for (MatchResult include : file.inCodeLines(NvidiaOnlyHeader.INCLUDE, "include")) {
       String header = include.group(2);

@@ -40,7 +40,6 @@ public record NvidiaOnlyHeader(CompiledCode compiled, BuildFiles build, LocalInc
 
   @Override
   public void check(SourceFile file, Hits hits) {
-
     for (MatchResult include : file.inCodeLines(INCLUDE, "include")) {
       String header = include.group(2);
       for (Family family : FAMILIES) {

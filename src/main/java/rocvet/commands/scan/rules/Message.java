@@ -41,8 +41,9 @@ public record Message(Catalog cause, String variant, Severity severity, List<Str
   Finding finding(Language language, Evidence line) {
     Finding.Builder finding =
         cause.finding(severity, text("summary", language)).effect(text("effect", language));
-    if (!text("seen", language).isEmpty()) {
-      finding.seen(text("seen", language), SourceFile.printable(blanks.getFirst()));
+    String seen = text("seen", language);
+    if (!seen.isEmpty()) {
+      finding.seen(seen, SourceFile.printable(blanks.getFirst()));
     }
     return finding
         .seen(line)
